@@ -1,0 +1,3 @@
+//! Nimatron plays Taking Stones with many people at once, over `telnet` and `nc`.
+
+mod game;
