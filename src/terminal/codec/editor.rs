@@ -1,0 +1,93 @@
+//! Builds lines out of keys, for the clients that send each key as it is typed.
+
+use std::mem;
+
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::escape::Escape;
+use super::{Frame, MAX_LINE};
+
+const CTRL_C: u8 = 0x03;
+const CTRL_D: u8 = 0x04;
+const BACKSPACE: u8 = 0x08;
+const CTRL_U: u8 = 0x15;
+const DELETE: u8 = 0x7f;
+
+/// How far back Backspace looks for the start of a character, which bounds its cost.
+const LONGEST_CHARACTER: usize = 32;
+
+#[derive(Default)]
+pub(super) struct Editor {
+    line: Vec<u8>,
+    escape: Escape,
+    after_cr: bool,
+    /// The line has been refused as too long, and the rest of it is being dropped.
+    overflowed: bool,
+}
+
+impl Editor {
+    pub(super) fn feed(&mut self, byte: u8) -> Option<Frame> {
+        let after_cr = mem::replace(&mut self.after_cr, byte == b'\r');
+        match byte {
+            b'\n' | 0 if after_cr => {}
+            b'\r' | b'\n' => return self.end_line(),
+            CTRL_C | CTRL_D => return Some(Frame::Quit),
+            CTRL_U => self.erase_line(),
+            _ if self.escape.swallows(byte) => {}
+            BACKSPACE | DELETE => self.erase_character(),
+            // Dropping a tab would turn `1<tab>2` into 12.
+            b'\t' | 0x0b | 0x0c => return self.push(b' '),
+            ..b' ' => {}
+            _ => return self.push(byte),
+        }
+        None
+    }
+
+    pub(super) fn erase_character(&mut self) {
+        let tail = &self.line[self.line.len().saturating_sub(LONGEST_CHARACTER)..];
+        let width = match tail.utf8_chunks().last() {
+            Some(chunk) if chunk.invalid().is_empty() => {
+                chunk.valid().graphemes(true).next_back().map_or(0, str::len)
+            }
+            // Not UTF-8, so most likely a code page with one byte to a character.
+            Some(_) => 1,
+            None => 0,
+        };
+        self.line.truncate(self.line.len() - width);
+    }
+
+    pub(super) fn erase_line(&mut self) {
+        self.line.clear();
+        self.escape = Escape::Outside;
+    }
+
+    /// The last line, if the input ended without a newline.
+    pub(super) fn finish(&mut self) -> Option<Frame> {
+        if self.line.is_empty() { None } else { self.end_line() }
+    }
+
+    fn push(&mut self, byte: u8) -> Option<Frame> {
+        if self.line.len() == MAX_LINE {
+            self.line = Vec::new();
+            self.overflowed = true;
+            return Some(Frame::TooLong);
+        }
+        if !self.overflowed {
+            self.line.push(byte);
+        }
+        None
+    }
+
+    fn end_line(&mut self) -> Option<Frame> {
+        self.escape = Escape::Outside;
+        if mem::take(&mut self.overflowed) {
+            return None;
+        }
+        Some(String::from_utf8(mem::take(&mut self.line)).map_or(Frame::NotUtf8, Frame::Line))
+    }
+
+    #[cfg(any(test, fuzzing))]
+    pub(super) fn bytes_held(&self) -> usize {
+        self.line.capacity()
+    }
+}

@@ -1,0 +1,41 @@
+//! Every way for a session to end.
+
+/// Travels up by `?` to the one place that says goodbye.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Leave {
+    /// The player answered N.
+    Done,
+    Quit,
+    /// The input ended, or the connection broke.
+    Hangup,
+    NameTimeout,
+    IdleTimeout,
+    Shutdown,
+    /// A bug of ours.
+    Panic,
+}
+
+impl Leave {
+    pub(crate) const ALL: [Self; 7] = [
+        Self::Done,
+        Self::Quit,
+        Self::Hangup,
+        Self::NameTimeout,
+        Self::IdleTimeout,
+        Self::Shutdown,
+        Self::Panic,
+    ];
+
+    /// The `reason` in the log and the metrics.
+    pub(crate) fn label(self) -> &'static str {
+        match self {
+            Self::Done => "done",
+            Self::Quit => "quit",
+            Self::Hangup => "hangup",
+            Self::NameTimeout => "name_timeout",
+            Self::IdleTimeout => "idle_timeout",
+            Self::Shutdown => "shutdown",
+            Self::Panic => "panic",
+        }
+    }
+}

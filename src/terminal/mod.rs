@@ -1,0 +1,141 @@
+//! Turns a byte stream into a player's lines, within the limits on time and rate.
+
+mod alarm;
+mod codec;
+mod leave;
+mod screen;
+mod throttle;
+mod wire;
+
+use std::time::Duration;
+
+use tokio::time::{Instant, sleep_until};
+
+use alarm::Alarm;
+pub(crate) use alarm::Shutdown;
+use codec::Frame;
+pub(crate) use codec::MAX_LINE;
+pub(crate) use leave::Leave;
+pub(crate) use screen::Screen;
+pub(crate) use throttle::Throttle;
+pub(crate) use wire::{Stream, Wire};
+
+/// How many lines may come at once before the rate limit applies.
+const BURST: u32 = 2000;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Limits {
+    pub(crate) name_timeout: Duration,
+    pub(crate) idle_timeout: Duration,
+    /// 0 is no limit.
+    pub(crate) lines_per_second: u32,
+}
+
+impl Limits {
+    /// Long enough to mean never, and short enough to add to any instant.
+    pub(crate) const LONGEST_WAIT: Duration = Duration::from_secs(366 * 24 * 60 * 60);
+
+    pub(crate) const NONE: Self = Self {
+        name_timeout: Self::LONGEST_WAIT,
+        idle_timeout: Self::LONGEST_WAIT,
+        lines_per_second: 0,
+    };
+}
+
+/// What the wait at a prompt can bring, short of the session's end.
+pub(crate) enum Input {
+    Line(String),
+    NotUtf8,
+    TooLong,
+    AreYouThere,
+    /// The rate limit has begun to slow the input. This comes once.
+    Slowed,
+    /// The server has begun to stop. This comes once.
+    Stopping,
+}
+
+pub(crate) struct Terminal<S> {
+    pub(crate) wire: Wire<S>,
+    alarm: Alarm,
+    throttle: Throttle,
+    /// Input that is waiting out the rate limit, and until when.
+    held: Option<(Frame, Instant)>,
+    slowed: bool,
+}
+
+impl<S: Stream> Terminal<S> {
+    pub(crate) fn new(wire: Wire<S>, limits: &Limits, shutdown: &Shutdown) -> Self {
+        Self {
+            wire,
+            alarm: Alarm::new(limits, shutdown),
+            throttle: Throttle::new(limits.lines_per_second, BURST),
+            held: None,
+            slowed: false,
+        }
+    }
+
+    /// Ends the time limit on giving a name.
+    pub(crate) fn name_accepted(&mut self) {
+        self.alarm.name_accepted();
+    }
+
+    /// Sends what is on the screen, and waits for the player.
+    pub(crate) async fn read(&mut self) -> Result<Input, Leave> {
+        loop {
+            let frame = tokio::select! {
+                biased;
+                rung = self.alarm.ring() => return rung.map(|()| Input::Stopping),
+                frame = next_frame(&mut self.wire, &mut self.held) => frame?,
+            };
+            let now = Instant::now();
+            if matches!(frame, Frame::Line(_) | Frame::NotUtf8 | Frame::Bulk)
+                && let Err(until) = self.throttle.take(now)
+            {
+                self.held = Some((frame, until));
+                if !std::mem::replace(&mut self.slowed, true) {
+                    return Ok(Input::Slowed);
+                }
+                continue;
+            }
+            match frame {
+                Frame::Line(line) => return Ok(self.whole_line(now, Input::Line(line))),
+                Frame::NotUtf8 => return Ok(self.whole_line(now, Input::NotUtf8)),
+                Frame::TooLong => {
+                    self.wire.screen.answered();
+                    return Ok(Input::TooLong);
+                }
+                Frame::Bulk => {}
+                Frame::Reply(reply) => self.wire.screen.raw(&reply),
+                Frame::AreYouThere => return Ok(Input::AreYouThere),
+                Frame::Quit => return Err(Leave::Quit),
+                Frame::Interrupt => {
+                    // Boxed, so that a rare path does not enlarge every session.
+                    Box::pin(self.wire.answer_timing_marks()).await;
+                    return Err(Leave::Quit);
+                }
+                Frame::End => return Err(Leave::Hangup),
+            }
+        }
+    }
+
+    fn whole_line(&mut self, now: Instant, input: Input) -> Input {
+        self.alarm.renew(now);
+        self.wire.screen.answered();
+        input
+    }
+}
+
+/// The held frame once its time has come, or else a new one. If cancelled, it loses neither.
+async fn next_frame(
+    wire: &mut Wire<impl Stream>,
+    held: &mut Option<(Frame, Instant)>,
+) -> Result<Frame, Leave> {
+    if let Some((_, until)) = held {
+        wire.send().await?;
+        sleep_until(*until).await;
+    }
+    match held.take() {
+        Some((frame, _)) => Ok(frame),
+        None => wire.next_frame().await,
+    }
+}

@@ -1,0 +1,74 @@
+//! Gathers output, so that a whole turn leaves in one write.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use tokio::io::{AsyncWrite, AsyncWriteExt};
+
+/// Room for any turn. What a longer text needed is given back once it is sent.
+const TURN_SIZE: usize = 256;
+
+pub(crate) struct Screen {
+    unsent: Vec<u8>,
+    newline: &'static [u8],
+    /// A prompt is showing, and the player's Enter has not yet ended its line.
+    at_prompt: bool,
+    /// End prompts with a newline, for clients that show only whole lines.
+    pub(crate) line_prompts: bool,
+}
+
+impl Screen {
+    pub(super) fn new(newline: &'static [u8]) -> Self {
+        Self { unsent: Vec::new(), newline, at_prompt: false, line_prompts: false }
+    }
+
+    pub(crate) fn line(&mut self, text: impl Display) {
+        self.write(text);
+        self.unsent.extend_from_slice(self.newline);
+    }
+
+    pub(crate) fn lines(&mut self, text: &str) {
+        text.lines().for_each(|line| self.line(line));
+    }
+
+    pub(crate) fn prompt(&mut self, text: impl Display) {
+        if self.line_prompts {
+            self.line(text);
+        } else {
+            self.write(text);
+        }
+        self.at_prompt = true;
+    }
+
+    fn write(&mut self, text: impl Display) {
+        if std::mem::take(&mut self.at_prompt) {
+            self.unsent.extend_from_slice(self.newline);
+        }
+        // Writing to memory cannot fail.
+        let _ = write!(self.unsent, "{text}");
+    }
+
+    pub(super) fn answered(&mut self) {
+        self.at_prompt = false;
+    }
+
+    pub(super) fn raw(&mut self, bytes: &[u8]) {
+        self.unsent.extend_from_slice(bytes);
+    }
+
+    pub(super) fn unsent(&self) -> usize {
+        self.unsent.len()
+    }
+
+    /// If this is cancelled, nothing is lost or sent twice.
+    pub(super) async fn send(&mut self, stream: &mut (impl AsyncWrite + Unpin)) -> io::Result<()> {
+        while !self.unsent.is_empty() {
+            match stream.write(&self.unsent).await? {
+                0 => return Err(io::ErrorKind::WriteZero.into()),
+                sent => self.unsent.drain(..sent),
+            };
+        }
+        self.unsent.shrink_to(TURN_SIZE);
+        stream.flush().await
+    }
+}

@@ -1,0 +1,90 @@
+//! Moves bytes: frames in, gathered output out, and a close that loses neither.
+
+use std::time::Duration;
+
+use futures_util::{FutureExt, StreamExt};
+use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
+use tokio::time::timeout;
+use tokio_util::codec::FramedRead;
+
+use super::codec::{Frame, LineCodec, READ_SIZE, TIMING_MARK_REPLY};
+use super::{Leave, Screen};
+
+/// Output is sent at this size even if more input is waiting to be answered.
+const MOST_UNSENT: usize = 4096;
+const TIMING_MARK_WAIT: Duration = Duration::from_millis(250);
+const LAST_WRITE_WAIT: Duration = Duration::from_secs(2);
+const DRAIN_WAIT: Duration = Duration::from_secs(1);
+
+/// A socket, the console, or a pipe in a test.
+pub(crate) trait Stream: AsyncRead + AsyncWrite + Unpin {}
+impl<S: AsyncRead + AsyncWrite + Unpin> Stream for S {}
+
+pub(crate) struct Wire<S> {
+    frames: FramedRead<S, LineCodec>,
+    pub(crate) screen: Screen,
+}
+
+impl<S: Stream> Wire<S> {
+    /// Telnet and CRLF. `read_ahead` is input that has been taken from `stream` already.
+    pub(crate) fn network(stream: S, read_ahead: &[u8]) -> Self {
+        let mut frames = FramedRead::with_capacity(stream, LineCodec::new(true), READ_SIZE);
+        frames.read_buffer_mut().extend_from_slice(read_ahead);
+        Self { frames, screen: Screen::new(b"\r\n") }
+    }
+
+    /// No telnet, and plain newlines.
+    pub(crate) fn console(stream: S) -> Self {
+        Self { frames: FramedRead::new(stream, LineCodec::new(false)), screen: Screen::new(b"\n") }
+    }
+
+    pub(super) async fn send(&mut self) -> Result<(), Leave> {
+        let sent = self.screen.send(self.frames.get_mut()).await;
+        sent.map_err(|_| Leave::Hangup)
+    }
+
+    /// Sends what has gathered before it waits. If this is cancelled, nothing is lost.
+    pub(super) async fn next_frame(&mut self) -> Result<Frame, Leave> {
+        if self.screen.unsent() < MOST_UNSENT
+            && !self.frames.read_buffer().is_empty()
+            && let Some(Some(Ok(frame))) = self.frames.next().now_or_never()
+        {
+            return Ok(frame);
+        }
+        self.send().await?;
+        self.frames.next().await.and_then(Result::ok).ok_or(Leave::Hangup)
+    }
+
+    /// Answers the timing marks that follow an interrupt, without which telnet hides the goodbye.
+    /// They normally come in the same packet, so the wait is seldom used.
+    pub(super) async fn answer_timing_marks(&mut self) {
+        let _ = timeout(TIMING_MARK_WAIT, async {
+            while let Ok(frame) = self.next_frame().await {
+                if let Frame::Reply(reply) = frame {
+                    self.screen.raw(&reply);
+                    if reply == TIMING_MARK_REPLY && self.frames.read_buffer().is_empty() {
+                        break;
+                    }
+                }
+            }
+        })
+        .await;
+    }
+
+    /// Sends the last words and the end of the stream, unless the client has stopped reading.
+    pub(crate) async fn finish(&mut self) {
+        let stream = self.frames.get_mut();
+        let _ = timeout(LAST_WRITE_WAIT, async {
+            self.screen.send(stream).await?;
+            stream.shutdown().await
+        })
+        .await;
+    }
+
+    /// Reads until the client closes too. Closing a socket with input unread resets the
+    /// connection, and a client that sees the reset first never shows the goodbye.
+    pub(crate) async fn drain(&mut self) {
+        let mut sink = tokio::io::sink();
+        let _ = timeout(DRAIN_WAIT, tokio::io::copy(self.frames.get_mut(), &mut sink)).await;
+    }
+}
