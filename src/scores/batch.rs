@@ -1,0 +1,102 @@
+//! Finished games that are not on disk yet, summed so that they take bounded memory.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{MAX_ROWS, UnixTime};
+use crate::game::{Opponent, Player};
+
+/// One finished game.
+pub(crate) struct Outcome {
+    pub(crate) opponent: Opponent,
+    pub(crate) name: Arc<str>,
+    pub(crate) winner: Player,
+    pub(crate) streak: u32,
+}
+
+/// What to add to a row. Sums and maxima come out the same in any order, so servers that share
+/// a file need no other agreement.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Change {
+    pub(super) wins: i64,
+    pub(super) losses: i64,
+    pub(super) best_streak: u32,
+    pub(super) last_played: UnixTime,
+}
+
+impl Change {
+    fn add(&mut self, other: Self) {
+        self.wins += other.wins;
+        self.losses += other.losses;
+        self.best_streak = self.best_streak.max(other.best_streak);
+        self.last_played = self.last_played.max(other.last_played);
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Batch {
+    pub(super) tallies: [Change; Opponent::ALL.len()],
+    pub(super) rows: HashMap<(Opponent, Arc<str>), Change>,
+    /// Games that count in a tally only, because there was no room for another name.
+    pub(super) unnamed: i64,
+}
+
+impl Batch {
+    pub(super) fn record(&mut self, outcome: Outcome) {
+        let change = Change {
+            wins: (outcome.winner == Player::Human).into(),
+            losses: (outcome.winner == Player::Nimatron).into(),
+            best_streak: outcome.streak,
+            last_played: UnixTime::ago(Duration::ZERO),
+        };
+        self.tallies[outcome.opponent as usize].add(change);
+        self.add_to_row((outcome.opponent, outcome.name), change);
+    }
+
+    pub(super) fn merge(&mut self, later: Self) {
+        for (tally, change) in self.tallies.iter_mut().zip(later.tallies) {
+            tally.add(change);
+        }
+        self.unnamed += later.unnamed;
+        for (key, change) in later.rows {
+            self.add_to_row(key, change);
+        }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.rows.is_empty()
+    }
+
+    fn add_to_row(&mut self, key: (Opponent, Arc<str>), change: Change) {
+        if self.rows.len() < MAX_ROWS as usize || self.rows.contains_key(&key) {
+            self.rows.entry(key).or_default().add(change);
+        } else {
+            self.unnamed += change.wins + change.losses;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_full_batch_takes_no_new_name_but_counts_every_game() {
+        let mut batch = Batch::default();
+        for number in (0..MAX_ROWS + 5).chain([0]) {
+            let name = number.to_string().into();
+            batch.record(Outcome {
+                opponent: Opponent::Random,
+                name,
+                winner: Player::Human,
+                streak: 1,
+            });
+        }
+        let mut merged = Batch::default();
+        merged.merge(batch);
+        assert_eq!((merged.rows.len(), merged.unnamed), (100_000, 5));
+        assert_eq!(merged.rows[&(Opponent::Random, "0".into())].wins, 2);
+        assert_eq!(merged.tallies[Opponent::Random as usize].wins, 100_006);
+    }
+}

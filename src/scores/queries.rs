@@ -1,0 +1,74 @@
+//! The SQL. A player's text only ever travels as a parameter.
+
+use rusqlite::{Connection, OptionalExtension, Result, params};
+
+use super::batch::Batch;
+use super::{BEST, Board, Boards, MAX_ROWS, Row, UnixTime};
+use crate::game::Opponent;
+
+/// The streak comes first: it is the one figure that neither hints nor patience can buy.
+const RANKING: &str = "best_streak DESC, wins DESC, losses, name";
+
+pub(super) fn add(db: &Connection, batch: &Batch) -> Result<()> {
+    for (opponent, change) in Opponent::ALL.iter().zip(&batch.tallies) {
+        db.execute(
+            "INSERT INTO tallies VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE
+             SET human_wins = human_wins + ?2, nimatron_wins = nimatron_wins + ?3",
+            params![opponent.name(), change.wins, change.losses],
+        )?;
+    }
+    let mut upsert = db.prepare(
+        "INSERT INTO players VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE
+         SET wins = wins + ?3, losses = losses + ?4,
+             best_streak = max(best_streak, ?5), last_played = max(last_played, ?6)",
+    )?;
+    for ((opponent, name), change) in &batch.rows {
+        let (streak, time) = (change.best_streak, change.last_played.0);
+        upsert.execute(params![opponent.name(), name, change.wins, change.losses, streak, time])?;
+    }
+    Ok(())
+}
+
+/// Brings the rows down to [`MAX_ROWS`], dropping the least recently seen outside any best ten.
+pub(super) fn prune(db: &Connection) -> Result<()> {
+    let sql = format!(
+        "DELETE FROM players WHERE (opponent, name) IN (
+             SELECT opponent, name FROM players AS old
+             WHERE name NOT IN (
+                 SELECT name FROM players WHERE opponent = old.opponent
+                 ORDER BY {RANKING} LIMIT {BEST})
+             ORDER BY last_played
+             LIMIT max(0, (SELECT count(*) FROM players) - {MAX_ROWS}))"
+    );
+    db.execute(&sql, []).map(drop)
+}
+
+pub(super) fn boards(db: &Connection, since: UnixTime, limit: i64) -> Result<Boards> {
+    let mut tally =
+        db.prepare("SELECT human_wins, nimatron_wins FROM tallies WHERE opponent = ?")?;
+    let mut rows = db.prepare(&format!(
+        "SELECT name, wins, losses, best_streak, last_played FROM players
+         WHERE opponent = ? AND last_played >= ? ORDER BY {RANKING} LIMIT ?"
+    ))?;
+    let mut boards = Boards::default();
+    for (opponent, board) in Opponent::ALL.iter().zip(&mut boards) {
+        let (human_wins, nimatron_wins) =
+            tally.query_row([opponent.name()], |row| row.try_into()).optional()?.unwrap_or((0, 0));
+        let players = rows.query_map(params![opponent.name(), since.0, limit], |row| {
+            let (name, wins, losses, best_streak, time) = row.try_into()?;
+            Ok(Row { name, wins, losses, best_streak, last_played: UnixTime(time) })
+        })?;
+        *board = Board { human_wins, nimatron_wins, players: players.collect::<Result<_>>()? };
+    }
+    Ok(boards)
+}
+
+pub(super) fn remove(db: &Connection, matches: impl Fn(&str) -> bool) -> Result<Vec<String>> {
+    let mut select = db.prepare("SELECT DISTINCT name FROM players")?;
+    let mut names: Vec<String> = select.query_map([], |row| row.get(0))?.collect::<Result<_>>()?;
+    names.retain(|name| matches(name));
+    for name in &names {
+        db.execute("DELETE FROM players WHERE name = ?", [name])?;
+    }
+    Ok(names)
+}
