@@ -38,7 +38,7 @@ impl<S: Stream> Wire<S> {
         Self { frames: FramedRead::new(stream, LineCodec::new(false)), screen: Screen::new(b"\n") }
     }
 
-    pub(super) async fn send(&mut self) -> Result<(), Leave> {
+    pub(crate) async fn send(&mut self) -> Result<(), Leave> {
         let sent = self.screen.send(self.frames.get_mut()).await;
         sent.map_err(|_| Leave::Hangup)
     }
@@ -71,20 +71,14 @@ impl<S: Stream> Wire<S> {
         .await;
     }
 
-    /// Sends the last words and the end of the stream, unless the client has stopped reading.
-    pub(crate) async fn finish(&mut self) {
-        let stream = self.frames.get_mut();
-        let _ = timeout(LAST_WRITE_WAIT, async {
-            self.screen.send(stream).await?;
-            stream.shutdown().await
-        })
-        .await;
-    }
-
-    /// Reads until the client closes too. Closing a socket with input unread resets the
-    /// connection, and a client that sees the reset first never shows the goodbye.
-    pub(crate) async fn drain(&mut self) {
-        let mut sink = tokio::io::sink();
-        let _ = timeout(DRAIN_WAIT, tokio::io::copy(self.frames.get_mut(), &mut sink)).await;
+    /// Sends the last words and the end of the stream, then reads until the client closes too.
+    /// Closing with input unread resets the connection, and a client that sees the reset first
+    /// never shows the goodbye.
+    pub(crate) async fn close(&mut self) {
+        if let Ok(Ok(())) = timeout(LAST_WRITE_WAIT, self.send()).await {
+            let stream = self.frames.get_mut();
+            let _ = stream.shutdown().await;
+            let _ = timeout(DRAIN_WAIT, tokio::io::copy(stream, &mut tokio::io::sink())).await;
+        }
     }
 }

@@ -1,0 +1,66 @@
+//! `nimatron`: starts the log, the ports and the scores, serves, and closes them in turn.
+
+use std::sync::Arc;
+
+use tracing::{info, warn};
+
+use super::{Error, Settings};
+use crate::dialogue::House;
+use crate::scores::Keeper;
+use crate::server::{self, Config, Listeners, StopSignals};
+use crate::telemetry::start_log;
+use crate::terminal::Limits;
+
+pub(super) fn run(settings: &Settings) -> Result<(), Error> {
+    let mut house = House::new(settings.opponent, settings.seed);
+    house.shutdown_grace = settings.shutdown_grace;
+    let log = start_log(settings.log_format, &house.metrics)?;
+    let result = serve(settings, house);
+    log.close();
+    result
+}
+
+fn serve(settings: &Settings, mut house: House) -> Result<(), Error> {
+    let config = Config {
+        max_sessions: settings.max_sessions,
+        max_sessions_per_ip: settings.max_sessions_per_ip,
+        proxy_from: settings.proxy_from.clone(),
+        limits: Limits {
+            name_timeout: settings.name_timeout,
+            idle_timeout: settings.idle_timeout,
+            lines_per_second: settings.max_lines_per_second,
+        },
+    };
+    let runtime = tokio::runtime::Runtime::new()?;
+    let scores = runtime.block_on(async {
+        let signals = StopSignals::install()?;
+        let listeners =
+            Listeners::bind(&settings.addresses(), settings.port, settings.metrics_listen)?;
+        let scores = open_scores(settings)?;
+        house.scores.clone_from(&scores);
+        server::run(listeners, signals, config, house).await?;
+        Ok::<_, Error>(scores)
+    })?;
+    // Ends every task first, so that no game can finish after the last save.
+    drop(runtime);
+    if let Some(scores) = scores {
+        scores.close();
+    }
+    info!("stopped");
+    Ok(())
+}
+
+fn open_scores(settings: &Settings) -> Result<Option<Arc<Keeper>>, Error> {
+    if settings.no_scores {
+        return Ok(None);
+    }
+    let opened = super::scores::store(settings).and_then(|store| Ok(Keeper::start(store)?));
+    match opened {
+        // The operator did not ask for this folder, and the game matters more than its scores.
+        Err(error) if settings.state_dir.is_none() => {
+            warn!(%error, "playing on without scores");
+            Ok(None)
+        }
+        opened => opened.map(Some),
+    }
+}

@@ -1,0 +1,105 @@
+//! Every setting, declared once. A field's name gives its flag, its variable and its key in the file.
+
+use std::env;
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::BoolishValueParser;
+use clap::{ArgAction, value_parser};
+use ipnet::IpNet;
+use serde::Serialize;
+
+use super::values::{self, Listen};
+use crate::game::Opponent;
+use crate::telemetry::LogFormat;
+
+#[derive(clap::Args, Serialize)]
+pub(super) struct Settings {
+    /// Listen on this IP address, with or without a port (repeatable) [default: every address]
+    #[arg(long, value_name = "ADDR", value_delimiter = ',')]
+    pub(super) listen: Vec<Listen>,
+
+    /// The port, where --listen gives none
+    #[arg(long, value_name = "N", default_value = "4000")]
+    pub(super) port: u16,
+
+    /// The most sessions at once
+    #[arg(long, value_name = "N", default_value = "10000", value_parser = value_parser!(u32).range(1..))]
+    pub(super) max_sessions: u32,
+
+    /// The most sessions from one IPv4 address or IPv6 /64 (0 is no limit)
+    #[arg(long, value_name = "N", default_value = "256")]
+    pub(super) max_sessions_per_ip: u32,
+
+    /// The time from connecting until a name is accepted
+    #[arg(long, value_name = "TIME", default_value = "5m", value_parser = values::timeout)]
+    #[serde(serialize_with = "values::show_duration")]
+    pub(super) name_timeout: Duration,
+
+    /// The time allowed for each line
+    #[arg(long, value_name = "TIME", default_value = "15m", value_parser = values::timeout)]
+    #[serde(serialize_with = "values::show_duration")]
+    pub(super) idle_timeout: Duration,
+
+    /// Slow a session to this rate, after a burst of 2000 lines (0 is no limit)
+    #[arg(long, value_name = "N", default_value = "200")]
+    pub(super) max_lines_per_second: u32,
+
+    /// The time that games in progress get when the server stops
+    #[arg(long, value_name = "TIME", default_value = "5s", value_parser = values::wait)]
+    #[serde(serialize_with = "values::show_duration")]
+    pub(super) shutdown_grace: Duration,
+
+    /// Require a PROXY protocol header from these peers (repeatable)
+    #[arg(long, value_name = "CIDR", value_delimiter = ',', value_parser = values::network)]
+    pub(super) proxy_from: Vec<IpNet>,
+
+    /// Serve Prometheus /metrics on this address and port
+    #[arg(long, value_name = "ADDR", value_parser = values::socket_address)]
+    pub(super) metrics_listen: Option<SocketAddr>,
+
+    /// The form of the log on standard output (RUST_LOG filters it)
+    #[arg(long, value_name = "FORMAT", default_value = "text", ignore_case = true)]
+    pub(super) log_format: LogFormat,
+
+    /// How Nimatron plays, until a player picks another opponent
+    #[arg(long, value_name = "NAME", default_value = "random", ignore_case = true)]
+    #[serde(serialize_with = "values::show_opponent")]
+    pub(super) opponent: Opponent,
+
+    /// Give the first player this seed, the next one S+1, and so on [default: unpredictable]
+    #[arg(long, value_name = "S")]
+    #[serde(serialize_with = "values::show_seed")]
+    pub(super) seed: Option<u64>,
+
+    /// Keep the scores here [default: $STATE_DIRECTORY, else ~/.local/state/nimatron]
+    #[arg(long, value_name = "DIR")]
+    pub(super) state_dir: Option<PathBuf>,
+
+    /// Keep no lasting scores
+    #[arg(long, value_name = "BOOL", default_value = "false", default_missing_value = "true")]
+    #[arg(action = ArgAction::Set, num_args = 0..=1, require_equals = true)]
+    #[arg(value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    pub(super) no_scores: bool,
+}
+
+impl Settings {
+    /// Empty means every address.
+    pub(super) fn addresses(&self) -> Vec<SocketAddr> {
+        self.listen.iter().map(|listen| listen.with_default_port(self.port)).collect()
+    }
+
+    /// The folder given, else systemd's, else the user's XDG state folder.
+    pub(super) fn state_folder(&self) -> Option<PathBuf> {
+        // The XDG rules say to ignore a relative path.
+        let absolute = |path: &PathBuf| path.is_absolute();
+        let systemd = || env::split_paths(&env::var_os("STATE_DIRECTORY")?).next().filter(absolute);
+        let xdg = || env::var_os("XDG_STATE_HOME").map(PathBuf::from).filter(absolute);
+        let home = || Some(env::home_dir().filter(absolute)?.join(".local/state"));
+        self.state_dir
+            .clone()
+            .or_else(systemd)
+            .or_else(|| Some(xdg().or_else(home)?.join("nimatron")))
+    }
+}

@@ -1,0 +1,100 @@
+//! How the settings' values are read and shown.
+
+use std::net::{IpAddr, SocketAddr};
+use std::str::FromStr;
+use std::time::Duration;
+
+use clap::builder::PossibleValue;
+use ipnet::{IpNet, Ipv4Net};
+use serde::{Serialize, Serializer};
+
+use crate::game::Opponent;
+use crate::terminal::Limits;
+
+/// An address to listen on, which may leave its port to the `port` setting.
+#[derive(Clone, Copy, Serialize)]
+#[serde(untagged)]
+pub(super) enum Listen {
+    Socket(SocketAddr),
+    Ip(IpAddr),
+}
+
+impl Listen {
+    pub(super) fn with_default_port(self, port: u16) -> SocketAddr {
+        match self {
+            Self::Socket(address) => address,
+            Self::Ip(ip) => SocketAddr::new(ip, port),
+        }
+    }
+
+    pub(super) fn forget_port(&mut self) {
+        *self = Self::Ip(self.with_default_port(0).ip());
+    }
+}
+
+impl FromStr for Listen {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let text = text.trim();
+        let ip = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(text);
+        let listen = text.parse().map(Self::Socket).or_else(|_| ip.parse().map(Self::Ip));
+        listen.map_err(|_| "expected an IP address, like 127.0.0.1, 0.0.0.0:4000 or [::1]:4000")
+    }
+}
+
+pub(super) fn socket_address(text: &str) -> Result<SocketAddr, &'static str> {
+    text.parse().map_err(|_| "expected an IP address and a port, like 127.0.0.1:9400")
+}
+
+pub(super) fn network(text: &str) -> Result<IpNet, &'static str> {
+    let text = text.trim();
+    let network = text.parse().or_else(|_| text.parse::<IpAddr>().map(IpNet::from));
+    match network.map_err(|_| "expected an address or a network, like 127.0.0.1 or 10.0.0.0/8")? {
+        // Peers are compared in their IPv4 form, so this would otherwise never match.
+        IpNet::V6(network)
+            if let Some(ip) = network.addr().to_ipv4_mapped()
+                && network.prefix_len() >= 96 =>
+        {
+            Ok(Ipv4Net::new_assert(ip, network.prefix_len() - 96).into())
+        }
+        network => Ok(network),
+    }
+}
+
+pub(super) fn duration(text: &str) -> Result<Duration, &'static str> {
+    humantime::parse_duration(text).map_err(|_| "expected a time with its unit, like 90s or 10m")
+}
+
+pub(super) fn wait(text: &str) -> Result<Duration, &'static str> {
+    Some(duration(text)?)
+        .filter(|&wait| wait <= Limits::LONGEST_WAIT)
+        .ok_or("it must be at most a year")
+}
+
+pub(super) fn timeout(text: &str) -> Result<Duration, &'static str> {
+    Some(wait(text)?).filter(|timeout| !timeout.is_zero()).ok_or("it must be more than 0")
+}
+
+impl clap::ValueEnum for Opponent {
+    fn value_variants<'a>() -> &'a [Self] {
+        &Self::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(self.name().into())
+    }
+}
+
+pub(super) fn show_duration<S: Serializer>(time: &Duration, to: S) -> Result<S::Ok, S::Error> {
+    to.collect_str(&humantime::format_duration(*time))
+}
+
+pub(super) fn show_opponent<S: Serializer>(opponent: &Opponent, to: S) -> Result<S::Ok, S::Error> {
+    to.serialize_str(opponent.name())
+}
+
+/// As a string, because TOML's integers stop at 2^63.
+pub(super) fn show_seed<S: Serializer>(seed: &Option<u64>, to: S) -> Result<S::Ok, S::Error> {
+    seed.map(|seed| seed.to_string()).serialize(to)
+}

@@ -1,0 +1,100 @@
+//! The commands: one table both parses them and lists them for `/help`.
+
+use super::answer::JOINERS;
+use super::question::{Invalid, Question};
+use crate::game::Opponent;
+use crate::terminal::Screen;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Command {
+    Help,
+    Rules,
+    Score,
+    Top(Option<Opponent>),
+    Opponent(Option<Opponent>),
+    Hint,
+    Review,
+    Color(bool),
+    Picture(bool),
+    LinePrompts(bool),
+    Quit,
+}
+
+/// What may follow a command's word, and how that makes the command.
+enum Takes {
+    Nothing(Command),
+    AnyOpponent(fn(Option<Opponent>) -> Command),
+    /// The word for `true`, a bar, and the word for `false`.
+    Either(&'static str, fn(bool) -> Command),
+}
+
+use Takes::{AnyOpponent, Either, Nothing};
+
+const COMMANDS: [(&str, Takes, &str); 11] = [
+    ("help", Nothing(Command::Help), "show this list"),
+    ("rules", Nothing(Command::Rules), "show the rules"),
+    ("score", Nothing(Command::Score), "show the score between us"),
+    ("top", AnyOpponent(Command::Top), "show the all-time tally and the best ten"),
+    ("opponent", AnyOpponent(Command::Opponent), "list the opponents, or pick one"),
+    ("hint", Nothing(Command::Hint), "get help with this turn (it ends your streak)"),
+    ("review", Nothing(Command::Review), "see where the last game could have gone better"),
+    ("color", Either("on|off", Command::Color), "color the stones, the dice and our names"),
+    ("picture", Either("on|off", Command::Picture), "draw the pile (off suits a screen reader)"),
+    (
+        "prompts",
+        Either("line|inline", Command::LinePrompts),
+        "end each prompt with a newline, or not",
+    ),
+    ("quit", Nothing(Command::Quit), "leave"),
+];
+
+impl Takes {
+    fn usage(&self) -> &'static str {
+        match self {
+            Nothing(_) => "",
+            AnyOpponent(_) => "[OPPONENT]",
+            Either(words, _) => words,
+        }
+    }
+}
+
+/// `None` if the line is an answer rather than a command.
+pub(super) fn parse(line: &str, question: Question) -> Option<Result<Command, Invalid>> {
+    if let Some(words) = line.strip_prefix('/') {
+        return Some(look_up(&words.replace(JOINERS, "").to_ascii_lowercase()));
+    }
+    let is = |word: &str| question != Question::Replay && line.eq_ignore_ascii_case(word);
+    if is("help") || is("?") {
+        Some(Ok(Command::Help))
+    } else if is("quit") || is("exit") {
+        Some(Ok(Command::Quit))
+    } else {
+        None
+    }
+}
+
+fn look_up(words: &str) -> Result<Command, Invalid> {
+    let (word, argument) = words.split_once(' ').unwrap_or((words, ""));
+    let (command, takes, _) =
+        COMMANDS.iter().find(|(command, ..)| *command == word).ok_or(Invalid::UnknownCommand)?;
+    let misuse = Invalid::Usage { command, argument: takes.usage() };
+    match (takes, argument) {
+        (Nothing(command), "") => Ok(*command),
+        (Nothing(_), _) => Err(misuse),
+        (AnyOpponent(make), "") => Ok(make(None)),
+        (AnyOpponent(make), name) => {
+            Opponent::named(name).map(Some).map(make).ok_or(Invalid::UnknownOpponent)
+        }
+        (Either(words, make), _) => {
+            let position = words.split('|').position(|word| word == argument);
+            position.map(|position| make(position == 0)).ok_or(misuse)
+        }
+    }
+}
+
+pub(super) fn write_help(screen: &mut Screen) {
+    screen.line("These work at every prompt:");
+    for (command, takes, help) in &COMMANDS {
+        screen.line(format_args!("  {:22}{help}", format!("/{command} {}", takes.usage())));
+    }
+}

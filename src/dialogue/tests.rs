@@ -1,0 +1,1 @@
+//! The dialogue over an in-memory pipe, with time paused.

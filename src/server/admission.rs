@@ -1,0 +1,140 @@
+//! Who gets in. Every open connection holds a seat or a place at the door, which bounds them all.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::net::{IpAddr, Ipv6Addr};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tracing::warn;
+
+use super::Refusal;
+
+/// Descriptors for the server itself: listeners, the runtime, the score file, metrics requests.
+const OWN_FILES: u64 = 32;
+const MOST_AT_THE_DOOR: u64 = 256;
+
+pub(super) struct Admission {
+    max_sessions: u32,
+    /// 0 is no limit.
+    max_per_network: u32,
+    taken: Mutex<Taken>,
+    door: Arc<Semaphore>,
+}
+
+#[derive(Default)]
+struct Taken {
+    seats: u32,
+    by_network: HashMap<IpAddr, u32>,
+}
+
+impl Admission {
+    /// Raises the open-file limit, and lowers `max_sessions` if that is not enough.
+    pub(super) fn new(max_sessions: u32, max_per_network: u32) -> Arc<Self> {
+        let open_files =
+            raise_open_file_limit(u64::from(max_sessions) + OWN_FILES + MOST_AT_THE_DOOR);
+        let at_the_door = (open_files / 8).min(MOST_AT_THE_DOOR);
+        let room = open_files.saturating_sub(OWN_FILES + at_the_door).max(1);
+        if room < max_sessions.into() {
+            warn!(open_files, max_sessions = room, "the open-file limit lowers max_sessions");
+        }
+        Arc::new(Self {
+            max_sessions: max_sessions.min(room.try_into().unwrap_or(u32::MAX)),
+            max_per_network,
+            taken: Mutex::default(),
+            door: Arc::new(Semaphore::new(at_the_door as usize)),
+        })
+    }
+
+    pub(super) fn seat(self: &Arc<Self>) -> Result<Seat, Refusal> {
+        let mut taken = self.taken.lock();
+        if taken.seats == self.max_sessions {
+            return Err(Refusal::Full);
+        }
+        taken.seats += 1;
+        Ok(Seat { admission: Arc::clone(self), network: None })
+    }
+
+    /// Room for a connection that is only hearing its goodbye.
+    pub(super) fn place_at_the_door(&self) -> Option<OwnedSemaphorePermit> {
+        Arc::clone(&self.door).try_acquire_owned().ok()
+    }
+}
+
+/// One session's share of the limits. Dropping it gives them back, however the session ended.
+pub(super) struct Seat {
+    admission: Arc<Admission>,
+    network: Option<IpAddr>,
+}
+
+impl Seat {
+    /// Counts the seat against `address`. Behind a proxy, that is known only after the header.
+    pub(super) fn for_address(mut self, address: IpAddr) -> Result<Self, Refusal> {
+        if self.admission.max_per_network > 0 {
+            let network = network(address);
+            let mut taken = self.admission.taken.lock();
+            let count = taken.by_network.entry(network).or_default();
+            if *count == self.admission.max_per_network {
+                return Err(Refusal::AddressFull);
+            }
+            *count += 1;
+            self.network = Some(network);
+        }
+        Ok(self)
+    }
+}
+
+impl Drop for Seat {
+    fn drop(&mut self) {
+        let mut taken = self.admission.taken.lock();
+        taken.seats -= 1;
+        if let Some(network) = self.network
+            && let Entry::Occupied(mut count) = taken.by_network.entry(network)
+        {
+            *count.get_mut() -= 1;
+            if *count.get() == 0 {
+                count.remove();
+            }
+        }
+    }
+}
+
+/// One IPv6 customer has a whole /64 of addresses.
+fn network(address: IpAddr) -> IpAddr {
+    match address.to_canonical() {
+        IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
+        address => address,
+    }
+}
+
+/// Raises the limit towards `wanted`, and tells what it is then.
+fn raise_open_file_limit(wanted: u64) -> u64 {
+    let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
+    let current = current.unwrap_or(u64::MAX);
+    let raised = wanted.min(maximum.unwrap_or(u64::MAX)).max(current);
+    let limit = Rlimit { current: Some(raised), maximum };
+    setrlimit(Resource::Nofile, limit).map_or(current, |()| raised)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn seats_are_counted_by_network_and_leave_nothing_behind() {
+        let admission = Admission::new(4, 1);
+        let enter = |address: &str| admission.seat()?.for_address(address.parse().unwrap());
+        let mut seats = Vec::from(["192.0.2.1", "2001:db8::1", "2001:db8:0:1::1"].map(enter));
+        assert_eq!(enter("::ffff:192.0.2.1").err(), Some(Refusal::AddressFull));
+        assert_eq!(enter("2001:db8::ffff:0:0:2").err(), Some(Refusal::AddressFull));
+        seats.push(enter("::ffff:192.0.2.2"));
+        assert!(seats.iter().all(Result::is_ok));
+        assert_eq!(enter("192.0.2.3").err(), Some(Refusal::Full));
+
+        drop(seats);
+        let taken = admission.taken.lock();
+        assert_eq!((taken.seats, taken.by_network.len()), (0, 0));
+    }
+}

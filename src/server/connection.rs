@@ -1,0 +1,86 @@
+//! One connection's life, from its arrival to its close.
+
+use std::io::Read;
+use std::net::SocketAddr;
+use std::sync::Arc;
+
+use socket2::SockRef;
+use tokio::net::TcpStream;
+use tracing::{debug, warn};
+
+use super::admission::Seat;
+use super::proxy::{Opening, is_proxy, read_opening};
+use super::{Refusal, Server, canonical};
+use crate::dialogue::{GOODBYE, converse};
+use crate::terminal::{Terminal, Wire};
+
+/// Never waits, so that one connection cannot hold up the next.
+pub(super) fn arrive(server: &Arc<Server>, stream: TcpStream, peer: SocketAddr) {
+    let peer = canonical(peer);
+    let seat = server.admission.seat();
+    if !is_proxy(&server.proxy_from, peer.ip()) {
+        return admit(server, stream, peer, seat, &[]);
+    }
+    let place = seat.is_err().then(|| server.admission.place_at_the_door());
+    if let Some(None) = place {
+        return turn_away(server, stream, peer, Refusal::Full);
+    }
+    let (server, mut stream) = (Arc::clone(server), stream);
+    server.tasks.clone().spawn(async move {
+        let opening = read_opening(&mut stream).await;
+        drop(place);
+        match opening {
+            Opening::Header { client, read_ahead } => {
+                admit(&server, stream, client.unwrap_or(peer), seat, &read_ahead);
+            }
+            Opening::Nothing => debug!(%peer, "left without a PROXY header"),
+            Opening::Invalid => {
+                drop(seat);
+                turn_away(&server, stream, peer, Refusal::NoProxyHeader);
+            }
+        }
+    });
+}
+
+fn admit(
+    server: &Arc<Server>,
+    stream: TcpStream,
+    peer: SocketAddr,
+    seat: Result<Seat, Refusal>,
+    read_ahead: &[u8],
+) {
+    let seat = match seat.and_then(|seat| seat.for_address(peer.ip())) {
+        Ok(seat) => seat,
+        Err(refusal) => return turn_away(server, stream, peer, refusal),
+    };
+    let wire = Wire::network(stream, read_ahead);
+    let mut terminal = Terminal::new(wire, &server.limits, &server.shutdown);
+    let shared = Arc::clone(server);
+    server.tasks.spawn(async move {
+        converse(&mut terminal, &shared.house, Some(peer)).await;
+        // Free the seat before the goodbye if possible, so that whoever reads it can come back.
+        let _held = shared.admission.place_at_the_door().ok_or(seat);
+        Box::pin(terminal.wire.close()).await;
+    });
+}
+
+fn turn_away(server: &Server, stream: TcpStream, peer: SocketAddr, refusal: Refusal) {
+    let reason = refusal.label();
+    server.house.metrics.refusals.count(reason);
+    if let Some(suppressed) = server.warnings.permit() {
+        warn!(%peer, reason, suppressed, "refused");
+    }
+    // A new socket's buffer is empty, so this does not have to wait.
+    let socket = SockRef::from(&stream);
+    let _ = socket.send(format!("{}\r\n{GOODBYE}\r\n", refusal.explanation()).as_bytes());
+    match server.admission.place_at_the_door() {
+        Some(place) => {
+            server.tasks.spawn(async move {
+                Wire::network(stream, &[]).close().await;
+                drop(place);
+            });
+        }
+        // In a storm there is no room to linger. Taking what has come so far avoids most resets.
+        None => drop((&*socket).read(&mut [0; 4096])),
+    }
+}

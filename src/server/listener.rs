@@ -1,0 +1,117 @@
+//! Opens the ports, and accepts from them without ever giving up or spinning.
+
+use std::io::{self, ErrorKind};
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::sync::Arc;
+use std::time::Duration;
+
+use socket2::{Domain, Socket, Type};
+use tokio::net::{TcpListener, TcpStream};
+use tracing::warn;
+
+use super::{Server, connection};
+
+/// The kernel lowers this to `net.core.somaxconn`.
+const BACKLOG: u16 = u16::MAX;
+/// Bounds the kernel memory that a client who never reads can hold.
+const SEND_BUFFER: usize = 64 << 10;
+const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot listen on {address}: {error}")]
+pub(crate) struct BindError {
+    address: SocketAddr,
+    error: io::Error,
+}
+
+pub(crate) struct Listeners {
+    pub(super) game: Vec<TcpListener>,
+    pub(super) metrics: Option<TcpListener>,
+}
+
+impl Listeners {
+    /// With no `addresses`, listens on `port` of every address that the machine has.
+    pub(crate) fn bind(
+        addresses: &[SocketAddr],
+        port: u16,
+        metrics: Option<SocketAddr>,
+    ) -> Result<Self, BindError> {
+        let bind_listed = |&address: &SocketAddr| {
+            // `[::]` takes IPv4 too, unless that would clash with another address in the list.
+            let clashes = |other: &SocketAddr| other.is_ipv4() && other.port() == address.port();
+            bind(address, addresses.iter().any(clashes))
+        };
+        let game = match addresses {
+            [] => vec![bind_everywhere(port)?],
+            _ => addresses.iter().map(bind_listed).collect::<Result<_, _>>()?,
+        };
+        Ok(Self { game, metrics: metrics.map(|address| bind(address, false)).transpose()? })
+    }
+}
+
+fn bind_everywhere(port: u16) -> Result<TcpListener, BindError> {
+    match bind((Ipv6Addr::UNSPECIFIED, port).into(), false) {
+        // Systems without IPv6 say so in many ways. Any other trouble will show again with IPv4.
+        Err(failure) if failure.error.kind() != ErrorKind::AddrInUse => {
+            bind((Ipv4Addr::UNSPECIFIED, port).into(), false)
+        }
+        result => result,
+    }
+}
+
+fn bind(address: SocketAddr, only_v6: bool) -> Result<TcpListener, BindError> {
+    let attempt = || {
+        let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
+        if address.is_ipv6() {
+            socket.set_only_v6(only_v6)?;
+        }
+        socket.set_reuse_address(true)?;
+        socket.set_nonblocking(true)?;
+        // Accepted sockets inherit these three.
+        socket.set_tcp_nodelay(true)?;
+        socket.set_send_buffer_size(SEND_BUFFER)?;
+        // Otherwise a telnet Synch would leave half of its command in the stream.
+        socket.set_out_of_band_inline(true)?;
+        socket.bind(&address.into())?;
+        socket.listen(BACKLOG.into())?;
+        TcpListener::from_std(socket.into())
+    };
+    attempt().map_err(|error| BindError { address, error })
+}
+
+/// The next connection, or `None` once the server is stopping.
+pub(super) async fn accept(
+    server: &Server,
+    listener: &TcpListener,
+) -> Option<(TcpStream, SocketAddr)> {
+    let next = async {
+        loop {
+            match listener.accept().await {
+                Ok(connection) => return connection,
+                Err(error) if error.kind() == ErrorKind::ConnectionAborted => {}
+                Err(error) => {
+                    if let Some(suppressed) = server.warnings.permit() {
+                        warn!(%error, suppressed, "cannot accept");
+                    }
+                    tokio::time::sleep(ACCEPT_PAUSE).await;
+                }
+            }
+        }
+    };
+    server.shutdown.begun.run_until_cancelled(next).await
+}
+
+/// Hands on every connection until the server stops, then closes the port.
+pub(super) async fn welcome_all(server: Arc<Server>, listener: TcpListener) {
+    while let Some((stream, peer)) = accept(&server, &listener).await {
+        connection::arrive(&server, stream, peer);
+    }
+    // Closing would reset those whom the kernel has let in already. They are owed a goodbye.
+    let Ok(listener) = listener.into_std() else { return };
+    for (stream, peer) in (0..BACKLOG).map_while(|_| listener.accept().ok()) {
+        if let Ok(stream) = stream.set_nonblocking(true).and_then(|()| TcpStream::from_std(stream))
+        {
+            connection::arrive(&server, stream, peer);
+        }
+    }
+}
