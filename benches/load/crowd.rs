@@ -1,0 +1,180 @@
+//! The driver: many players on one thread, who play real games by reading the prompts.
+
+use std::io::{self, ErrorKind, Read, Write};
+use std::net::SocketAddr;
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+use hdrhistogram::Histogram;
+use mio::net::TcpStream;
+use mio::{Events, Interest, Poll, Token};
+use rand::random_range;
+use socket2::SockRef;
+
+const PATIENCE: Duration = Duration::from_secs(30);
+
+struct Player {
+    stream: TcpStream,
+    heard: String,
+    /// What to say next. Empty while the server's reply is outstanding.
+    answer: String,
+    asked_at: Instant,
+}
+
+pub struct Crowd {
+    address: SocketAddr,
+    poll: Poll,
+    events: Events,
+    players: Vec<Player>,
+    /// The players whose prompt came in the latest call of `listen`.
+    prompted: Vec<usize>,
+    outstanding: usize,
+    /// In microseconds, one value a turn.
+    pub latency: Histogram<u64>,
+    /// Every move that any player was told of.
+    pub moves: u64,
+}
+
+impl Crowd {
+    /// Connects `size` players at once, and returns when each has given a name and has a prompt.
+    pub fn join(address: SocketAddr, size: usize) -> io::Result<Self> {
+        let mut crowd = Self {
+            address,
+            poll: Poll::new()?,
+            events: Events::with_capacity(1024),
+            players: Vec::new(),
+            prompted: Vec::new(),
+            outstanding: 0,
+            latency: Histogram::new(3).map_err(io::Error::other)?,
+            moves: 0,
+        };
+        crowd.connect(0..size)?;
+        Ok(crowd)
+    }
+
+    /// Puts newcomers in these places. Whoever was there hangs up.
+    pub fn connect(&mut self, places: Range<usize>) -> io::Result<()> {
+        for index in places.clone() {
+            let mut stream = TcpStream::connect(self.address)?;
+            stream.set_nodelay(true)?;
+            // Leaving by a reset keeps this machine's ports out of TIME_WAIT for the next run.
+            SockRef::from(&stream).set_linger(Some(Duration::ZERO))?;
+            self.poll.registry().register(&mut stream, Token(index), Interest::READABLE)?;
+            let player = Player {
+                stream,
+                heard: String::new(),
+                answer: String::new(),
+                asked_at: Instant::now(),
+            };
+            match self.players.get_mut(index) {
+                Some(place) => *place = player,
+                None => self.players.push(player),
+            }
+            self.outstanding += 1;
+        }
+        self.settle()?;
+        for index in places {
+            self.answer(index, Instant::now())?;
+        }
+        self.settle()
+    }
+
+    /// Everyone answers as soon as they are asked.
+    pub fn play_flat_out(&mut self, time: Duration) -> io::Result<()> {
+        self.latency.reset();
+        let end = Instant::now() + time;
+        let mut ready: Vec<usize> = (0..self.players.len()).collect();
+        while Instant::now() < end {
+            for index in ready.drain(..) {
+                self.answer(index, Instant::now())?;
+            }
+            self.listen(PATIENCE)?;
+            ready.extend(&self.prompted);
+        }
+        self.settle()
+    }
+
+    /// Everyone answers once a second, evenly spread. Latency counts from when an answer was due.
+    pub fn play_paced(&mut self, seconds: u32) -> io::Result<()> {
+        self.latency.reset();
+        let (start, size) = (Instant::now(), self.players.len() as u32);
+        for turn in 0..seconds * size {
+            let due = start + Duration::from_secs(turn.into()) / size;
+            let index = (turn % size) as usize;
+            // This spins, because epoll sleeps in whole milliseconds.
+            while Instant::now() < due || self.players[index].answer.is_empty() {
+                self.listen(Duration::ZERO)?;
+                if due.elapsed() > PATIENCE {
+                    return Err(ErrorKind::TimedOut.into());
+                }
+            }
+            self.answer(index, due)?;
+        }
+        self.settle()
+    }
+
+    fn answer(&mut self, index: usize, due: Instant) -> io::Result<()> {
+        let player = &mut self.players[index];
+        player.asked_at = due;
+        player.stream.write_all(player.answer.as_bytes())?;
+        player.answer.clear();
+        self.outstanding += 1;
+        Ok(())
+    }
+
+    fn settle(&mut self) -> io::Result<()> {
+        while self.outstanding > 0 {
+            self.listen(PATIENCE)?;
+        }
+        Ok(())
+    }
+
+    /// Reads what has come. Anything but the next prompt is an error.
+    fn listen(&mut self, wait: Duration) -> io::Result<()> {
+        self.prompted.clear();
+        self.poll.poll(&mut self.events, Some(wait))?;
+        if self.events.is_empty() && !wait.is_zero() {
+            return Err(io::Error::other(format!("{} players got no prompt", self.outstanding)));
+        }
+        let mut input = [0; 4096];
+        for event in &self.events {
+            let index = event.token().0;
+            let player = &mut self.players[index];
+            let size = match player.stream.read(&mut input) {
+                Ok(0) => return Err(io::Error::other(format!("dropped after {:?}", player.heard))),
+                Err(error) if error.kind() == ErrorKind::WouldBlock => continue,
+                result => result?,
+            };
+            player.heard += str::from_utf8(&input[..size]).map_err(io::Error::other)?;
+            if let Some(answer) = answer_to(&player.heard, index) {
+                if player.heard.starts_with("That is invalid") {
+                    return Err(io::Error::other(player.heard.clone()));
+                }
+                let waited = player.asked_at.elapsed().as_micros() as u64;
+                self.latency.record(waited).map_err(io::Error::other)?;
+                self.moves +=
+                    player.heard.lines().filter(|line| line.contains("leaving")).count() as u64;
+                player.heard.clear();
+                player.answer = answer;
+                self.outstanding -= 1;
+                self.prompted.push(index);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A random legal answer, if `heard` ends in a prompt.
+fn answer_to(heard: &str, player: usize) -> Option<String> {
+    // The textbook server's codec ends prompts with a newline too.
+    let heard = heard.trim_end_matches('\n');
+    if heard.ends_with("name? ") {
+        return Some(format!("player {player}\r\n"));
+    }
+    let allowed = match heard.strip_suffix("): ")?.as_bytes().last()? {
+        b'N' => return Some("y\r\n".to_owned()),
+        b'0' => 10..=50,
+        most => 1..=most - b'0',
+    };
+    Some(format!("{}\r\n", random_range(allowed)))
+}

@@ -1,0 +1,67 @@
+//! The benchmark. `docs/performance.md` explains the method. It needs Linux and two cores.
+//!
+//! `cargo bench` runs all of it, `cargo bench -- busy` the scenarios with that word in their
+//! name, and `cargo bench -- soak` the ten-minute soak.
+
+mod crowd;
+mod floor;
+mod process;
+mod report;
+mod scenarios;
+mod soak;
+mod textbook;
+
+use std::io;
+use std::net::{Ipv4Addr, SocketAddr, TcpListener};
+
+use rustix::process::{Resource, getrlimit, setrlimit};
+use socket2::{Domain, Socket, Type};
+
+use process::Contender;
+use report::Report;
+
+const ROUNDS: usize = 5;
+
+fn main() -> io::Result<()> {
+    let mut limit = getrlimit(Resource::Nofile);
+    limit.current = limit.maximum;
+    setrlimit(Resource::Nofile, limit)?;
+
+    let args: Vec<String> = std::env::args().skip(1).collect();
+    match args.iter().find(|arg| !arg.starts_with('-')).map_or("", String::as_str) {
+        "serve-floor" => floor::serve(listen()?),
+        "serve-textbook" => textbook::serve(listen()?),
+        // `cargo test --all-targets` runs this too, and wants no timing.
+        _ if !args.iter().any(|arg| arg == "--bench") => Ok(()),
+        "soak" => soak::run(),
+        word => compare(word),
+    }
+}
+
+fn compare(word: &str) -> io::Result<()> {
+    let mut report = Report::default();
+    for round in 1..=ROUNDS {
+        for (name, scenario) in scenarios::ALL.iter().filter(|(name, _)| name.contains(word)) {
+            eprintln!("round {round} of {ROUNDS}: {name}");
+            for contender in Contender::ALL {
+                let mut server = contender.start(&["--max-lines-per-second=0"])?;
+                let (figures, moves) = scenario(&server)?;
+                server.stop_and_audit(moves)?;
+                report.add(name, contender, figures);
+            }
+        }
+    }
+    report.print();
+    Ok(())
+}
+
+/// A yardstick's port, with Nimatron's backlog and announced as Nimatron announces it.
+fn listen() -> io::Result<TcpListener> {
+    let socket = Socket::new(Domain::IPV4, Type::STREAM, None)?;
+    socket.bind(&SocketAddr::from((Ipv4Addr::LOCALHOST, 0)).into())?;
+    socket.listen(u16::MAX.into())?;
+    socket.set_nonblocking(true)?;
+    let listener = TcpListener::from(socket);
+    println!("listening address={}", listener.local_addr()?);
+    Ok(listener)
+}

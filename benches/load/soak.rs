@@ -1,0 +1,89 @@
+//! Ten minutes of 5,000 honest players among connections that misbehave.
+
+use std::collections::VecDeque;
+use std::io::{self, Write};
+use std::net::{SocketAddr, TcpStream};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread::{self, sleep};
+use std::time::Duration;
+
+use socket2::SockRef;
+
+use crate::crowd::Crowd;
+use crate::process::{Contender, Server};
+
+const PLAYERS: usize = 5000;
+const PERIODS: usize = 20;
+const PERIOD_SECONDS: u32 = 30;
+/// Each kind of pest connects ten times a second and keeps this many open, which outlasts the
+/// time-outs below.
+const PESTS_KEPT: usize = 200;
+
+pub fn run() -> io::Result<()> {
+    let mut server =
+        Contender::NimatronJson.start(&["--name-timeout=10s", "--idle-timeout=15s"])?;
+    let (address, at_start) = (server.address, server.descriptors()?);
+    let over = AtomicBool::new(false);
+    let (moves, pests) = thread::scope(|scope| {
+        let pests = scope.spawn(|| pester(address, &over));
+        let moves = play(&server);
+        over.store(true, Ordering::Relaxed);
+        (moves, pests.join().expect("the pests' thread"))
+    });
+    let (moves, pests) = (moves?, pests?);
+    sleep(Duration::from_secs(5));
+    let at_end = server.descriptors()?;
+    println!(
+        "{moves} moves, {pests} pests; descriptors {at_start} at the start, {at_end} at the end"
+    );
+    if at_end != at_start {
+        return Err(io::Error::other("descriptors leaked"));
+    }
+    server.stop_and_audit(moves)
+}
+
+/// Fails as soon as an honest player is refused, dropped or kept waiting.
+fn play(server: &Server) -> io::Result<u64> {
+    let mut crowd = Crowd::join(server.address, PLAYERS)?;
+    let turnover = PLAYERS / PERIODS;
+    for period in 0..PERIODS {
+        crowd.play_paced(PERIOD_SECONDS)?;
+        println!(
+            "{:3} s: {} descriptors, {:.1} MB, p99 {} us",
+            (period + 1) * PERIOD_SECONDS as usize,
+            server.descriptors()?,
+            server.resident_bytes()? / 1e6,
+            crowd.latency.value_at_quantile(0.99),
+        );
+        crowd.connect(period * turnover..(period + 1) * turnover)?;
+    }
+    Ok(crowd.moves)
+}
+
+/// Tells how many connections it made. Writes may fail: the server is free to drop a pest.
+fn pester(address: SocketAddr, over: &AtomicBool) -> io::Result<u64> {
+    let connect = || {
+        let stream = TcpStream::connect(address)?;
+        stream.set_nonblocking(true)?;
+        io::Result::Ok(stream)
+    };
+    let (mut open, mut count) = (VecDeque::new(), 0);
+    while !over.load(Ordering::Relaxed) {
+        let [mut garbage, mut deaf, trickler, mut resetter] =
+            [connect()?, connect()?, connect()?, connect()?];
+        count += 4;
+        let _ = garbage.write(&rand::random::<[u8; 4096]>());
+        let _ = deaf.write(&b"/help\n".repeat(500));
+        let _ = resetter.write(b"/top\nhalf a li");
+        SockRef::from(&resetter).set_linger(Some(Duration::ZERO))?;
+        open.push_back([trickler, garbage, deaf]);
+        if open.len() > PESTS_KEPT {
+            open.pop_front();
+        }
+        for [trickler, ..] in &mut open {
+            let _ = trickler.write(b"1");
+        }
+        sleep(Duration::from_millis(100));
+    }
+    Ok(count)
+}
