@@ -17,44 +17,38 @@ use crate::terminal::{Terminal, Wire};
 /// Never waits, so that one connection cannot hold up the next.
 pub(super) fn arrive(server: &Arc<Server>, stream: TcpStream, peer: SocketAddr) {
     let peer = canonical(peer);
+    if is_proxy(&server.proxy_from, peer.ip()) {
+        arrive_by_proxy(server, stream, peer);
+    } else {
+        admit(server, stream, peer, server.admission.seat());
+    }
+}
+
+fn arrive_by_proxy(server: &Arc<Server>, mut stream: TcpStream, proxy: SocketAddr) {
+    // Without a seat, the header is read at the door, so that the refusal names the real client.
     let seat = server.admission.seat();
-    if !is_proxy(&server.proxy_from, peer.ip()) {
-        return admit(server, stream, peer, seat, &[]);
+    let place = seat.is_err().then(|| server.admission.place_at_the_door()).flatten();
+    if seat.is_err() && place.is_none() {
+        return turn_away(server, stream, proxy, Refusal::Full);
     }
-    let place = seat.is_err().then(|| server.admission.place_at_the_door());
-    if let Some(None) = place {
-        return turn_away(server, stream, peer, Refusal::Full);
-    }
-    let (server, mut stream) = (Arc::clone(server), stream);
-    server.tasks.clone().spawn(async move {
+    let shared = Arc::clone(server);
+    server.tasks.spawn(async move {
         let opening = read_opening(&mut stream).await;
         drop(place);
         match opening {
-            Opening::Header { client, read_ahead } => {
-                admit(&server, stream, client.unwrap_or(peer), seat, &read_ahead);
-            }
-            Opening::Nothing => debug!(%peer, "left without a PROXY header"),
-            Opening::Invalid => {
-                drop(seat);
-                turn_away(&server, stream, peer, Refusal::NoProxyHeader);
-            }
+            Opening::Header { client } => admit(&shared, stream, client.unwrap_or(proxy), seat),
+            Opening::Nothing => debug!(peer = %proxy, "left without a PROXY header"),
+            Opening::Invalid => admit(&shared, stream, proxy, Err(Refusal::NoProxyHeader)),
         }
     });
 }
 
-fn admit(
-    server: &Arc<Server>,
-    stream: TcpStream,
-    peer: SocketAddr,
-    seat: Result<Seat, Refusal>,
-    read_ahead: &[u8],
-) {
+fn admit(server: &Arc<Server>, stream: TcpStream, peer: SocketAddr, seat: Result<Seat, Refusal>) {
     let seat = match seat.and_then(|seat| seat.for_address(peer.ip())) {
         Ok(seat) => seat,
         Err(refusal) => return turn_away(server, stream, peer, refusal),
     };
-    let wire = Wire::network(stream, read_ahead);
-    let mut terminal = Terminal::new(wire, &server.limits, &server.shutdown);
+    let mut terminal = Terminal::new(Wire::network(stream), &server.limits, &server.shutdown);
     let shared = Arc::clone(server);
     server.tasks.spawn(async move {
         converse(&mut terminal, &shared.house, Some(peer)).await;
@@ -76,7 +70,7 @@ fn turn_away(server: &Server, stream: TcpStream, peer: SocketAddr, refusal: Refu
     match server.admission.place_at_the_door() {
         Some(place) => {
             server.tasks.spawn(async move {
-                Wire::network(stream, &[]).close().await;
+                Wire::network(stream).close().await;
                 drop(place);
             });
         }

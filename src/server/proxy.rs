@@ -18,34 +18,39 @@ pub(crate) fn is_proxy(proxies: &[IpNet], address: IpAddr) -> bool {
 }
 
 pub(super) enum Opening {
-    /// A header, and the input that came behind it. A balancer's own check names no client.
+    /// A balancer's own check names no client.
     Header {
         client: Option<SocketAddr>,
-        read_ahead: Vec<u8>,
     },
     /// The peer left without a word, as a plain TCP check does.
     Nothing,
     Invalid,
 }
 
+/// Takes the header from `stream`, and not a byte of what the player sent behind it.
 pub(super) async fn read_opening(stream: &mut TcpStream) -> Opening {
     let read = async {
-        let mut bytes = Vec::new();
-        loop {
-            match ProxyHeader::parse(&bytes, ParseConfig::default()) {
+        let mut bytes = vec![0; MAX_HEADER];
+        let mut taken = 0;
+        while taken < MAX_HEADER
+            && let Ok(peeked @ 1..) = stream.peek(&mut bytes[taken..]).await
+        {
+            let seen = taken + peeked;
+            let (end, opening) = match ProxyHeader::parse(&bytes[..seen], ParseConfig::default()) {
                 Ok((header, length)) => {
                     let client = header.proxied_address().map(|address| canonical(address.source));
-                    return Opening::Header { client, read_ahead: bytes.split_off(length) };
+                    (length, Some(Opening::Header { client }))
                 }
-                Err(Error::BufferTooShort) if bytes.len() < MAX_HEADER => {}
-                Err(_) => return Opening::Invalid,
+                Err(Error::BufferTooShort) => (seen, None),
+                Err(_) => return None,
+            };
+            stream.read_exact(bytes.get_mut(taken..end)?).await.ok()?;
+            if opening.is_some() {
+                return opening;
             }
-            match stream.read_buf(&mut bytes).await {
-                Ok(1..) => {}
-                _ if bytes.is_empty() => return Opening::Nothing,
-                _ => return Opening::Invalid,
-            }
+            taken = end;
         }
+        (taken == 0).then_some(Opening::Nothing)
     };
-    tokio::time::timeout(HEADER_WAIT, read).await.unwrap_or(Opening::Invalid)
+    tokio::time::timeout(HEADER_WAIT, read).await.ok().flatten().unwrap_or(Opening::Invalid)
 }

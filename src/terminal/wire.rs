@@ -26,10 +26,9 @@ pub(crate) struct Wire<S> {
 }
 
 impl<S: Stream> Wire<S> {
-    /// Telnet and CRLF. `read_ahead` is input that has been taken from `stream` already.
-    pub(crate) fn network(stream: S, read_ahead: &[u8]) -> Self {
-        let mut frames = FramedRead::with_capacity(stream, LineCodec::new(true), READ_SIZE);
-        frames.read_buffer_mut().extend_from_slice(read_ahead);
+    /// Telnet and CRLF.
+    pub(crate) fn network(stream: S) -> Self {
+        let frames = FramedRead::with_capacity(stream, LineCodec::new(true), READ_SIZE);
         Self { frames, screen: Screen::new(b"\r\n") }
     }
 
