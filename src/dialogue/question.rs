@@ -60,7 +60,7 @@ impl Display for Invalid {
             Self::Unprintable => f.write_str("I cannot print that name"),
             Self::NameTaken => f.write_str("that name is mine"),
             Self::NotAllowed => f.write_str("not a number that the rules allow"),
-            Self::NotYesOrNo => f.write_str("I take just one letter here"),
+            Self::NotYesOrNo => f.write_str("not one of the two answers"),
             Self::UnknownCommand => f.write_str("no such command; see /help"),
             Self::UnknownOpponent => f.write_str("no such opponent; see /opponent"),
             Self::Usage { command, argument: "" } => write!(f, "/{command} stands alone"),

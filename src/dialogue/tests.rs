@@ -1,1 +1,131 @@
 //! The dialogue over an in-memory pipe, with time paused.
+
+use std::io;
+use std::pin::Pin;
+use std::task::{Context, Poll};
+use std::time::Duration;
+
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt, ReadBuf, duplex, join, split};
+use tokio::time::{Instant, sleep};
+use tokio_util::io::InspectWriter;
+
+use super::{House, converse};
+use crate::game::Opponent;
+use crate::terminal::{Limits, Shutdown, Stream, Terminal, Wire};
+
+const MINUTE: Duration = Duration::from_secs(60);
+const LIMITS: Limits = Limits {
+    name_timeout: Duration::from_mins(5),
+    idle_timeout: Duration::from_mins(15),
+    lines_per_second: 200,
+};
+
+/// Gives the time that the dialogue took.
+async fn serve(stream: impl Stream) -> Duration {
+    let start = Instant::now();
+    let mut terminal = Terminal::new(Wire::network(stream), &LIMITS, &Shutdown::default());
+    converse(&mut terminal, &House::new(Opponent::Random, Some(1)), None).await;
+    let took = start.elapsed();
+    terminal.wire.close().await;
+    took
+}
+
+/// Sends each piece after its pause. Gives the time that the dialogue took, and each write it made.
+async fn run(script: &[(Duration, &[u8])]) -> (Duration, Vec<Vec<u8>>) {
+    let (near, far) = duplex(1 << 20);
+    let ((mut from_server, mut to_server), (input, output)) = (split(near), split(far));
+    let mut writes = Vec::new();
+    let output = InspectWriter::new(output, |bytes: &[u8]| writes.push(bytes.to_vec()));
+    let typing = async {
+        for (pause, bytes) in script {
+            sleep(*pause).await;
+            let _ = to_server.write_all(bytes).await;
+        }
+    };
+    let mut sink = tokio::io::sink();
+    let reading = tokio::io::copy(&mut from_server, &mut sink);
+    let (took, ..) = tokio::join!(serve(join(input, output)), typing, reading);
+    (took, writes)
+}
+
+fn text(writes: &[Vec<u8>]) -> String {
+    String::from_utf8_lossy(&writes.concat()).into_owned()
+}
+
+#[tokio::test(start_paused = true)]
+async fn each_turn_is_one_write() {
+    let answers: [&[u8]; _] =
+        [b"ada\r\n", b"50\r\n", b"x\r\n", b"/help\r\n", b"3\r\n", b"/quit\r\n"];
+    let (_, writes) = run(&answers.map(|answer| (MINUTE, answer))).await;
+    assert_eq!(writes.len(), 1 + answers.len());
+}
+
+#[tokio::test(start_paused = true)]
+async fn refused_names_and_commands_do_not_extend_the_name_timeout() {
+    let (took, writes) = run(&[(2 * MINUTE, b"42\n"), (2 * MINUTE, b"/help\n")]).await;
+    assert_eq!(took, 5 * MINUTE);
+    assert!(text(&writes).contains("name? \r\nThe time for giving a name has run out."));
+}
+
+#[tokio::test(start_paused = true)]
+async fn only_a_whole_line_renews_the_idle_timeout() {
+    let (took, writes) = run(&[
+        (MINUTE, b"ada\n"),
+        (14 * MINUTE, b"nonsense\n"),
+        (MINUTE, b"1"),
+        (MINUTE, b"\xff\xf1\xff\xfd\x01\xff\xf6"),
+        (MINUTE, &[b'x'; 3000]),
+    ])
+    .await;
+    assert_eq!(took, 30 * MINUTE);
+    assert!(text(&writes).contains("idle for too long"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn past_the_burst_every_kind_of_flood_is_slowed_to_the_rate() {
+    let kilobytes = |bytes: &[u8]| bytes.repeat(3000 * 1024 / bytes.len());
+    for flood in
+        [b"\n".repeat(3000), b"\xe9\n".repeat(3000), kilobytes(b"x"), kilobytes(b"\xff\xf1")]
+    {
+        let (took, writes) = run(&[(Duration::ZERO, &flood), (Duration::ZERO, b"\n/quit\n")]).await;
+        assert!((5000..5020).contains(&took.as_millis()), "{took:?}");
+        assert_eq!(text(&writes).matches("sending too fast").count(), 1);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_timing_mark_in_a_later_packet_is_still_answered_before_the_goodbye() {
+    let (_, writes) =
+        run(&[(MINUTE, b"\xff\xf4"), (Duration::from_millis(50), b"\xff\xfd\x06")]).await;
+    assert_eq!(writes[1..].concat(), b"\xff\xfc\x06\r\nGoodbye!\r\n");
+}
+
+#[tokio::test(start_paused = true)]
+async fn closing_is_bounded_whether_or_not_the_client_reads() {
+    for (room, closing_time) in [(10, 2), (10_000, 1)] {
+        let (_silent_client, stream) = duplex(room);
+        let start = Instant::now();
+        let took = serve(stream).await;
+        assert_eq!(start.elapsed() - took, Duration::from_secs(closing_time));
+    }
+}
+
+#[tokio::test]
+async fn a_panic_ends_its_session_with_an_apology() {
+    struct PanicsOnce(bool);
+    impl AsyncRead for PanicsOnce {
+        fn poll_read(
+            mut self: Pin<&mut Self>,
+            _: &mut Context,
+            _: &mut ReadBuf,
+        ) -> Poll<io::Result<()>> {
+            assert!(std::mem::replace(&mut self.0, true), "a bug");
+            Poll::Ready(Ok(()))
+        }
+    }
+    let (mut client, output) = duplex(10_000);
+    serve(join(PanicsOnce(false), output)).await;
+    let mut text = String::new();
+    client.read_to_string(&mut text).await.unwrap();
+    assert!(text.ends_with("I am sorry.\r\nGoodbye!\r\n"), "{text}");
+}

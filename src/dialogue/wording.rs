@@ -12,7 +12,8 @@ pub(super) const STILL_HERE: &str = "Yes, I am here.";
 pub(super) const SLOWED: &str = "You are sending too fast, so I will slow down. Nothing is lost.";
 
 const TITLE: &str = "\
-TAKING STONES
+Taking Stones
+=============
 
 This game comes from China, where it is called Tsyan-shiz.
 

@@ -1,0 +1,105 @@
+//! The commands that every player has, and the display.
+
+use crate::support::{Client, HUMAN_STARTS, Server, Style, assert_goodbye, assert_has};
+
+/// A client at each of the four prompts. The server's first seed lets the human start.
+fn at_every_prompt(server: &Server) -> [Client; 4] {
+    let pile = server.join("ada");
+    let mut take = server.join("ada");
+    take.take_turn(Style::ToLose);
+    let mut replay = server.join("ada");
+    replay.finish_game(Style::ToWin);
+    [server.visit(), pile, take, replay]
+}
+
+#[test]
+fn commands_work_at_every_prompt_in_any_case() {
+    let server = Server::start(&[HUMAN_STARTS]);
+    for mut client in at_every_prompt(&server) {
+        let prompt = client.screen.rsplit('\n').next().unwrap().to_owned();
+        for (command, expected) in [
+            ("/HELP", "/review"),
+            (" /Rules ", "last stone wins"),
+            ("/score", "Score: "),
+            ("/Color  OFF", "Color is off."),
+            ("/", "That is invalid: no such command; see /help."),
+        ] {
+            let reply = client.answer(command);
+            assert_has(&reply, expected);
+            assert!(reply.ends_with(&format!("\r\n{prompt}")), "{reply}");
+        }
+        assert!(client.answer("/QUIT").ends_with("Goodbye!\r\n"));
+        assert_eq!(client.until_closed(), "");
+    }
+}
+
+#[test]
+fn bare_words_are_commands_except_at_the_replay_prompt() {
+    for leave in ["quit", "EXIT"] {
+        let server = Server::start(&[HUMAN_STARTS]);
+        let [name, pile, take, mut replay] = at_every_prompt(&server);
+        for mut client in [name, pile, take] {
+            assert_eq!(client.answer("Help"), client.answer("/help"));
+            assert_eq!(client.answer("?"), client.answer("/help"));
+            assert!(client.answer(leave).ends_with("Goodbye!\r\n"));
+        }
+        for word in ["help", "?", leave] {
+            assert!(replay.answer(word).starts_with("That is invalid: "));
+        }
+    }
+}
+
+#[test]
+fn help_lists_every_command_and_each_one_works() {
+    let server = Server::start(&[]);
+    let mut client = server.join("ada");
+    let help = client.answer("/help");
+    let words: Vec<_> = help.split_whitespace().filter(|word| word.starts_with('/')).collect();
+    let all = "/help /rules /score /top /opponent /hint /review /color /picture /prompts /quit";
+    assert_eq!(words.join(" "), all);
+    for word in words {
+        assert!(!client.answer(word).contains("no such command"));
+    }
+    assert_goodbye(&client.screen, "Score: Ada 0, Nimatron 0");
+}
+
+#[test]
+fn prompts_can_end_their_line() {
+    let server = Server::start(&[HUMAN_STARTS]);
+    let mut client = server.visit();
+    client.send("/prompts line\n");
+    client.until(&["What is your name? \r\n"]);
+    client.send("ada\n");
+    assert!(client.until(&["(10-50): \r\n"]).starts_with("Welcome Ada"));
+    assert!(client.answer("/prompts inline").ends_with("(10-50): "));
+    assert!(client.answer("/score").starts_with("Score"));
+}
+
+#[test]
+fn color_adds_nothing_but_color() {
+    let (server, twin) = (Server::start(&[HUMAN_STARTS]), Server::start(&[HUMAN_STARTS]));
+    let (mut colored, mut plain) = (server.visit(), twin.visit());
+    colored.answer("/color on");
+    for answer in ["ada", "10", "1", "/score"] {
+        let codes = ["\x1b[0m", "\x1b[32m", "\x1b[33m", "\x1b[35m", "\x1b[36m"];
+        let stripped =
+            codes.iter().fold(colored.answer(answer), |text, code| text.replace(code, ""));
+        assert_eq!(stripped, plain.answer(answer));
+    }
+    for painted in ["36mAda", "35mNimatron", "33m5", "32mooooo ooooo"] {
+        assert_has(&colored.screen, &format!("\x1b[{painted}\x1b[0m"));
+    }
+    colored.answer("/color off");
+    assert_eq!(colored.answer("1"), plain.answer("1"));
+}
+
+#[test]
+fn the_picture_can_be_dropped_without_losing_a_fact() {
+    let server = Server::start(&[HUMAN_STARTS]);
+    let mut client = server.join("ada");
+    client.answer("/picture off");
+    let reply = client.answer("20");
+    assert_eq!(reply, "Ada puts 20 stones in the pile.\r\nHow many stones do you take? (1-3): ");
+    client.answer("/picture on");
+    assert_has(&client.answer("1"), "\r\n  ooooo ooooo ooooo o");
+}

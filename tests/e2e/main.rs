@@ -1,0 +1,20 @@
+//! The real binary, over real sockets and through real clients.
+
+mod bytes;
+mod clients;
+mod coach;
+mod commands;
+mod console;
+mod crowd;
+mod deployment;
+mod docs;
+mod limits;
+mod log;
+mod monitoring;
+mod proxy;
+mod scores;
+mod settings;
+mod starting;
+mod stopping;
+mod support;
+mod transcripts;

@@ -1,0 +1,121 @@
+//! What is counted, and how it is shown.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use super::{Folder, play_one_game, top};
+use crate::support::{HUMAN_STARTS, Style, assert_has, failure, output};
+
+fn names(board: &Value) -> Vec<&str> {
+    board["players"].as_array().unwrap().iter().map(|row| row["name"].as_str().unwrap()).collect()
+}
+
+/// SQL for rows `Old 1` to `Old {count}`. The lower the number, the better and the older.
+fn old_players(count: u32) -> String {
+    format!(
+        "WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < {count})
+         INSERT INTO players SELECT 'random', 'Old ' || n, 99, 0, max(2, 99 - n), n FROM numbers;"
+    )
+}
+
+#[test]
+fn wins_losses_and_streaks_are_kept_for_each_opponent_across_restarts() {
+    let folder = Folder::new();
+    let mut server = folder.server(&[HUMAN_STARTS]);
+    let mut ada = server.join("ada");
+    // The hint splits five wins into two streaks of two.
+    for command in ["/score", "/score", "/hint", "/score", "/opponent perfect"] {
+        ada.answer(command);
+        assert!(ada.finish_game(Style::ToWin));
+        ada.answer("y");
+    }
+    assert!(!ada.finish_game(Style::ToLose));
+    server.stop();
+
+    let server = folder.server(&[HUMAN_STARTS]);
+    let mut ada = server.join("ADA");
+    assert!(ada.finish_game(Style::ToWin));
+    assert_has(&top(&mut ada, "/top"), "random: players 6, Nimatron 0\r\n");
+    assert_has(&top(&mut ada, "/top PERFECT"), "perfect: players 0, Nimatron 1\r\n");
+    assert_has(&top(&mut ada, "/top clever"), "Nobody is on this board yet.");
+
+    let scores = folder.scores(&["--since=1h"]);
+    let board = |opponent: &str, wins: u32, losses: u32, streak: u32| {
+        let time = &scores[opponent]["players"][0]["last_played"];
+        assert!(humantime::parse_rfc3339(time.as_str().unwrap()).is_ok());
+        json!({"human_wins": wins, "nimatron_wins": losses, "players": [
+            {"name": "Ada", "wins": wins, "losses": losses, "best_streak": streak, "last_played": time},
+        ]})
+    };
+    let empty = json!({"human_wins": 0, "nimatron_wins": 0, "players": []});
+    let (random, perfect) = (board("random", 6, 0, 2), board("perfect", 0, 1, 0));
+    assert_eq!(scores, json!({"random": random, "clever": empty, "perfect": perfect}));
+}
+
+#[test]
+fn top_shows_the_best_ten_and_scores_shows_everyone() {
+    let folder = Folder::holding(&old_players(30));
+    let server = folder.server(&[HUMAN_STARTS]);
+    play_one_game(&server, "ada");
+    let screen = top(&mut server.visit(), "/top");
+    assert!(screen.lines().count() <= 24);
+    let shown: Vec<_> = screen.lines().filter_map(|line| line.split_once("  Old ")).collect();
+    assert_eq!(shown.len(), 10);
+    assert_eq!(shown[0], (" 1     98     99      0  1970-01-01 ", "1"));
+    assert_eq!(shown[9].1, "10");
+
+    assert_eq!(names(&folder.scores(&[])["random"]).len(), 31);
+    assert_eq!(names(&folder.scores(&["--since=2h"])["random"]), ["Ada"]);
+    let table = output(&mut folder.command(&["scores"]), b"");
+    assert_has(&table, "    69     99      0  1970-01-01T00:00:30Z  Old 30\n");
+}
+
+#[test]
+fn past_100_000_rows_the_least_recently_seen_go_but_none_of_a_best_ten() {
+    let lone_veteran = "INSERT INTO players VALUES ('perfect', 'Old 11', 0, 1, 0, 0);";
+    let folder = Folder::holding(&(old_players(99_999) + lone_veteran));
+    let mut server = folder.server(&[]);
+    play_one_game(&server, "ada");
+    play_one_game(&server, "bob");
+    top(&mut server.visit(), "/top");
+    server.stop();
+
+    let scores = folder.scores(&[]);
+    let kept = names(&scores["random"]);
+    assert_eq!(kept.len(), 99_999);
+    assert_eq!(kept[9..11], ["Old 10", "Old 13"]);
+    assert!(kept.contains(&"Ada") && kept.contains(&"Bob"));
+    assert_eq!(names(&scores["perfect"]), ["Old 11"]);
+}
+
+#[test]
+fn a_name_of_quotes_and_sql_stays_text_and_can_be_removed_in_any_case() {
+    let folder = Folder::new();
+    let server = folder.server(&[]);
+    let hostile = "Ü\"'); Drop Table Players;--%";
+    for name in [hostile, "Strauß", "Ada"] {
+        play_one_game(&server, name);
+    }
+    let mut visitor = server.visit();
+    assert_has(&top(&mut visitor, "/top"), hostile);
+
+    assert_has(&failure(&mut folder.command(&["scores", "remove", "%"])), "nobody is called %");
+    for (typed, name) in [(&*hostile.to_lowercase(), hostile), ("STRAUSS", "Strauß")] {
+        let removed = output(&mut folder.command(&["scores", "remove", typed]), b"");
+        assert_eq!(removed, format!("Removed {name}.\n"));
+        assert!(!top(&mut visitor, "/top").contains(name));
+    }
+    assert_eq!(names(&folder.scores(&[])["random"]), ["Ada"]);
+    assert_eq!(folder.games(), 3);
+}
+
+#[test]
+fn a_version_1_file_opens_whole() {
+    let folder = Folder::new();
+    fs::write(folder.file(), include_bytes!("../../fixtures/scores-v1.db")).unwrap();
+    folder.server(&[]).stop();
+    let expected: Value =
+        serde_json::from_str(include_str!("../../fixtures/scores-v1.json")).unwrap();
+    assert_eq!(folder.scores(&[]), expected);
+}

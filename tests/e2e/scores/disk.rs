@@ -1,0 +1,144 @@
+//! Where the file is, and what happens when the disk or the process lets it down.
+
+use std::{fs, thread};
+
+use rustix::process::{Resource, Rlimit, Signal, prlimit};
+
+use super::{Folder, play_one_game, top};
+use crate::support::{Server, Style, assert_has, eventually, failure, nimatron};
+
+#[test]
+fn the_default_folder_is_systemds_or_else_the_users() {
+    let folder = Folder::new();
+    let root = folder.0.path();
+    let mut command = nimatron(&[]);
+    for (variable, expected) in [
+        ("HOME", "HOME/.local/state/nimatron"),
+        ("XDG_STATE_HOME", "XDG_STATE_HOME/nimatron"),
+        ("STATE_DIRECTORY", "STATE_DIRECTORY"),
+    ] {
+        Server::spawn(command.env(variable, root.join(variable))).stop();
+        assert!(root.join(expected).join("scores.db").exists(), "{variable}");
+    }
+}
+
+#[test]
+fn an_unusable_folder_stops_the_start_only_if_it_was_given() {
+    let given = failure(&mut nimatron(&["--listen=127.0.0.1:0", "--state-dir=/dev/null/x"]));
+    assert_has(&given, "cannot keep scores in /dev/null/x/");
+
+    let mut server = Server::start(&[]);
+    assert_has(server.event("playing on without scores")["error"].as_str().unwrap(), "/dev/null/");
+    assert_has(&server.join("ada").answer("/top"), "No lasting scores");
+}
+
+#[test]
+fn nothing_is_created_by_no_scores_or_by_looking() {
+    let folder = Folder::new();
+    let mut server = folder.server(&["--no-scores"]);
+    play_one_game(&server, "ada");
+    server.stop();
+    for args in [&["scores"][..], &["scores", "--json"], &["scores", "remove", "ada"]] {
+        let error = failure(&mut folder.command(args));
+        assert_has(&error, &format!("{}: there is no score file", folder.file().display()));
+    }
+    assert_eq!(folder.0.path().read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn a_newer_or_damaged_file_is_refused_by_name_and_left_untouched() {
+    let made_by = |sql| fs::read(Folder::holding(sql).file()).unwrap();
+    let mut scribbled = made_by("");
+    scribbled[4096..].fill(b'x');
+    for (contents, why) in [
+        (made_by("PRAGMA user_version = 2"), "newer Nimatron"),
+        (
+            made_by("PRAGMA user_version = 0; PRAGMA application_id = 0"),
+            "not a Nimatron score file",
+        ),
+        (made_by("")[..5000].to_vec(), "damaged"),
+        (scribbled, "damaged"),
+        (b"not a database".to_vec(), "damaged"),
+        (b"\n".to_vec(), "damaged"),
+    ] {
+        let folder = Folder::new();
+        fs::write(folder.file(), &contents).unwrap();
+        for args in [&["--listen=127.0.0.1:0"][..], &["scores"], &["scores", "remove", "ada"]] {
+            let error = failure(&mut folder.command(args));
+            assert_has(&error, folder.file().to_str().unwrap());
+            assert_has(&error, why);
+        }
+        assert_eq!(fs::read(folder.file()).unwrap(), contents);
+        assert_eq!(folder.0.path().read_dir().unwrap().count(), 1);
+    }
+}
+
+#[test]
+fn games_are_saved_unasked_and_survive_kill_9() {
+    let folder = Folder::new();
+    for _ in 0..3 {
+        let mut server = folder.server(&[]);
+        let before = folder.games();
+        play_one_game(&server, "ada");
+        eventually(|| (folder.games() == before + 1).then_some(()));
+        // `/top` starts a save at once, so the kill is likely to land inside it.
+        let mut ada = server.join("ada");
+        ada.finish_game(Style::ToWin);
+        ada.send("/top\n");
+        server.event("won");
+        server.process.signal(Signal::KILL);
+        server.process.wait();
+        assert!((before + 1..=before + 2).contains(&folder.games()));
+    }
+}
+
+#[test]
+fn two_servers_share_a_folder_and_every_game_counts_once() {
+    let folder = Folder::new();
+    thread::scope(|scope| {
+        for _ in 0..2 {
+            scope.spawn(|| {
+                let mut server = folder.server(&[]);
+                for _ in 0..20 {
+                    play_one_game(&server, "ada");
+                    top(&mut server.visit(), "/top");
+                }
+                play_one_game(&server, "ada");
+                server.stop();
+            });
+        }
+    });
+    assert_eq!(folder.games(), 42);
+    let ada = &folder.scores(&[])["random"]["players"][0];
+    assert_eq!(ada["wins"].as_u64().unwrap() + ada["losses"].as_u64().unwrap(), 42);
+}
+
+fn plays_through_an_outage(folder: &Folder, mut server: Server, mend: impl FnOnce()) {
+    play_one_game(&server, "ada");
+    assert_has(&server.visit().answer("/top"), "The latest games may be missing.");
+    assert_eq!(server.event("scores not saved")["level"], "WARN");
+    play_one_game(&server, "bob");
+    mend();
+    eventually(|| (folder.games() == 2).then_some(()));
+    server.stop();
+    assert_eq!(folder.games(), 2);
+}
+
+#[test]
+fn a_locked_file_is_retried_and_stops_neither_the_start_nor_a_game() {
+    let folder = Folder::holding("");
+    let lock = folder.database();
+    lock.execute_batch("BEGIN EXCLUSIVE").unwrap();
+    plays_through_an_outage(&folder, folder.server(&[]), || drop(lock));
+}
+
+#[test]
+fn a_full_disk_is_retried_and_stops_no_game() {
+    let folder = Folder::new();
+    let server = folder.server(&[]);
+    let pid = Some(server.process.pid());
+    let usual = prlimit(pid, Resource::Fsize, Rlimit { current: Some(0), maximum: None }).unwrap();
+    plays_through_an_outage(&folder, server, || {
+        prlimit(pid, Resource::Fsize, usual).unwrap();
+    });
+}

@@ -1,0 +1,115 @@
+//! A player on a plain socket.
+
+use std::io::{Read, Write};
+use std::net::{SocketAddr, TcpStream};
+
+use super::PATIENCE;
+
+/// How a test plays.
+#[derive(Clone, Copy)]
+pub enum Style {
+    ToWin,
+    ToLose,
+}
+
+pub struct Client {
+    pub stream: TcpStream,
+    /// What a terminal would show: the server's text, and the answers echoed.
+    pub screen: String,
+    pub answers: String,
+}
+
+impl Client {
+    pub fn connect(address: SocketAddr) -> Self {
+        let stream = TcpStream::connect(address).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.set_write_timeout(Some(PATIENCE)).unwrap();
+        stream.set_nodelay(true).unwrap();
+        Self { stream, screen: String::new(), answers: String::new() }
+    }
+
+    pub fn send(&mut self, bytes: impl AsRef<[u8]>) {
+        self.stream.write_all(bytes.as_ref()).unwrap();
+    }
+
+    /// Types a line, and gives the reply up to the next prompt or the goodbye.
+    #[track_caller]
+    pub fn answer(&mut self, line: &str) -> String {
+        let line = format!("{line}\r\n");
+        self.send(&line);
+        self.screen += &line;
+        self.answers += &line;
+        self.until_prompt()
+    }
+
+    #[track_caller]
+    pub fn until_prompt(&mut self) -> String {
+        self.until(&["name? ", "): ", "Goodbye!\r\n"])
+    }
+
+    /// Reads until the text ends in one of `endings`. Bytes that are not UTF-8 show as `<ff>`.
+    #[track_caller]
+    pub fn until(&mut self, endings: &[&str]) -> String {
+        let mut bytes = Vec::new();
+        while !endings.iter().any(|ending| readable(&bytes).ends_with(ending)) {
+            let mut piece = [0; 4096];
+            match self.stream.read(&mut piece) {
+                Ok(size @ 1..) => bytes.extend_from_slice(&piece[..size]),
+                end => panic!("{end:?} after:\n{}{}", self.screen, readable(&bytes)),
+            }
+        }
+        self.show(&bytes)
+    }
+
+    /// Reads to a clean end of the stream. A reset fails the test.
+    #[track_caller]
+    pub fn until_closed(&mut self) -> String {
+        let mut bytes = Vec::new();
+        self.stream.read_to_end(&mut bytes).unwrap();
+        self.show(&bytes)
+    }
+
+    fn show(&mut self, bytes: &[u8]) -> String {
+        let text = readable(bytes);
+        self.screen += &text;
+        text
+    }
+
+    pub fn in_game(&self) -> bool {
+        self.screen.ends_with("): ") && !self.screen.ends_with("(Y/N): ")
+    }
+
+    /// The stones left, if the prompt asks for a take.
+    pub fn stones(&self) -> Option<usize> {
+        let picture = self.screen.lines().rfind(|line| line.starts_with("  o"));
+        picture.filter(|_| !self.screen.ends_with("-50): ")).map(|line| line.matches('o').count())
+    }
+
+    pub fn take_turn(&mut self, style: Style) -> String {
+        let answer = match (style, self.stones()) {
+            (Style::ToWin, None) => 21,
+            (Style::ToLose, None) => 12,
+            (Style::ToWin, Some(left)) => (left % 4).max(1),
+            (Style::ToLose, Some(left)) if left % 4 == 1 => left.min(2),
+            (Style::ToLose, Some(_)) => 1,
+        };
+        self.answer(&answer.to_string())
+    }
+
+    /// Plays the current game out, and tells whether the player won.
+    pub fn finish_game(&mut self, style: Style) -> bool {
+        while self.in_game() {
+            self.take_turn(style);
+        }
+        !self.screen.rsplit_once("Congratulations, ").unwrap().1.starts_with("Nimatron!")
+    }
+}
+
+fn readable(bytes: &[u8]) -> String {
+    let mut text = String::new();
+    for chunk in bytes.utf8_chunks() {
+        text += chunk.valid();
+        text.extend(chunk.invalid().iter().map(|byte| format!("<{byte:02x}>")));
+    }
+    text
+}

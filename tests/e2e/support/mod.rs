@@ -1,0 +1,46 @@
+//! What the tests share.
+
+mod client;
+mod program;
+pub mod referee;
+mod server;
+
+use std::time::{Duration, Instant};
+
+pub use client::{Client, Style};
+pub use program::{
+    Process, failure, installed, nimatron, nimatron_after, output, play, project_file,
+};
+pub use server::{Server, scrape};
+
+/// The bound on every wait. It is reached only when a test fails.
+pub const PATIENCE: Duration = Duration::from_secs(60);
+
+/// The human starts this seed's first game.
+pub const HUMAN_STARTS: &str = "--seed=1";
+
+/// Asks until `probe` gives something, for the changes that no event announces.
+#[track_caller]
+pub fn eventually<T>(mut probe: impl FnMut() -> Option<T>) -> T {
+    let start = Instant::now();
+    loop {
+        if let Some(found) = probe() {
+            return found;
+        }
+        assert!(start.elapsed() < PATIENCE, "it never happened");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+#[track_caller]
+pub fn assert_has(text: &str, part: &str) {
+    assert!(text.contains(part), "no {part:?} in:\n{text}");
+}
+
+/// The goodbye is the last line, and `reason` is in the one before it.
+#[track_caller]
+pub fn assert_goodbye(text: &str, reason: &str) {
+    let before = text.strip_suffix("\r\nGoodbye!\r\n");
+    let line = before.unwrap_or_else(|| panic!("no goodbye in:\n{text}")).rsplit("\r\n").next();
+    assert_has(line.unwrap(), reason);
+}
