@@ -43,7 +43,10 @@ fn compare(word: &str) -> io::Result<()> {
     for round in 1..=ROUNDS {
         for (name, scenario) in scenarios::ALL.iter().filter(|(name, _)| name.contains(word)) {
             eprintln!("round {round} of {ROUNDS}: {name}");
-            for contender in Contender::ALL {
+            // Rotated, so that none always runs in the wake of the same other.
+            let mut contenders = Contender::ALL;
+            contenders.rotate_left(round % Contender::ALL.len());
+            for contender in contenders {
                 let mut server = contender.start(&["--max-lines-per-second=0"])?;
                 let (figures, moves) = scenario(&server)?;
                 server.stop_and_audit(moves)?;

@@ -2,9 +2,10 @@
 //!
 //! The stock formatter of `tracing-subscriber` would cost more than the rest of a turn together.
 
+use std::cell::RefCell;
 use std::fmt::Debug;
 use std::io::Write;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use serde::Serialize;
 use tracing::Level;
@@ -31,16 +32,23 @@ pub(super) struct Line<'a> {
 
 impl<'a> Line<'a> {
     pub(super) fn begin(bytes: &'a mut Vec<u8>, style: Style, level: Level) -> Self {
-        let now = humantime::format_rfc3339_micros(SystemTime::now().max(SystemTime::UNIX_EPOCH));
+        let mut line = Self { bytes, format: style.format };
         let name = level.as_str();
-        let _ = match style.format {
-            LogFormat::Json => write!(bytes, r#"{{"timestamp":"{now}","level":"{name}""#),
+        let padding = if name.len() < 5 { "  " } else { " " };
+        match style.format {
+            LogFormat::Json => line.stamp(r#"{"timestamp":""#, [r#"","level":""#, name, "\""]),
             LogFormat::Text if style.color => {
-                write!(bytes, "\x1b[2m{now}\x1b[0m \x1b[{}m{name:>5}\x1b[0m", color(level))
+                line.stamp("\x1b[2m", ["\x1b[0m", padding, color(level), name, "\x1b[0m"]);
             }
-            LogFormat::Text => write!(bytes, "{now} {name:>5}"),
-        };
-        Self { bytes, format: style.format }
+            LogFormat::Text => line.stamp("", [padding, name]),
+        }
+        line
+    }
+
+    fn stamp<const N: usize>(&mut self, before: &str, after: [&str; N]) {
+        self.append([before]);
+        append_timestamp(self.bytes, SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default());
+        self.append(after);
     }
 
     /// `key` is an identifier in our source, so it needs no escaping.
@@ -92,16 +100,36 @@ impl Visit for Line<'_> {
     }
 
     fn record_debug(&mut self, field: &Field, value: &dyn Debug) {
-        self.text(field.name(), &format!("{value:?}"));
+        // Every event has a message, so that is worth writing without a copy.
+        match (self.format, field.name()) {
+            (LogFormat::Json, key) => self.value(key, format_args!("{value:?}")),
+            (LogFormat::Text, "message") => drop(write!(self.bytes, " {value:?}")),
+            (LogFormat::Text, key) => self.text(key, &format!("{value:?}")),
+        }
     }
 }
 
-fn color(level: Level) -> u8 {
+/// RFC 3339, to the microsecond. The calendar is worked out only once a second.
+fn append_timestamp(bytes: &mut Vec<u8>, since_1970: Duration) {
+    thread_local!(static LATEST: RefCell<(Option<u64>, String)> = RefCell::default());
+    LATEST.with_borrow_mut(|(second, text)| {
+        if second.replace(since_1970.as_secs()) != *second {
+            let time = SystemTime::UNIX_EPOCH + since_1970;
+            *text = humantime::format_rfc3339_seconds(time).to_string().replace('Z', ".");
+        }
+        bytes.extend_from_slice(text.as_bytes());
+    });
+    let digit = |place| b'0' + (since_1970.subsec_micros() / place % 10) as u8;
+    bytes.extend([100_000, 10_000, 1000, 100, 10, 1].map(digit));
+    bytes.push(b'Z');
+}
+
+fn color(level: Level) -> &'static str {
     match level {
-        Level::ERROR => 31,
-        Level::WARN => 33,
-        Level::INFO => 32,
-        _ => 34,
+        Level::ERROR => "\x1b[31m",
+        Level::WARN => "\x1b[33m",
+        Level::INFO => "\x1b[32m",
+        _ => "\x1b[34m",
     }
 }
 
@@ -124,6 +152,16 @@ mod tests {
         let line = line.strip_suffix('\n').unwrap();
         assert!(line.bytes().all(|byte| byte >= b' '), "a control byte in {line:?}");
         line.to_owned()
+    }
+
+    #[test]
+    fn timestamps_follow_the_clock_in_both_directions() {
+        for microseconds in [0, 7, 999_999, 1_000_000, 1_798_192_800_123_456, 1_000_010] {
+            let (time, mut bytes) = (Duration::from_micros(microseconds), Vec::new());
+            append_timestamp(&mut bytes, time);
+            let expected = humantime::format_rfc3339_micros(SystemTime::UNIX_EPOCH + time);
+            assert_eq!(String::from_utf8(bytes).unwrap(), expected.to_string());
+        }
     }
 
     const HOSTILE: &str = r#"(["\\\n\r\x00\x1b =,:{}a]|\\u0022|session=1|\PC){0,12}"#;

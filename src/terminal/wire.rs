@@ -44,8 +44,9 @@ impl<S: Stream> Wire<S> {
 
     /// Sends what has gathered before it waits. If this is cancelled, nothing is lost.
     pub(super) async fn next_frame(&mut self) -> Result<Frame, Leave> {
+        // Input that is here already shares the write. A lone byte is only the LF of a CRLF.
         if self.screen.unsent() < MOST_UNSENT
-            && !self.frames.read_buffer().is_empty()
+            && self.frames.read_buffer().len() > 1
             && let Some(Some(Ok(frame))) = self.frames.next().now_or_never()
         {
             return Ok(frame);

@@ -40,7 +40,7 @@ fn a_terminal_gets_color() {
     let command = nimatron(&["--listen=127.0.0.1:0", "--no-scores"]);
     let mut terminal =
         rexpect::session::spawn_command(command, Some(PATIENCE.as_millis() as u64)).unwrap();
-    assert_has(&terminal.exp_string("listening").unwrap(), "\x1b[32m INFO\x1b[0m");
+    assert_has(&terminal.exp_string("listening").unwrap(), "\x1b[32mINFO\x1b[0m");
 }
 
 #[test]
