@@ -20,8 +20,6 @@ use socket2::{Domain, Socket, Type};
 use process::Contender;
 use report::Report;
 
-const ROUNDS: usize = 5;
-
 fn main() -> io::Result<()> {
     let mut limit = getrlimit(Resource::Nofile);
     limit.current = limit.maximum;
@@ -40,9 +38,9 @@ fn main() -> io::Result<()> {
 
 fn compare(word: &str) -> io::Result<()> {
     let mut report = Report::default();
-    for round in 1..=ROUNDS {
-        for (name, scenario) in scenarios::ALL.iter().filter(|(name, _)| name.contains(word)) {
-            eprintln!("round {round} of {ROUNDS}: {name}");
+    for (name, rounds, scenario) in scenarios::ALL.iter().filter(|(name, ..)| name.contains(word)) {
+        for round in 1..=*rounds {
+            eprintln!("{name}: round {round} of {rounds}");
             // Rotated, so that none always runs in the wake of the same other.
             let mut contenders = Contender::ALL;
             contenders.rotate_left(round % Contender::ALL.len());

@@ -34,17 +34,27 @@ impl Report {
         print_row("Players", "Figure", ["Floor", "Textbook", "Nimatron, text", "Nimatron, JSON"]);
         print_row("---", "---", ["---:"; 4]);
         for Row { scenario, figure, samples } in self.0 {
-            let medians = samples.map(|mut samples| {
-                samples.sort_by(f64::total_cmp);
-                samples[samples.len() / 2]
-            });
-            let show = |value: f64| format!("{value:.*}", if value < 1000.0 { 2 } else { 0 });
-            print_row(scenario, figure, medians.map(show));
+            print_row(scenario, figure, samples.clone().map(median));
             if figure == CPU_PER_TURN {
-                print_row(scenario, "against the floor", medians.map(|cpu| show(cpu / medians[0])));
+                // Each against the floor of its own round.
+                let floor = &samples[Contender::Floor as usize];
+                let ratios = |cpu: &Vec<f64>| {
+                    cpu.iter().zip(floor).map(|(cpu, floor)| cpu / floor).collect()
+                };
+                print_row(
+                    scenario,
+                    "against the floor",
+                    samples.each_ref().map(ratios).map(median),
+                );
             }
         }
     }
+}
+
+fn median(mut samples: Vec<f64>) -> String {
+    samples.sort_by(f64::total_cmp);
+    let median = samples[samples.len() / 2];
+    format!("{median:.*}", if median < 1000.0 { 2 } else { 0 })
 }
 
 fn print_row(scenario: &str, figure: &str, cells: [impl std::fmt::Display; 4]) {

@@ -13,21 +13,22 @@ pub const CPU_PER_TURN: &str = "CPU per turn, us";
 type Outcome = io::Result<(Vec<(&'static str, f64)>, u64)>;
 type Scenario = fn(&Server) -> Outcome;
 
-pub const ALL: [(&str, Scenario); 7] = [
-    ("200 busy", |server| busy(server, 200)),
-    ("1,000 busy", |server| busy(server, 1000)),
-    ("10,000 busy", |server| busy(server, 10_000)),
-    ("1,000 waiting", |server| waiting(server, 1000)),
-    ("10,000 waiting", |server| waiting(server, 10_000)),
-    ("10,000 paced", paced),
-    ("5,000 arriving", arriving),
+/// Each with its number of rounds. The headline figure gets more, since machines drift.
+pub const ALL: [(&str, usize, Scenario); 7] = [
+    ("200 busy", 21, |server| busy(server, 200)),
+    ("1,000 busy", 9, |server| busy(server, 1000)),
+    ("10,000 busy", 9, |server| busy(server, 10_000)),
+    ("1,000 waiting", 3, |server| waiting(server, 1000)),
+    ("10,000 waiting", 3, |server| waiting(server, 10_000)),
+    ("10,000 paced", 5, paced),
+    ("5,000 arriving", 5, arriving),
 ];
 
 fn busy(server: &Server, players: usize) -> Outcome {
     let mut crowd = Crowd::join(server.address, players)?;
-    crowd.play_flat_out(Duration::from_millis(500))?;
+    crowd.play_flat_out(Duration::from_millis(250))?;
     let (start, cpu_before) = (Instant::now(), server.cpu_time()?);
-    crowd.play_flat_out(Duration::from_secs(2))?;
+    crowd.play_flat_out(Duration::from_secs(1))?;
     let (elapsed, cpu) = (start.elapsed(), server.cpu_time()? - cpu_before);
     let turns = crowd.latency.len() as f64;
     let mut figures = vec![

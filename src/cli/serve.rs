@@ -11,6 +11,8 @@ use crate::server::{self, Config, Listeners, StopSignals};
 use crate::telemetry::start_log;
 use crate::terminal::Limits;
 
+const SOCKETS_AT_A_TIME: u32 = 128;
+
 pub(super) fn run(settings: &Settings) -> Result<(), Error> {
     let mut house = House::new(settings.opponent, settings.seed);
     house.shutdown_grace = settings.shutdown_grace;
@@ -31,7 +33,13 @@ fn serve(settings: &Settings, mut house: House) -> Result<(), Error> {
             lines_per_second: settings.max_lines_per_second,
         },
     };
-    let runtime = tokio::runtime::Runtime::new()?;
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        .enable_all()
+        // Take no more ready sockets than will be served before the next look. Under overload the
+        // rest then wait in the kernel, in order, and not in tokio's overflow queue, which starves.
+        .event_interval(SOCKETS_AT_A_TIME)
+        .max_io_events_per_tick(SOCKETS_AT_A_TIME as usize)
+        .build()?;
     let scores = runtime.block_on(async {
         let signals = StopSignals::install()?;
         let listeners =

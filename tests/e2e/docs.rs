@@ -7,7 +7,8 @@ use crate::support::{HUMAN_STARTS, Server, assert_has, installed, output, projec
 /// The first fenced block of this kind after `heading`.
 fn block(path: &str, heading: &str, kind: &str) -> String {
     let page = project_file(path);
-    let (_, rest) = page.split_once(heading).unwrap().1.split_once(&format!("```{kind}\n")).unwrap();
+    let (_, rest) =
+        page.split_once(heading).unwrap().1.split_once(&format!("```{kind}\n")).unwrap();
     rest.split_once("```").unwrap().0.to_owned()
 }
 
@@ -46,7 +47,8 @@ fn the_one_line_game_works_whoever_starts() {
     let line = block("docs/playing.md", "## Scripting", "sh");
     assert_has(&line, "nc localhost 4000");
     let line = line.replace("nc localhost 4000", &here);
-    let games: Vec<_> = (0..10).map(|_| output(Command::new("sh").args(["-c", &line]), b"")).collect();
+    let games: Vec<_> =
+        (0..10).map(|_| output(Command::new("sh").args(["-c", &line]), b"")).collect();
     for game in &games {
         assert_has(game, "Congratulations");
         assert!(game.ends_with("Goodbye!\r\n"));
