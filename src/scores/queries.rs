@@ -6,7 +6,7 @@ use super::batch::Batch;
 use super::{BEST, Board, Boards, MAX_ROWS, Row, UnixTime};
 use crate::game::Opponent;
 
-/// The streak comes first: it is the one figure that neither hints nor patience can buy.
+/// The streak comes first: it is the one figure that hints cannot raise.
 const RANKING: &str = "best_streak DESC, wins DESC, losses, name";
 
 pub(super) fn add(db: &Connection, batch: &Batch) -> Result<()> {
@@ -31,16 +31,22 @@ pub(super) fn add(db: &Connection, batch: &Batch) -> Result<()> {
 
 /// Brings the rows down to [`MAX_ROWS`], dropping the least recently seen outside any best ten.
 pub(super) fn prune(db: &Connection) -> Result<()> {
-    let sql = format!(
-        "DELETE FROM players WHERE (opponent, name) IN (
-             SELECT opponent, name FROM players AS old
-             WHERE name NOT IN (
-                 SELECT name FROM players WHERE opponent = old.opponent
-                 ORDER BY {RANKING} LIMIT {BEST})
-             ORDER BY last_played
-             LIMIT max(0, (SELECT count(*) FROM players) - {MAX_ROWS}))"
-    );
-    db.execute(&sql, []).map(drop)
+    let rows: i64 = db.query_row("SELECT count(*) FROM players", [], |row| row.get(0))?;
+    let excess = rows - i64::from(MAX_ROWS);
+    if excess <= 0 {
+        return Ok(());
+    }
+    // Two steps, because SQLite plans one DELETE with this subquery as a scan of the whole table.
+    let mut oldest = db.prepare(&format!(
+        "SELECT opponent, name FROM players AS old
+         WHERE name NOT IN (
+             SELECT name FROM players WHERE opponent = old.opponent ORDER BY {RANKING} LIMIT {BEST})
+         ORDER BY last_played LIMIT ?"
+    ))?;
+    let keys: Vec<(String, String)> =
+        oldest.query_map([excess], |row| row.try_into())?.collect::<Result<_>>()?;
+    let mut delete = db.prepare("DELETE FROM players WHERE opponent = ? AND name = ?")?;
+    keys.into_iter().try_for_each(|key| delete.execute(key).map(drop))
 }
 
 pub(super) fn boards(db: &Connection, since: UnixTime, limit: i64) -> Result<Boards> {
