@@ -34,13 +34,8 @@ enum Edit {
     },
 }
 
-pub(super) fn store(settings: &Settings) -> Result<Store, Error> {
-    let homeless = || Error::Failed("there is no home folder for scores; give --state-dir".into());
-    Ok(Store::in_folder(&settings.state_folder().ok_or_else(homeless)?))
-}
-
 pub(super) fn run(settings: &Settings, args: Args) -> Result<(), Error> {
-    let store = store(settings)?;
+    let store = settings.store()?;
     if let Some(Edit::Remove { name }) = args.edit {
         return remove(&store, &name.join(" "));
     }

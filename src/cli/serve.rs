@@ -1,8 +1,8 @@
-//! `nimatron`: starts the log, the ports and the scores, serves, and closes them in turn.
+//! `nimatron`: starts the log, the ports and the scores, and serves.
 
 use std::sync::Arc;
 
-use tracing::{info, warn};
+use tracing::warn;
 
 use super::{Error, Settings};
 use crate::dialogue::House;
@@ -40,29 +40,20 @@ fn serve(settings: &Settings, mut house: House) -> Result<(), Error> {
         .event_interval(SOCKETS_AT_A_TIME)
         .max_io_events_per_tick(SOCKETS_AT_A_TIME as usize)
         .build()?;
-    let scores = runtime.block_on(async {
+    runtime.block_on(async {
         let signals = StopSignals::install()?;
         let listeners =
             Listeners::bind(&settings.addresses(), settings.port, settings.metrics_listen)?;
-        let scores = open_scores(settings)?;
-        house.scores.clone_from(&scores);
-        server::run(listeners, signals, config, house).await?;
-        Ok::<_, Error>(scores)
-    })?;
-    // Ends every task first, so that no game can finish after the last save.
-    drop(runtime);
-    if let Some(scores) = scores {
-        scores.close();
-    }
-    info!("stopped");
-    Ok(())
+        house.scores = open_scores(settings)?;
+        Ok(server::run(listeners, signals, config, house).await?)
+    })
 }
 
 fn open_scores(settings: &Settings) -> Result<Option<Arc<Keeper>>, Error> {
     if settings.no_scores {
         return Ok(None);
     }
-    let opened = super::scores::store(settings).and_then(|store| Ok(Keeper::start(store)?));
+    let opened = settings.store().and_then(|store| Ok(Keeper::start(store)?));
     match opened {
         // The operator did not ask for this folder, and the game matters more than its scores.
         Err(error) if settings.state_dir.is_none() => {

@@ -10,8 +10,10 @@ use clap::{ArgAction, value_parser};
 use ipnet::IpNet;
 use serde::Serialize;
 
+use super::Error;
 use super::values::{self, Listen};
 use crate::game::Opponent;
+use crate::scores::Store;
 use crate::telemetry::LogFormat;
 
 #[derive(clap::Args, Serialize)]
@@ -90,8 +92,14 @@ impl Settings {
         self.listen.iter().map(|listen| listen.with_default_port(self.port)).collect()
     }
 
+    pub(super) fn store(&self) -> Result<Store, Error> {
+        let homeless =
+            || Error::Failed("there is no home folder for scores; give --state-dir".into());
+        Ok(Store::in_folder(&self.state_folder().ok_or_else(homeless)?))
+    }
+
     /// The folder given, else systemd's, else the user's XDG state folder.
-    pub(super) fn state_folder(&self) -> Option<PathBuf> {
+    fn state_folder(&self) -> Option<PathBuf> {
         // The XDG rules say to ignore a relative path.
         let absolute = |path: &PathBuf| path.is_absolute();
         let systemd = || env::split_paths(&env::var_os("STATE_DIRECTORY")?).next().filter(absolute);

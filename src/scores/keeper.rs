@@ -7,7 +7,7 @@ use std::{io, mem, thread};
 use parking_lot::{Condvar, Mutex};
 use tokio::sync::watch;
 use tokio::time::timeout;
-use tracing::{error, info, warn};
+use tracing::{info, warn};
 
 use super::batch::{Batch, Outcome};
 use super::{Board, Boards, Store, StoreError};
@@ -18,7 +18,6 @@ const GATHER: Duration = Duration::from_millis(500);
 /// The pause after each visit to the disk, so that a flood of `/top` cannot hog the file.
 const REST: Duration = Duration::from_millis(20);
 const FRESH_WAIT: Duration = Duration::from_millis(500);
-const EXIT_WAIT: Duration = Duration::from_secs(3);
 
 #[derive(Default)]
 struct Inbox {
@@ -26,7 +25,6 @@ struct Inbox {
     /// How many times fresh boards have been asked for.
     asked: u64,
     closing: bool,
-    closed: bool,
 }
 
 #[derive(Default)]
@@ -34,6 +32,9 @@ struct Published {
     boards: Boards,
     /// The boards are fresh for every request up to this one.
     answered: u64,
+    /// The latest visit to the disk failed.
+    failing: bool,
+    closed: bool,
 }
 
 pub(crate) struct Keeper {
@@ -53,19 +54,16 @@ pub(crate) enum KeeperError {
 impl Keeper {
     /// Fails if the store is unusable, but not if it is only locked or full for now.
     pub(crate) fn start(store: Store) -> Result<Arc<Self>, KeeperError> {
-        let boards = match store.prepare().and_then(|()| store.best()) {
-            Ok(boards) => boards,
-            Err(error) if error.may_pass() => {
-                warn!(%error, "scores not saved");
-                Boards::default()
-            }
-            Err(error) => return Err(error.into()),
-        };
         let keeper = Arc::new(Self {
             inbox: Mutex::default(),
             changed: Condvar::new(),
-            published: watch::Sender::new(Published { boards, answered: 0 }),
+            published: watch::Sender::default(),
         });
+        match store.prepare() {
+            Ok(boards) => keeper.published.send_modify(|published| published.boards = boards),
+            Err(error) if error.may_pass() => keeper.report(Err(error)),
+            Err(error) => return Err(error.into()),
+        }
         let shared = Arc::clone(&keeper);
         thread::Builder::new().name("scores".into()).spawn(move || shared.run(&store))?;
         Ok(keeper)
@@ -88,70 +86,82 @@ impl Keeper {
         };
         self.changed.notify_all();
         let mut published = self.published.subscribe();
-        let answer = published.wait_for(|published| published.answered >= request);
-        let fresh = timeout(FRESH_WAIT, answer).await.is_ok();
-        (published.borrow().boards[opponent as usize].clone(), fresh)
+        let settled = |published: &Published| published.answered >= request || published.failing;
+        let _ = timeout(FRESH_WAIT, published.wait_for(settled)).await;
+        let latest = published.borrow();
+        (latest.boards[opponent as usize].clone(), latest.answered >= request)
     }
 
-    /// Waits until every game is saved, or the disk proves to be stuck.
-    pub(crate) fn close(&self) {
-        let mut inbox = self.inbox.lock();
-        inbox.closing = true;
+    /// Returns when every game is saved. With a stuck disk that is never, so bound the wait.
+    pub(crate) async fn close(&self) {
+        self.inbox.lock().closing = true;
         self.changed.notify_all();
-        if self.changed.wait_while_for(&mut inbox, |inbox| !inbox.closed, EXIT_WAIT).timed_out() {
-            error!("stopping with scores unsaved");
-        }
+        let _ = self.published.subscribe().wait_for(|published| published.closed).await;
     }
 
     fn run(&self, store: &Store) {
         let mut unsaved = Batch::default();
-        let mut failing = false;
-        let mut seen = 0;
+        let mut prepared = !self.published.borrow().failing;
         loop {
-            let mut inbox = self.inbox.lock();
-            let no_hurry = |inbox: &mut Inbox| inbox.asked == seen && !inbox.closing;
-            if unsaved.is_empty() {
-                self.changed
-                    .wait_while(&mut inbox, |inbox| no_hurry(inbox) && inbox.games.is_empty());
-            }
-            self.changed.wait_while_for(&mut inbox, no_hurry, GATHER);
-            let (games, asked, closing) = (mem::take(&mut inbox.games), inbox.asked, inbox.closing);
-            drop(inbox);
-
+            let (games, asked, closing) = self.next_work();
             unsaved.merge(games);
-            if !unsaved.is_empty() {
-                failing = !save(store, &mut unsaved, failing);
+            if !(closing && unsaved.is_empty()) {
+                self.report(self.visit(store, &mut prepared, &mut unsaved, asked));
             }
-            if closing && !failing {
-                self.inbox.lock().closed = true;
-                self.changed.notify_all();
-                return;
-            }
-            if mem::replace(&mut seen, asked) != asked
-                && !failing
-                && let Ok(boards) = store.best()
-            {
-                self.published.send_replace(Published { boards, answered: asked });
+            if closing && unsaved.is_empty() {
+                return self.published.send_modify(|published| published.closed = true);
             }
             thread::sleep(REST);
         }
     }
-}
 
-/// Empties `unsaved` if it can. An outage is logged when it begins and when it ends.
-fn save(store: &Store, unsaved: &mut Batch, was_failing: bool) -> bool {
-    if let Err(error) = store.save(unsaved) {
-        if !was_failing {
-            warn!(%error, "scores not saved");
+    /// Sleeps until there is a reason to visit the disk, then empties the inbox.
+    fn next_work(&self) -> (Batch, u64, bool) {
+        let (answered, failing) = {
+            let published = self.published.borrow();
+            (published.answered, published.failing)
+        };
+        let no_hurry = |inbox: &mut Inbox| !inbox.closing && (failing || inbox.asked == answered);
+        let mut inbox = self.inbox.lock();
+        if !failing {
+            self.changed.wait_while(&mut inbox, |inbox| no_hurry(inbox) && inbox.games.is_empty());
         }
-        return false;
+        self.changed.wait_while_for(&mut inbox, no_hurry, GATHER);
+        (mem::take(&mut inbox.games), inbox.asked, inbox.closing)
     }
-    let saved = mem::take(unsaved);
-    if was_failing {
-        info!("scores saved again");
+
+    fn visit(
+        &self,
+        store: &Store,
+        prepared: &mut bool,
+        unsaved: &mut Batch,
+        asked: u64,
+    ) -> Result<(), StoreError> {
+        if !*prepared {
+            store.prepare()?;
+            *prepared = true;
+        }
+        if !unsaved.is_empty() {
+            store.save(unsaved)?;
+            if let count @ 1.. = mem::take(unsaved).unnamed {
+                warn!(count, "games saved without their names");
+            }
+        }
+        if asked > self.published.borrow().answered {
+            let boards = store.best()?;
+            self.published.send_modify(|it| (it.boards, it.answered) = (boards, asked));
+        }
+        Ok(())
     }
-    if saved.unnamed > 0 {
-        warn!(count = saved.unnamed.cast_unsigned(), "games saved without their names");
+
+    /// An outage is logged when it begins and when it ends.
+    fn report(&self, visit: Result<(), StoreError>) {
+        let was_failing = self.published.borrow().failing;
+        match &visit {
+            Err(error) if !was_failing => warn!(%error, "score file unavailable"),
+            Ok(()) if was_failing => info!("score file available again"),
+            _ => return,
+        }
+        self.published.send_modify(|published| published.failing = visit.is_err());
     }
-    true
 }

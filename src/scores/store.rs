@@ -82,11 +82,13 @@ impl Store {
         &self.path
     }
 
-    /// Creates the file if need be, and proves that it is sound and can be written.
-    pub(super) fn prepare(&self) -> Result<(), StoreError> {
+    /// Creates the file if need be, proves that it is sound and can be written, and gives the best.
+    pub(super) fn prepare(&self) -> Result<Boards, StoreError> {
         self.transact(Access::Create, |db| {
             check_pages(db)?;
-            Ok(db.pragma_update(None, "user_version", VERSION)?)
+            let best = queries::boards(db, UnixTime::default(), BEST)?;
+            db.pragma_update(None, "user_version", VERSION)?;
+            Ok(best)
         })
     }
 
@@ -98,7 +100,12 @@ impl Store {
     }
 
     pub(super) fn best(&self) -> Result<Boards, StoreError> {
-        self.transact(Access::Read, |db| Ok(queries::boards(db, UnixTime::default(), BEST)?))
+        match self.transact(Access::Read, |db| Ok(queries::boards(db, UnixTime::default(), BEST)?))
+        {
+            // It has been moved away. The next save starts a new one.
+            Err(StoreError { problem: Problem::Missing, .. }) => Ok(Boards::default()),
+            result => result,
+        }
     }
 
     /// The all-time tallies, with everyone who has played at or after `since`.

@@ -17,9 +17,9 @@ use std::time::Duration;
 use ipnet::IpNet;
 use sd_notify::NotifyState;
 use tokio::task::JoinSet;
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
 use tokio_util::task::TaskTracker;
-use tracing::{info, warn};
+use tracing::{error, info, warn};
 
 use admission::Admission;
 pub(crate) use listener::{BindError, Listeners};
@@ -33,6 +33,9 @@ use crate::terminal::{Limits, Shutdown};
 
 /// How long the last goodbyes get, once the grace has run out or a second signal has come.
 const GOODBYE_WAIT: Duration = Duration::from_millis(500);
+/// The last save always gets this long, and [`STUCK_DISK_WAIT`] more unless a second signal comes.
+const LAST_SAVE_WAIT: Duration = Duration::from_secs(1);
+const STUCK_DISK_WAIT: Duration = Duration::from_secs(2);
 
 pub(crate) struct Config {
     pub(crate) max_sessions: u32,
@@ -51,7 +54,7 @@ struct Server {
     tasks: TaskTracker,
 }
 
-/// Serves until a signal stops it, and the games in progress are over.
+/// Serves until a signal stops it, the games in progress are over and their scores saved.
 pub(crate) async fn run(
     listeners: Listeners,
     mut signals: StopSignals,
@@ -86,12 +89,26 @@ pub(crate) async fn run(
     server.tasks.close();
     info!(signal, "stopping");
     notify(NotifyState::Stopping);
-    tokio::select! {
-        _ = timeout(server.house.shutdown_grace, server.tasks.wait()) => {}
-        _ = signals.next() => {}
-    }
+    let hurried = tokio::select! {
+        _ = timeout(server.house.shutdown_grace, server.tasks.wait()) => false,
+        _ = signals.next() => true,
+    };
     server.shutdown.grace_over.cancel();
     let _ = timeout(GOODBYE_WAIT, server.tasks.wait()).await;
+
+    if let Some(scores) = &server.house.scores {
+        let patience = async {
+            if !hurried {
+                let _ = timeout(STUCK_DISK_WAIT, signals.next()).await;
+            }
+            sleep(LAST_SAVE_WAIT).await;
+        };
+        tokio::select! {
+            () = scores.close() => {}
+            () = patience => error!("stopping with scores unsaved"),
+        }
+    }
+    info!("stopped");
     Ok(())
 }
 

@@ -91,6 +91,10 @@ impl Visit for Line<'_> {
         self.value(field.name(), value);
     }
 
+    fn record_i64(&mut self, field: &Field, value: i64) {
+        self.value(field.name(), value);
+    }
+
     fn record_bool(&mut self, field: &Field, value: bool) {
         self.value(field.name(), value);
     }

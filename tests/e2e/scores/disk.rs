@@ -58,6 +58,7 @@ fn a_newer_or_damaged_file_is_refused_by_name_and_left_untouched() {
         ),
         (made_by("")[..5000].to_vec(), "damaged"),
         (scribbled, "damaged"),
+        (made_by("DROP TABLE players"), "no such table"),
         (b"not a database".to_vec(), "damaged"),
         (b"\n".to_vec(), "damaged"),
     ] {
@@ -116,10 +117,10 @@ fn two_servers_share_a_folder_and_every_game_counts_once() {
 fn plays_through_an_outage(folder: &Folder, mut server: Server, mend: impl FnOnce()) {
     play_one_game(&server, "ada");
     assert_has(&server.visit().answer("/top"), "The latest games may be missing.");
-    assert_eq!(server.event("scores not saved")["level"], "WARN");
+    assert_eq!(server.event("score file unavailable")["level"], "WARN");
     play_one_game(&server, "bob");
     mend();
-    eventually(|| (folder.games() == 2).then_some(()));
+    server.event("score file available again");
     server.stop();
     assert_eq!(folder.games(), 2);
 }
@@ -130,6 +131,29 @@ fn a_locked_file_is_retried_and_stops_neither_the_start_nor_a_game() {
     let lock = folder.database();
     lock.execute_batch("BEGIN EXCLUSIVE").unwrap();
     plays_through_an_outage(&folder, folder.server(&[]), || drop(lock));
+}
+
+#[test]
+fn a_file_that_stays_locked_does_not_prevent_the_exit() {
+    let folder = Folder::new();
+    let mut server = folder.server(&[]);
+    let lock = folder.database();
+    lock.execute_batch("BEGIN EXCLUSIVE").unwrap();
+    play_one_game(&server, "ada");
+    server.stop();
+    assert_eq!(server.event("stopping with scores unsaved")["level"], "ERROR");
+}
+
+#[test]
+fn a_file_moved_away_under_the_server_starts_afresh() {
+    let folder = Folder::new();
+    let server = folder.server(&[]);
+    play_one_game(&server, "ada");
+    assert_has(&top(&mut server.visit(), "/top"), "Ada");
+    fs::remove_file(folder.file()).unwrap();
+    assert_has(&top(&mut server.visit(), "/top"), "Nobody");
+    play_one_game(&server, "bob");
+    assert_has(&top(&mut server.visit(), "/top"), "Bob");
 }
 
 #[test]
