@@ -33,9 +33,10 @@ fn arrive_by_proxy(server: &Arc<Server>, mut stream: TcpStream, proxy: SocketAdd
     }
     let shared = Arc::clone(server);
     server.tasks.spawn(async move {
-        let opening = read_opening(&mut stream).await;
+        // A stopping server does not wait for the header, but goes straight to its goodbye.
+        let opening = shared.shutdown.begun.run_until_cancelled(read_opening(&mut stream)).await;
         drop(place);
-        match opening {
+        match opening.unwrap_or(Opening::Header { client: None }) {
             Opening::Header { client } => admit(&shared, stream, client.unwrap_or(proxy), seat),
             Opening::Nothing => debug!(peer = %proxy, "left without a PROXY header"),
             Opening::Invalid => admit(&shared, stream, proxy, Err(Refusal::NoProxyHeader)),
@@ -53,7 +54,10 @@ fn admit(server: &Arc<Server>, stream: TcpStream, peer: SocketAddr, seat: Result
     server.tasks.spawn(async move {
         converse(&mut terminal, &shared.house, Some(peer)).await;
         // Free the seat before the goodbye if possible, so that whoever reads it can come back.
-        let _held = shared.admission.place_at_the_door().ok_or(seat);
+        let place = shared.admission.place_at_the_door();
+        if place.is_some() {
+            drop(seat);
+        }
         Box::pin(terminal.wire.close()).await;
     });
 }

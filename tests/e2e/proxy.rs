@@ -39,6 +39,8 @@ fn the_header_gives_the_address_in_the_log_and_what_follows_it_is_input() {
         let mut client = Client::connect(server.address);
         let (first, rest) = header.split_at(9);
         client.send(first);
+        // A round trip on another connection gives the server time to read the first piece alone.
+        arrive(&server, b"PROXY UNKNOWN\r\n");
         client.send([rest, b"ada\n"].concat());
         let joined = server.nth_event("joined", index);
         assert_eq!(joined["name"], "Ada");
@@ -73,6 +75,14 @@ fn a_proxy_must_send_a_sound_header_in_time() {
         assert_goodbye(&arrive(&server, opening).screen, "PROXY header");
     }
     assert_eq!(server.event("refused")["reason"], "proxy_header");
+}
+
+#[test]
+fn a_stop_does_not_wait_for_a_header() {
+    let mut server = Server::start(&[TRUST_LOOPBACK, "--shutdown-grace=1h"]);
+    let mut silent = Client::connect(server.address);
+    server.begin_to_stop();
+    assert_goodbye(&silent.until_closed(), "shutting down");
 }
 
 #[test]
