@@ -1,6 +1,8 @@
 //! Reads an answer the way that its author meant it.
 
-use icu_properties::props::{DefaultIgnorableCodePoint, GeneralCategory};
+use icu_properties::props::{
+    DefaultIgnorableCodePoint, GeneralCategory, GeneralCategoryGroup as Group,
+};
 use icu_properties::{CodePointMapData, CodePointSetData};
 
 /// Enough for any zeros in front that a person would type.
@@ -13,14 +15,18 @@ pub(super) fn category(c: char) -> GeneralCategory {
     CodePointMapData::<GeneralCategory>::new().get(c)
 }
 
-/// Drops what cannot be seen, except joiners, and leaves one plain space between words.
+/// Drops what cannot be seen, except the joiners in a word, and leaves one space between words.
 pub(super) fn tidy(line: &str) -> String {
     let mut tidy = String::with_capacity(line.len());
     for word in line.split_whitespace() {
-        let word = word.trim_matches(is_invisible);
-        if !tidy.is_empty() && !word.is_empty() {
+        let visible = word.trim_matches(is_invisible);
+        if !tidy.is_empty() && !visible.is_empty() {
             tidy.push(' ');
         }
+        // A joiner can end a word too, but only after a mark, as Malayalam's final consonants do.
+        let ends_in_mark =
+            visible.ends_with(|c: char| !c.is_ascii() && Group::Mark.contains(category(c)));
+        let word = if ends_in_mark { word.trim_start_matches(is_invisible) } else { visible };
         tidy.extend(word.chars().filter(|&c| !is_invisible(c) || JOINERS.contains(&c)));
     }
     tidy

@@ -5,6 +5,8 @@ use std::pin::Pin;
 use std::task::{Context, Poll};
 use std::time::Duration;
 
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt, ReadBuf, duplex, join, split};
 use tokio::time::{Instant, sleep};
 use tokio_util::io::InspectWriter;
@@ -107,6 +109,25 @@ async fn closing_is_bounded_whether_or_not_the_client_reads() {
         let start = Instant::now();
         let took = serve(stream).await;
         assert_eq!(start.elapsed() - took, Duration::from_secs(closing_time));
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn whatever_comes_without_iac_only_plain_text_goes_back(
+        input in proptest::string::bytes_regex(
+            r"([\r\n]|[123y]\n|10\n|/[a-z]{0,3}|(?s:.)|(?-u:[\x00-\x02\x05-\xfe])){0,80}",
+        ).unwrap(),
+    ) {
+        let mut runtime = tokio::runtime::Builder::new_current_thread();
+        let runtime = runtime.enable_time().start_paused(true).build().unwrap();
+        let (_, writes) = runtime.block_on(run(&[(Duration::ZERO, &input)]));
+        // IAC is never part of UTF-8.
+        let text = String::from_utf8(writes.concat()).unwrap();
+        prop_assert!(!text.replace("\r\n", "").contains(char::is_control));
+        prop_assert!(text.ends_with("Goodbye!\r\n") && !text.contains("I am sorry"));
     }
 }
 

@@ -10,6 +10,8 @@ pub(super) enum Escape {
     Begun,
     /// CSI or SS3: parameters, then one final byte.
     Sequence,
+    /// One more byte: the name of a character set, or a function key on the Linux console.
+    Last,
     /// OSC: any text, up to BEL or `ESC \`.
     Text,
 }
@@ -19,6 +21,8 @@ impl Escape {
     pub(super) fn swallows(&mut self, byte: u8) -> bool {
         let (next, swallowed) = match (*self, byte) {
             (_, ESC) => (Self::Begun, true),
+            (Self::Begun, b'(' | b')') | (Self::Sequence, b'[') => (Self::Last, true),
+            (Self::Last, b'0'..=b'~') => (Self::Outside, true),
             (Self::Begun, b'[' | b'O') | (Self::Sequence, b' '..=b'?') => (Self::Sequence, true),
             (Self::Begun, b'\\') | (Self::Sequence, b'@'..=b'~') | (Self::Text, BEL) => {
                 (Self::Outside, true)

@@ -43,6 +43,7 @@ fn every_way_to_type_one_line() {
         b"a\x1b[A\x1bOP\x1b[1;5Cda\n",
         b"\x1b[200~ada\x1b[201~\n",
         b"\x1b]0;title\x07ad\x1b]8;;link\x1b\\a\n",
+        b"\x1b[[A\x1b(Bada\n",
         b"\x1bada\n",
         b"a\0\x01\x07\x1a\x1cda\n",
         b"a\xff\xfa\x1f\x00\x50\x00\x18\xff\xf0da\n",
