@@ -63,7 +63,9 @@ pub(super) fn network(text: &str) -> Result<IpNet, &'static str> {
 }
 
 pub(super) fn duration(text: &str) -> Result<Duration, &'static str> {
-    humantime::parse_duration(text).map_err(|_| "expected a time with its unit, like 90s or 10m")
+    // To humantime, `5M` is five months. Whoever types it means minutes.
+    humantime::parse_duration(&text.to_lowercase())
+        .map_err(|_| "expected a time with its unit, like 90s or 10m")
 }
 
 pub(super) fn wait(text: &str) -> Result<Duration, &'static str> {

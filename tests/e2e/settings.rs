@@ -47,6 +47,7 @@ fn flags_beat_variables_which_beat_the_file() {
         "port = 1\nmax_sessions = 1\nidle_timeout = '90s'\nno_scores = true\nproxy_from = ['::1']";
     let variables = [
         ("NIMATRON_PORT", "2"),
+        ("NIMATRON_NAME_TIMEOUT", "2M"),
         ("NIMATRON_MAX_SESSIONS", "2"),
         ("NIMATRON_NO_SCORES", "0"),
         ("NIMATRON_PROXY_FROM", "10.0.0.0/8, ::ffff:127.0.0.1"),
@@ -54,6 +55,7 @@ fn flags_beat_variables_which_beat_the_file() {
     let settings = in_force(file, &["--port=3"], &variables);
     for line in [
         "port = 3",
+        "name_timeout = \"2m\"",
         "max_sessions = 2",
         "idle_timeout = \"1m 30s\"",
         "no_scores = false",
