@@ -12,9 +12,14 @@ fn main() -> io::Result<()> {
     server.write_all(b"/prompts line\nBot\n")?;
 
     let (mut stones, mut played) = (0, 0);
-    for line in BufReader::new(server.try_clone()?).lines() {
+    let mut lines = BufReader::new(server.try_clone()?).lines();
+    while let Some(line) = lines.next() {
         let line = line?;
         println!("{line}");
+        if line.ends_with("to finish this game.") {
+            // A stopping server repeats the prompt that we have just answered.
+            lines.next();
+        }
         let number = || line.split([' ', '.']).rev().find_map(|word| word.parse().ok());
         if line.ends_with("stones in the pile.") || line.contains(", leaving ") {
             stones = number().unwrap_or(stones);
