@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use crate::support::{
     Client, PATIENCE, Process, Server, assert_has, eventually, installed, nimatron, output,
-    project_file,
+    project_file, uninterrupted,
 };
 
 #[test]
@@ -21,7 +21,7 @@ fn systemd_is_told_when_the_server_is_ready_and_when_it_stops() {
     socket.set_read_timeout(Some(PATIENCE)).unwrap();
     let next_message = || {
         let mut message = [0; 64];
-        let size = socket.recv(&mut message).unwrap();
+        let size = uninterrupted(|| socket.recv(&mut message)).unwrap();
         String::from_utf8_lossy(&message[..size]).into_owned()
     };
     let mut server = Server::spawn(nimatron(&[]).env("NOTIFY_SOCKET", &path));
@@ -51,9 +51,16 @@ fn the_unit_is_valid_and_hardened() {
 fn keep_playing(balancer: SocketAddr, over: impl Fn() -> bool) -> usize {
     let answered =
         |text: &str| ["Ada takes", "Ada puts", "Goodbye"].iter().any(|it| text.contains(it));
-    let mut games = 0;
+    let (mut games, mut cut_off) = (0, 0);
     while !over() {
         let mut client = Client::connect(balancer);
+        // The kernel resets a connection that lands between the last accept and the port's closing.
+        // That can happen to a player once for each of the two restarts.
+        if !matches!(uninterrupted(|| client.stream.peek(&mut [0])), Ok(1)) {
+            cut_off += 1;
+            assert!(cut_off <= 2, "a player who reconnects must get in");
+            continue;
+        }
         if client.until_prompt().ends_with("name? ") {
             client.answer("ada");
         }

@@ -3,7 +3,7 @@
 use std::io::{Read, Write};
 use std::net::{SocketAddr, TcpStream};
 
-use super::PATIENCE;
+use super::{PATIENCE, uninterrupted};
 
 /// How a test plays.
 #[derive(Clone, Copy)]
@@ -53,7 +53,7 @@ impl Client {
         let mut bytes = Vec::new();
         while !endings.iter().any(|ending| readable(&bytes).ends_with(ending)) {
             let mut piece = [0; 4096];
-            match self.stream.read(&mut piece) {
+            match uninterrupted(|| self.stream.read(&mut piece)) {
                 Ok(size @ 1..) => bytes.extend_from_slice(&piece[..size]),
                 end => panic!("{end:?} after:\n{}{}", self.screen, readable(&bytes)),
             }

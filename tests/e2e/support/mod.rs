@@ -5,6 +5,7 @@ mod program;
 pub mod referee;
 mod server;
 
+use std::io;
 use std::time::{Duration, Instant};
 
 pub use client::{Client, Style};
@@ -29,6 +30,16 @@ pub fn eventually<T>(mut probe: impl FnMut() -> Option<T>) -> T {
         }
         assert!(start.elapsed() < PATIENCE, "it never happened");
         std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+/// A read with a time-out is not restarted after a signal, and our children's exits are signals.
+pub fn uninterrupted<T>(mut read: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    loop {
+        match read() {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            result => return result,
+        }
     }
 }
 
