@@ -15,7 +15,7 @@ type Scenario = fn(&Server) -> Outcome;
 
 /// Each with its number of rounds. The headline figure gets more, since machines drift.
 pub const ALL: [(&str, usize, Scenario); 7] = [
-    ("200 busy", 21, |server| busy(server, 200)),
+    ("200 busy", 41, |server| busy(server, 200)),
     ("1,000 busy", 9, |server| busy(server, 1000)),
     ("10,000 busy", 9, |server| busy(server, 10_000)),
     ("1,000 waiting", 3, |server| waiting(server, 1000)),

@@ -1,4 +1,6 @@
 //! Tells each event to the player, the log and the metrics, all from the same value.
+//!
+//! Each `message` is given as a field, which spares every move a pass through `fmt`.
 
 use std::fmt::{self, Display};
 use std::net::SocketAddr;
@@ -46,7 +48,7 @@ impl<'a> Narrator<'a> {
     pub(super) fn joined(&mut self, name: &Arc<str>, seed: u64) {
         // The seed is a string, because JSON readers round large numbers.
         let peer = self.peer.map(field::display);
-        info!(session = self.session, peer, name = &**name, seed = %seed, "joined");
+        info!(message = "joined", session = self.session, peer, name = &**name, seed = %seed);
         self.name = Some(Arc::clone(name));
     }
 
@@ -60,7 +62,13 @@ impl<'a> Narrator<'a> {
         let (name, total) = (self.name(player), roll.total());
         let [first, second] = roll.dice().map(|die| self.paint(YELLOW, die));
         screen.line(format_args!("{name} rolls {first} and {second}, for {total}."));
-        info!(session = self.session, game = self.game, player = label(player), total, "roll");
+        info!(
+            message = "roll",
+            session = self.session,
+            game = self.game,
+            player = label(player),
+            total
+        );
     }
 
     pub(super) fn starter(&self, screen: &mut Screen, starter: Option<Player>) {
@@ -84,12 +92,12 @@ impl<'a> Narrator<'a> {
         match play {
             Play::Pile { stones } => {
                 screen.line(format_args!("{name} puts {stones} stones in the pile."));
-                info!(session, game, player, stones, "pile");
+                info!(message = "pile", session, game, player, stones);
             }
             Play::Take { took, left } => {
                 let stones = if took == 1 { "stone" } else { "stones" };
                 screen.line(format_args!("{name} takes {took} {stones}, leaving {left}."));
-                info!(session, game, player, took, left, "move");
+                info!(message = "move", session, game, player, took, left);
                 self.metrics.moves.inc();
             }
         }
@@ -99,7 +107,7 @@ impl<'a> Narrator<'a> {
         screen.line(format_args!("Congratulations, {}! Well played.", self.name(winner)));
         let (session, game, name) = (self.session, self.game, self.name.as_deref());
         let (player, opponent) = (label(winner), against.name());
-        info!(session, game, player, name, opponent, hinted, "won");
+        info!(message = "won", session, game, player, name, opponent, hinted);
         self.metrics.games.count(player);
     }
 
@@ -118,9 +126,21 @@ impl<'a> Narrator<'a> {
                 if matches!(leave, Leave::Done | Leave::Quit) {
                     self.score(screen, score);
                 }
-                info!(session, name, wins = score.wins, losses = score.losses, reason, "closed");
+                info!(
+                    message = "closed",
+                    session,
+                    name,
+                    wins = score.wins,
+                    losses = score.losses,
+                    reason
+                );
             }
-            None => debug!(session, peer = self.peer.map(field::display), reason, "left unnamed"),
+            None => debug!(
+                message = "left unnamed",
+                session,
+                peer = self.peer.map(field::display),
+                reason
+            ),
         }
         screen.line(GOODBYE);
         self.metrics.endings.count(reason);

@@ -4,7 +4,6 @@
 
 use std::cell::RefCell;
 use std::fmt::Debug;
-use std::io::Write;
 use std::time::{Duration, SystemTime};
 
 use serde::Serialize;
@@ -45,6 +44,7 @@ impl<'a> Line<'a> {
         line
     }
 
+    #[inline(always)]
     fn stamp<const N: usize>(&mut self, before: &str, after: [&str; N]) {
         self.append([before]);
         append_timestamp(self.bytes, SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default());
@@ -79,6 +79,8 @@ impl<'a> Line<'a> {
         }
     }
 
+    // Inlined, so that constant parts become plain stores rather than calls to `memcpy`.
+    #[inline(always)]
     fn append<const N: usize>(&mut self, parts: [&str; N]) {
         for part in parts {
             self.bytes.extend_from_slice(part.as_bytes());
@@ -104,12 +106,7 @@ impl Visit for Line<'_> {
     }
 
     fn record_debug(&mut self, field: &Field, value: &dyn Debug) {
-        // Every event has a message, so that is worth writing without a copy.
-        match (self.format, field.name()) {
-            (LogFormat::Json, key) => self.value(key, format_args!("{value:?}")),
-            (LogFormat::Text, "message") => drop(write!(self.bytes, " {value:?}")),
-            (LogFormat::Text, key) => self.text(key, &format!("{value:?}")),
-        }
+        self.text(field.name(), &format!("{value:?}"));
     }
 }
 
@@ -123,9 +120,12 @@ fn append_timestamp(bytes: &mut Vec<u8>, since_1970: Duration) {
         }
         bytes.extend_from_slice(text.as_bytes());
     });
-    let digit = |place| b'0' + (since_1970.subsec_micros() / place % 10) as u8;
-    bytes.extend([100_000, 10_000, 1000, 100, 10, 1].map(digit));
-    bytes.push(b'Z');
+    let (mut fraction, mut microseconds) = (*b"000000Z", since_1970.subsec_micros());
+    for digit in fraction[..6].iter_mut().rev() {
+        *digit += (microseconds % 10) as u8;
+        microseconds /= 10;
+    }
+    bytes.extend_from_slice(&fraction);
 }
 
 fn color(level: Level) -> &'static str {
@@ -168,7 +168,7 @@ mod tests {
         }
     }
 
-    const HOSTILE: &str = r#"(["\\\n\r\x00\x1b =,:{}a]|\\u0022|session=1|\PC){0,12}"#;
+    const HOSTILE: &str = r#"(["\\\n\r\x00\x1b =,:{}\[\]a]|\\u0022|session=1|\PC){0,12}"#;
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
