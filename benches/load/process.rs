@@ -142,6 +142,13 @@ impl Drop for Server {
     }
 }
 
+/// How long the hypervisor has kept this machine's cores from running, in all.
+pub fn stolen_milliseconds() -> io::Result<f64> {
+    let times = fs::read_to_string("/proc/stat")?;
+    let hundredths = first_number(times.split_whitespace().nth(8).unwrap_or_default())?;
+    Ok(hundredths as f64 * 10.0)
+}
+
 fn first_number(text: &str) -> io::Result<u64> {
     text.split_whitespace().next().unwrap_or_default().parse().map_err(io::Error::other)
 }

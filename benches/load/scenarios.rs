@@ -5,7 +5,7 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use crate::crowd::Crowd;
-use crate::process::Server;
+use crate::process::{Server, stolen_milliseconds};
 
 pub const CPU_PER_TURN: &str = "CPU per turn, us";
 
@@ -56,9 +56,11 @@ fn waiting(server: &Server, players: usize) -> Outcome {
 fn paced(server: &Server) -> Outcome {
     let empty = server.resident_bytes()?;
     let mut crowd = Crowd::join(server.address, 10_000)?;
+    let stolen_before = stolen_milliseconds()?;
     // Long enough for games to end, and so for scores to be saved.
     crowd.play_paced(10)?;
     let mut figures = Vec::from(latencies(&crowd));
+    figures.push(("stolen by host, ms", stolen_milliseconds()? - stolen_before));
     figures.push(("memory a session, kB", (server.resident_bytes()? - empty) / 10_000.0 / 1e3));
     Ok((figures, crowd.moves))
 }
