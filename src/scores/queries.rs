@@ -49,6 +49,10 @@ pub(super) fn prune(db: &Connection) -> Result<()> {
     keys.into_iter().try_for_each(|key| delete.execute(key).map(drop))
 }
 
+pub(super) fn best(db: &Connection) -> Result<Boards> {
+    boards(db, UnixTime::default(), BEST)
+}
+
 pub(super) fn boards(db: &Connection, since: UnixTime, limit: i64) -> Result<Boards> {
     let mut tally =
         db.prepare("SELECT human_wins, nimatron_wins FROM tallies WHERE opponent = ?")?;

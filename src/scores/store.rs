@@ -13,7 +13,7 @@ use std::time::Duration;
 use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
 
 use super::batch::Batch;
-use super::{BEST, Boards, UnixTime, queries};
+use super::{Boards, UnixTime, queries};
 
 const VERSION: i32 = 1;
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"NIMA");
@@ -86,7 +86,7 @@ impl Store {
     pub(super) fn prepare(&self) -> Result<Boards, StoreError> {
         self.transact(Access::Create, |db| {
             check_pages(db)?;
-            let best = queries::boards(db, UnixTime::default(), BEST)?;
+            let best = queries::best(db)?;
             db.pragma_update(None, "user_version", VERSION)?;
             Ok(best)
         })
@@ -100,8 +100,7 @@ impl Store {
     }
 
     pub(super) fn best(&self) -> Result<Boards, StoreError> {
-        match self.transact(Access::Read, |db| Ok(queries::boards(db, UnixTime::default(), BEST)?))
-        {
+        match self.transact(Access::Read, |db| Ok(queries::best(db)?)) {
             // It has been moved away. The next save starts a new one.
             Err(StoreError { problem: Problem::Missing, .. }) => Ok(Boards::default()),
             result => result,
@@ -174,12 +173,14 @@ fn check_version(db: &Connection, access: Access) -> Result<(), Problem> {
     match (pragma("application_id")?, pragma("user_version")?) {
         (APPLICATION_ID, VERSION) => Ok(()),
         (APPLICATION_ID, newer) if newer > VERSION => Err(Problem::Newer(newer)),
-        (0, 0) if pragma("schema_version")? == 0 && access == Access::Create => {
+        (0, 0) if pragma("schema_version")? == 0 => {
+            if access != Access::Create {
+                return Err(Problem::Missing);
+            }
             db.execute_batch(include_str!("schema.sql"))?;
             db.pragma_update(None, "application_id", APPLICATION_ID)?;
             Ok(db.pragma_update(None, "user_version", VERSION)?)
         }
-        (0, 0) if pragma("schema_version")? == 0 => Err(Problem::Missing),
         _ => Err(Problem::Damaged),
     }
 }
