@@ -1,6 +1,6 @@
 //! Turns an event into one line of text or JSON.
 //!
-//! The stock formatter of `tracing-subscriber` would cost more than the rest of a turn together.
+//! It stands in for the formatter of `tracing-subscriber`, because it runs for every move.
 
 use std::cell::RefCell;
 use std::fmt::Debug;
