@@ -13,6 +13,7 @@ mod log;
 mod monitoring;
 mod proxy;
 mod scores;
+mod seeds;
 mod settings;
 mod starting;
 mod stopping;
