@@ -3,7 +3,7 @@
 use std::io;
 use std::ops::RangeInclusive;
 
-use futures_util::{SinkExt, StreamExt};
+use futures::{SinkExt, StreamExt};
 use rand::random_range;
 use tokio::net::{TcpListener, TcpStream};
 use tokio_util::codec::{Framed, LinesCodec};

@@ -7,7 +7,8 @@ use std::time::Duration;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 
-use super::{Error, Settings, print};
+use super::output::{Error, print};
+use super::settings::Settings;
 use crate::dialogue::NAME_PROMPT;
 use crate::server::{Refusal, is_proxy};
 

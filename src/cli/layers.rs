@@ -13,7 +13,9 @@ use std::path::{Path, PathBuf};
 use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, CommandFactory, FromArgMatches};
 
-use super::{Cli, Error, Settings};
+use super::arguments::Cli;
+use super::output::Error;
+use super::settings::Settings;
 
 const MAX_FILE: u64 = 1 << 20;
 

@@ -1,7 +1,9 @@
 //! The command line: the settings, and one file for each subcommand.
 
+mod arguments;
 mod health;
 mod layers;
+mod output;
 mod play;
 mod scores;
 mod serve;
@@ -9,63 +11,10 @@ mod settings;
 mod values;
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
-
-use settings::Settings;
-
-/// Plays Taking Stones with many people at once. Start it, then: telnet localhost 4000
-#[derive(Parser)]
-#[command(
-    version,
-    after_help = "\
-Each setting can also come from a variable (--idle-timeout is NIMATRON_IDLE_TIMEOUT)
-or from the --config file (idle_timeout). A flag beats a variable, which beats the file."
-)]
-struct Cli {
-    #[command(subcommand)]
-    action: Option<Action>,
-
-    /// Read settings from this TOML file
-    #[arg(long, value_name = "FILE", global = true)]
-    config: Option<PathBuf>,
-
-    #[command(flatten, next_help_heading = "Settings")]
-    settings: Settings,
-}
-
-#[derive(Subcommand)]
-enum Action {
-    /// Run the server (the default)
-    Serve,
-    /// Play on this console, with no network and no lasting scores
-    Play,
-    /// Exit 0 if the server that these settings describe answers
-    Health,
-    /// Check the settings, and print those in force
-    CheckConfig,
-    /// Print everyone who has played
-    Scores(scores::Args),
-}
-
-#[derive(Debug, thiserror::Error)]
-enum Error {
-    /// The flags, the variables or the settings file.
-    #[error("{0}")]
-    Settings(String),
-    #[error("{0}")]
-    Failed(String),
-    #[error(transparent)]
-    Bind(#[from] crate::server::BindError),
-    #[error(transparent)]
-    Keeper(#[from] crate::scores::KeeperError),
-    #[error(transparent)]
-    Store(#[from] crate::scores::StoreError),
-    #[error(transparent)]
-    Io(#[from] io::Error),
-}
+use arguments::{Action, Cli};
+use output::{Error, print};
 
 /// Runs `nimatron` with the arguments and the environment of this process.
 ///
@@ -86,13 +35,5 @@ fn act(Cli { action, settings, .. }: Cli) -> Result<(), Error> {
         Action::Health => health::run(&settings),
         Action::CheckConfig => print(&toml::to_string(&settings).map_err(io::Error::other)?),
         Action::Scores(args) => scores::run(&settings, args),
-    }
-}
-
-/// Unlike `print!`, this does not mind a reader that leaves early, as `head` does.
-fn print(text: &str) -> Result<(), Error> {
-    match io::stdout().write_all(text.as_bytes()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
     }
 }

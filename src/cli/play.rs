@@ -1,18 +1,21 @@
 //! `nimatron play`: the same dialogue, on the console.
 
-use super::{Error, Settings};
+use super::output::Error;
+use super::settings::Settings;
 use crate::dialogue::{House, converse};
-use crate::terminal::{Limits, Shutdown, Terminal, Wire};
+use crate::shutdown::Shutdown;
+use crate::telemetry::Metrics;
+use crate::terminal::{Limits, Terminal, Wire};
 
 pub(super) fn run(settings: &Settings) -> Result<(), Error> {
-    let house = House::new(settings.opponent, settings.seed);
+    let house = House::new(settings.house_rules(), None, Metrics::new());
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     runtime.block_on(async {
         let wire = Wire::console(tokio::io::join(tokio::io::stdin(), tokio::io::stdout()));
         let mut terminal = Terminal::new(wire, &Limits::NONE, &Shutdown::default());
         converse(&mut terminal, &house, None).await;
         // If nobody reads the goodbye, nobody would read about that either.
-        let _ = terminal.wire.send().await;
+        let _ = terminal.into_wire().send().await;
     });
     // A read of standard input cannot be cancelled, so do not wait for one.
     runtime.shutdown_background();

@@ -6,10 +6,14 @@ use std::time::Duration;
 
 use serde::Serializer;
 
-use super::{Error, Settings, print, values};
-use crate::dialogue::caseless;
+use super::output::{Error, print};
+use super::settings::Settings;
+use super::values;
+use crate::clock::UnixTime;
+use crate::dialogue::tally;
 use crate::game::Opponent;
-use crate::scores::{Board, Row, Store, UnixTime};
+use crate::name::caseless;
+use crate::scores::{Board, Row, Store};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -53,7 +57,7 @@ pub(super) fn run(settings: &Settings, args: Args) -> Result<(), Error> {
 }
 
 fn table(opponent: Opponent, board: &Board) -> String {
-    let mut text = board.tally(opponent) + "\n";
+    let mut text = tally(opponent, board) + "\n";
     if !board.players.is_empty() {
         text += "Streak   Wins Losses  Last played           Name\n";
     }

@@ -4,25 +4,25 @@ use std::sync::Arc;
 
 use tracing::warn;
 
-use super::{Error, Settings};
+use super::output::Error;
+use super::settings::Settings;
 use crate::dialogue::House;
 use crate::scores::Keeper;
 use crate::server::{self, Config, Listeners, StopSignals};
-use crate::telemetry::start_log;
+use crate::telemetry::{Metrics, start_log};
 use crate::terminal::Limits;
 
 const SOCKETS_AT_A_TIME: u32 = 128;
 
 pub(super) fn run(settings: &Settings) -> Result<(), Error> {
-    let mut house = House::new(settings.opponent, settings.seed);
-    house.shutdown_grace = settings.shutdown_grace;
-    let log = start_log(settings.log_format, &house.metrics)?;
-    let result = serve(settings, house);
+    let metrics = Metrics::new();
+    let log = start_log(settings.log_format, &metrics)?;
+    let result = serve(settings, metrics);
     log.close();
     result
 }
 
-fn serve(settings: &Settings, mut house: House) -> Result<(), Error> {
+fn serve(settings: &Settings, metrics: Metrics) -> Result<(), Error> {
     let config = Config {
         max_sessions: settings.max_sessions,
         max_sessions_per_ip: settings.max_sessions_per_ip,
@@ -44,7 +44,7 @@ fn serve(settings: &Settings, mut house: House) -> Result<(), Error> {
         let signals = StopSignals::install()?;
         let listeners =
             Listeners::bind(&settings.addresses(), settings.port, settings.metrics_listen)?;
-        house.scores = open_scores(settings)?;
+        let house = House::new(settings.house_rules(), open_scores(settings)?, metrics);
         Ok(server::run(listeners, signals, config, house).await?)
     })
 }

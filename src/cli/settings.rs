@@ -10,8 +10,9 @@ use clap::{ArgAction, value_parser};
 use ipnet::IpNet;
 use serde::Serialize;
 
-use super::Error;
+use super::output::Error;
 use super::values::{self, Listen};
+use crate::dialogue::HouseRules;
 use crate::game::Opponent;
 use crate::scores::Store;
 use crate::telemetry::LogFormat;
@@ -90,6 +91,14 @@ impl Settings {
     /// Empty means every address.
     pub(super) fn addresses(&self) -> Vec<SocketAddr> {
         self.listen.iter().map(|listen| listen.with_default_port(self.port)).collect()
+    }
+
+    pub(super) fn house_rules(&self) -> HouseRules {
+        HouseRules {
+            opponent: self.opponent,
+            first_seed: self.seed,
+            shutdown_grace: self.shutdown_grace,
+        }
     }
 
     pub(super) fn store(&self) -> Result<Store, Error> {

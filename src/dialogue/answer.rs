@@ -1,46 +1,21 @@
 //! Reads an answer the way that its author meant it.
 
-use icu_properties::props::{
-    DefaultIgnorableCodePoint, GeneralCategory, GeneralCategoryGroup as Group,
-};
-use icu_properties::{CodePointMapData, CodePointSetData};
+use super::question::Invalid;
+use crate::game::{Move, Position, Source};
+use crate::text::JOINERS;
 
 /// Enough for any zeros in front that a person would type.
 const MOST_DIGITS: usize = 9;
 
-/// The zero-width non-joiner and joiner, which Persian and Indic names are spelled with.
-pub(super) const JOINERS: [char; 2] = ['\u{200c}', '\u{200d}'];
-
-pub(super) fn category(c: char) -> GeneralCategory {
-    CodePointMapData::<GeneralCategory>::new().get(c)
+pub(super) fn legal_move(answer: &str, position: Position) -> Result<Move, Invalid> {
+    let stones = number(answer).ok_or(Invalid::NotAllowed)?;
+    let played =
+        if position.is_bare() { Move::Pile(stones) } else { Move::Take(Source::A, stones) };
+    position.after(played).map(|_| played).ok_or(Invalid::NotAllowed)
 }
 
-/// Drops what cannot be seen, except the joiners in a word, and leaves one space between words.
-pub(super) fn tidy(line: &str) -> String {
-    let mut tidy = String::with_capacity(line.len());
-    for word in line.split_whitespace() {
-        let visible = word.trim_matches(is_invisible);
-        if !tidy.is_empty() && !visible.is_empty() {
-            tidy.push(' ');
-        }
-        // A joiner can end a word too, but only after a mark, as Malayalam's final consonants do.
-        let ends_in_mark =
-            visible.ends_with(|c: char| !c.is_ascii() && Group::Mark.contains(category(c)));
-        let word = if ends_in_mark { word.trim_start_matches(is_invisible) } else { visible };
-        tidy.extend(word.chars().filter(|&c| !is_invisible(c) || JOINERS.contains(&c)));
-    }
-    tidy
-}
-
-fn is_invisible(c: char) -> bool {
-    c.is_control()
-        || !c.is_ascii()
-            && (category(c) == GeneralCategory::Format
-                || CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(c))
-}
-
-/// A whole number in plain or full-width digits, from a [`tidy`] answer.
-pub(super) fn number(answer: &str) -> Option<u8> {
+/// A whole number in plain or full-width digits, from a tidied answer.
+fn number(answer: &str) -> Option<u8> {
     let digits = answer.strip_prefix(['+', '＋']).unwrap_or(answer);
     let mut value = None;
     for (index, c) in digits.chars().filter(|c| !JOINERS.contains(c)).enumerate() {
@@ -56,17 +31,18 @@ pub(super) fn number(answer: &str) -> Option<u8> {
     value?.try_into().ok()
 }
 
-pub(super) fn yes_or_no(answer: &str) -> Option<bool> {
+pub(super) fn yes_or_no(answer: &str) -> Result<bool, Invalid> {
     match answer {
-        "y" | "Y" => Some(true),
-        "n" | "N" => Some(false),
-        _ => None,
+        "y" | "Y" => Ok(true),
+        "n" | "N" => Ok(false),
+        _ => Err(Invalid::NotYesOrNo),
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::text::tidy;
 
     #[test]
     fn ways_to_type_two() {
@@ -88,7 +64,7 @@ mod tests {
 
     #[test]
     fn only_y_and_n_answer_the_replay_question() {
-        let read = |typed| yes_or_no(&tidy(typed));
+        let read = |typed| yes_or_no(&tidy(typed)).ok();
         assert_eq!([" y", "\u{feff}Y"].map(read), [Some(true); 2]);
         assert_eq!(["n", "N\u{a0}"].map(read), [Some(false); 2]);
         assert_eq!(["", "yes", "no", "yn", "ｙ", "1"].map(read), [None; 6]);

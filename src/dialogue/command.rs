@@ -1,9 +1,9 @@
 //! The commands: one table both parses them and lists them for `/help`.
 
-use super::answer::JOINERS;
 use super::question::{Invalid, Question};
 use crate::game::Opponent;
 use crate::terminal::Screen;
+use crate::text::JOINERS;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Command {

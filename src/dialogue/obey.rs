@@ -4,18 +4,19 @@ use super::command::{Command, write_help};
 use super::question::Question;
 use super::session::Session;
 use super::wording;
-use crate::terminal::Leave;
+use crate::leave::Leave;
+use crate::terminal::Duplex;
 
-impl<S> Session<'_, S> {
+impl<S: Duplex> Session<'_, S> {
     pub(super) async fn obey(&mut self, command: Command, question: Question) -> Result<(), Leave> {
-        let screen = &mut self.terminal.wire.screen;
+        let (screen, preferences) = (self.terminal.screen(), &mut self.visit.preferences);
         match command {
             Command::Help => write_help(screen),
             Command::Rules => screen.lines(wording::RULES),
-            Command::Score => self.narrator.score(screen, &self.score),
+            Command::Score => self.narrator().score(),
             Command::Top(opponent) => match &self.house.scores {
                 Some(scores) => {
-                    let opponent = opponent.unwrap_or(self.next_opponent);
+                    let opponent = opponent.unwrap_or(preferences.opponent);
                     let (board, fresh) = scores.best(opponent).await;
                     wording::write_board(screen, opponent, &board);
                     if !fresh {
@@ -24,28 +25,28 @@ impl<S> Session<'_, S> {
                 }
                 None => screen.line("No lasting scores are kept here."),
             },
-            Command::Opponent(None) => wording::write_opponents(screen, self.next_opponent),
+            Command::Opponent(None) => wording::write_opponents(screen, preferences.opponent),
             Command::Opponent(Some(opponent)) => {
-                self.next_opponent = opponent;
+                preferences.opponent = opponent;
                 screen.line(format_args!("Your next game is against {}.", opponent.name()));
             }
             Command::Hint => match question {
-                Question::Turn(choice) => {
-                    screen.line(wording::hint(choice, self.coach.hint(choice)))
+                Question::Turn(position) => {
+                    screen.line(wording::hint(self.visit.coach.hint(position)))
                 }
                 _ => screen.line("I can give a hint when it is your turn in a game."),
             },
-            Command::Review => wording::write_review(screen, self.coach.review()),
+            Command::Review => wording::write_review(screen, self.visit.coach.review()),
             Command::Color(on) => {
-                self.narrator.color = on;
+                preferences.color = on;
                 screen.line(if on { "Color is on." } else { "Color is off." });
             }
             Command::Picture(on) => {
-                self.narrator.picture = on;
+                preferences.picture = on;
                 screen.line(if on { "The picture is on." } else { "The picture is off." });
             }
             Command::LinePrompts(on) => {
-                screen.line_prompts = on;
+                preferences.line_prompts = on;
                 screen.line(if on {
                     "Prompts now end their line."
                 } else {

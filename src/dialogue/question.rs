@@ -1,35 +1,33 @@
-//! The questions, and the refusal of a bad answer to one.
+//! The questions, and the objection to a bad answer to one.
 
 use std::fmt::{self, Display};
 
-use super::name::MAX_NAME;
 use super::wording::NAME_PROMPT;
-use crate::game::Choice;
+use crate::game::Position;
+use crate::name::{BadName, MAX_NAME};
 use crate::terminal::MAX_LINE;
 
 /// Displays as its prompt.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Question {
     Name,
-    Turn(Choice),
+    Turn(Position),
     Replay,
 }
 
 impl Display for Question {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let choice = match *self {
-            Self::Name => return f.write_str(NAME_PROMPT),
-            Self::Replay => return f.write_str("One more game? (Y/N): "),
-            Self::Turn(choice) => choice,
-        };
-        match (choice, choice.allowed().into_inner()) {
-            (Choice::Pile, (least, most)) => {
+        match *self {
+            Self::Name => f.write_str(NAME_PROMPT),
+            Self::Replay => f.write_str("One more game? (Y/N): "),
+            Self::Turn(position) if position.is_bare() => {
+                let (least, most) = position.pile_sizes().into_inner();
                 write!(f, "How many stones in the pile? ({least}-{most}): ")
             }
-            (Choice::Take { .. }, (_, 1)) => f.write_str("How many stones do you take? (1): "),
-            (Choice::Take { .. }, (_, most)) => {
-                write!(f, "How many stones do you take? (1-{most}): ")
-            }
+            Self::Turn(position) => match position.sources().next() {
+                Some((_, most @ 2..)) => write!(f, "How many stones do you take? (1-{most}): "),
+                _ => f.write_str("How many stones do you take? (1): "),
+            },
         }
     }
 }
@@ -39,10 +37,7 @@ impl Display for Question {
 pub(super) enum Invalid {
     NotUtf8,
     LongLine,
-    NoLetter,
-    LongName,
-    Unprintable,
-    NameTaken,
+    Name(BadName),
     NotAllowed,
     NotYesOrNo,
     UnknownCommand,
@@ -55,10 +50,10 @@ impl Display for Invalid {
         match self {
             Self::NotUtf8 => f.write_str("UTF-8 needed; try without accents"),
             Self::LongLine => write!(f, "the line is over {MAX_LINE} bytes"),
-            Self::NoLetter => f.write_str("a name needs a letter"),
-            Self::LongName => f.write_str("that name is too long"),
-            Self::Unprintable => f.write_str("I cannot print that name"),
-            Self::NameTaken => f.write_str("that name is mine"),
+            Self::Name(BadName::NoLetter) => f.write_str("a name needs a letter"),
+            Self::Name(BadName::TooLong) => f.write_str("that name is too long"),
+            Self::Name(BadName::Unprintable) => f.write_str("I cannot print that name"),
+            Self::Name(BadName::Reserved) => f.write_str("that name is mine"),
             Self::NotAllowed => f.write_str("not a number that the rules allow"),
             Self::NotYesOrNo => f.write_str("not one of the two answers"),
             Self::UnknownCommand => f.write_str("no such command; see /help"),
@@ -70,15 +65,18 @@ impl Display for Invalid {
 }
 
 /// One line that says what is wrong, and what is allowed right now.
-pub(super) fn refusal(invalid: Invalid, question: Question) -> String {
+pub(super) fn objection(invalid: Invalid, question: Question) -> String {
     let allowed = match question {
         Question::Name => format!("a name (1-{MAX_NAME} letters)"),
         Question::Replay => "Y or N".to_owned(),
-        Question::Turn(choice) => match choice.allowed().into_inner() {
-            (1, 1) => "1".to_owned(),
-            (1, 2) => "1 or 2".to_owned(),
-            (1, 3) => "1, 2 or 3".to_owned(),
-            (least, most) => format!("{least} to {most}"),
+        Question::Turn(position) if position.is_bare() => {
+            let (least, most) = position.pile_sizes().into_inner();
+            format!("{least} to {most}")
+        }
+        Question::Turn(position) => match position.sources().next() {
+            Some((_, 3)) => "1, 2 or 3".to_owned(),
+            Some((_, 2)) => "1 or 2".to_owned(),
+            _ => "1".to_owned(),
         },
     };
     format!("That is invalid: {invalid}. Type {allowed}.")

@@ -11,9 +11,11 @@ use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt, ReadBuf, duplex, join, s
 use tokio::time::{Instant, sleep};
 use tokio_util::io::InspectWriter;
 
-use super::{House, converse};
+use super::{House, HouseRules, converse};
 use crate::game::Opponent;
-use crate::terminal::{Limits, Shutdown, Stream, Terminal, Wire};
+use crate::shutdown::Shutdown;
+use crate::telemetry::Metrics;
+use crate::terminal::{Duplex, Limits, Terminal, Wire};
 
 const MINUTE: Duration = Duration::from_secs(60);
 const LIMITS: Limits = Limits {
@@ -23,12 +25,14 @@ const LIMITS: Limits = Limits {
 };
 
 /// Gives the time that the dialogue took.
-async fn serve(stream: impl Stream) -> Duration {
+async fn serve(stream: impl Duplex) -> Duration {
     let start = Instant::now();
     let mut terminal = Terminal::new(Wire::network(stream), &LIMITS, &Shutdown::default());
-    converse(&mut terminal, &House::new(Opponent::Random, Some(1)), None).await;
+    let rules =
+        HouseRules { opponent: Opponent::Random, first_seed: Some(1), shutdown_grace: MINUTE };
+    converse(&mut terminal, &House::new(rules, None, Metrics::new()), None).await;
     let took = start.elapsed();
-    terminal.wire.close().await;
+    terminal.into_wire().close().await;
     took
 }
 

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use crate::game::{Choice, Opponent, Slip};
+use crate::game::{Move, Opponent, Slip};
+use crate::leave::Leave;
 use crate::scores::{Board, Row};
-use crate::terminal::{Leave, Screen};
+use crate::terminal::Screen;
 
 pub(crate) const NAME_PROMPT: &str = "What is your name? ";
 pub(crate) const GOODBYE: &str = "Goodbye!";
@@ -69,11 +70,11 @@ pub(super) fn write_opponents(screen: &mut Screen, chosen: Opponent) {
     screen.line(format_args!("Your next game is against {name}. To change, type /opponent NAME."));
 }
 
-pub(super) fn hint(choice: Choice, winning: Option<u8>) -> String {
-    match (choice, winning) {
-        (Choice::Pile, Some(stones)) => format!("Hint: a pile of {stones} can win."),
-        (Choice::Take { .. }, Some(stones)) => format!("Hint: take {stones}."),
-        (_, None) => "Hint: there is no winning move here. Hope that I make a mistake.".to_owned(),
+pub(super) fn hint(winning: Option<Move>) -> String {
+    match winning {
+        Some(Move::Pile(stones)) => format!("Hint: a pile of {stones} can win."),
+        Some(Move::Take(_, stones)) => format!("Hint: take {stones}."),
+        None => "Hint: there is no winning move here. Hope that I make a mistake.".to_owned(),
     }
 }
 
@@ -83,21 +84,27 @@ pub(super) fn write_review(screen: &mut Screen, slips: Option<&[Slip]>) {
         Some([]) => "In the last game you never let a win go.",
         Some(_) => "In the last game you held a win, and let it go:",
     });
-    for &Slip { choice, played, better } in slips.unwrap_or_default() {
-        screen.line(match choice {
-            Choice::Pile => {
+    for &Slip { position, played, better } in slips.unwrap_or_default() {
+        let (left, better) = (position.stones(), better.stones());
+        screen.line(match played {
+            Move::Pile(played) => {
                 format!("  You chose a pile of {played}. A pile of {better} keeps the win.")
             }
-            Choice::Take { left } => {
+            Move::Take(_, played) => {
                 format!("  With {left} left, you took {played}. Taking {better} keeps the win.")
             }
         });
     }
 }
 
+pub(crate) fn tally(opponent: Opponent, board: &Board) -> String {
+    let (name, human, nimatron) = (opponent.name(), board.human_wins, board.nimatron_wins);
+    format!("All games against {name}: players {human}, Nimatron {nimatron}")
+}
+
 /// The name comes last, so that no script's width can upset the columns.
 pub(super) fn write_board(screen: &mut Screen, opponent: Opponent, board: &Board) {
-    screen.line(board.tally(opponent));
+    screen.line(tally(opponent, board));
     screen.line(match board.players[..] {
         [] => "Nobody is on this board yet.",
         _ => " # Streak   Wins Losses  Last played  Name",

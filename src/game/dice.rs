@@ -4,7 +4,8 @@ use std::cmp::Ordering;
 
 use rand::RngExt;
 
-use super::{Chance, Player};
+use super::chance::Chance;
+use super::player::Player;
 
 /// Two six-sided dice.
 #[derive(Clone, Copy, Debug)]
@@ -36,7 +37,7 @@ pub(crate) fn starter(human: Roll, nimatron: Roll) -> Option<Player> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::assert_even;
+    use crate::game::chance::assert_even;
 
     #[test]
     fn all_36_rolls_are_equally_likely() {

@@ -1,9 +1,10 @@
-//! The ways Nimatron can play. An opponent sees the choice before it and proposes a number.
+//! The ways Nimatron can play. An opponent sees the position and proposes a move.
 
 use rand::RngExt;
 use rand::seq::IteratorRandom;
 
-use super::{Chance, Choice};
+use super::chance::Chance;
+use super::position::{Move, Position};
 
 const CLEVER_WAKES_AT: u8 = 10;
 
@@ -32,23 +33,31 @@ impl Opponent {
         Self::ALL.into_iter().find(matches)
     }
 
-    pub(crate) fn choose(self, choice: Choice, chance: &mut Chance) -> u8 {
-        let thinks = match self {
-            Self::Random => false,
-            Self::Clever => matches!(choice, Choice::Take { left } if left <= CLEVER_WAKES_AT),
-            Self::Perfect => true,
-        };
-        if thinks && let Some(stones) = choice.winning().choose(chance) {
-            return stones;
+    /// `None` only when the game is over.
+    pub(crate) fn choose(self, position: Position, chance: &mut Chance) -> Option<Move> {
+        if self.thinks_at(position)
+            && let Some(winning) = position.winning_moves().choose(chance)
+        {
+            return Some(winning);
         }
-        chance.random_range(choice.allowed())
+        let last = position.moves().count().checked_sub(1)?;
+        position.moves().nth(chance.random_range(0..=last))
+    }
+
+    fn thinks_at(self, position: Position) -> bool {
+        match self {
+            Self::Random => false,
+            Self::Clever => !position.is_bare() && position.stones() <= CLEVER_WAKES_AT,
+            Self::Perfect => true,
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::{Game, Player, State, assert_even};
+    use crate::game::chance::assert_even;
+    use crate::game::{Game, Player, Variant};
 
     /// Whether the player to move can force a win, by search alone.
     fn mover_wins(stones: u8) -> bool {
@@ -62,21 +71,25 @@ mod tests {
     fn assert_plays(opponent: Opponent, left: u8, perfectly: bool) {
         let best = |took: &u8| !(perfectly && mover_wins(left) && mover_wins(left - took));
         assert_even((1..=left.min(3)).filter(best), |chance| {
-            opponent.choose(Choice::Take { left }, chance)
+            opponent.choose(Position::classic(left), chance).unwrap().stones()
         });
+    }
+
+    fn pile(opponent: Opponent, chance: &mut Chance) -> u8 {
+        opponent.choose(Position::bare(Variant::Classic), chance).unwrap().stones()
     }
 
     #[test]
     fn random_and_clever_choose_any_pile() {
         for opponent in [Opponent::Random, Opponent::Clever] {
-            assert_even(10..=50, |chance| opponent.choose(Choice::Pile, chance));
+            assert_even(10..=50, |chance| pile(opponent, chance));
         }
     }
 
     #[test]
     fn perfect_chooses_any_pile_that_it_can_win() {
         assert_even((10..=50).filter(|&stones| mover_wins(stones)), |chance| {
-            Opponent::Perfect.choose(Choice::Pile, chance)
+            pile(Opponent::Perfect, chance)
         });
     }
 
@@ -93,12 +106,11 @@ mod tests {
     fn perfect_wins_every_game_that_it_starts() {
         for seed in 0..500 {
             let mut chance = rand::SeedableRng::seed_from_u64(seed);
-            let mut game = Game::new(Player::Nimatron);
-            while let State::Turn(_, choice) = game.state() {
-                let stones = Opponent::Perfect.choose(choice, &mut chance);
-                assert!(game.play(stones).is_some());
+            let mut game = Game::Turn(Player::Nimatron, Position::bare(Variant::Classic));
+            while let Game::Turn(_, position) = game {
+                game.play(Opponent::Perfect.choose(position, &mut chance).unwrap()).unwrap();
             }
-            assert_eq!(game.state(), State::Won(Player::Nimatron));
+            assert_eq!(game, Game::Won(Player::Nimatron));
         }
     }
 }

@@ -1,99 +1,30 @@
 //! The referee: one function checks both players' moves, and it alone decides who won.
 
-use std::ops::RangeInclusive;
-
-const PILE_SIZES: RangeInclusive<u8> = 10..=50;
-const MOST_TAKEN: u8 = 3;
+use super::player::Player;
+use super::position::{Move, Position};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Player {
-    Human,
-    Nimatron,
-}
-
-impl Player {
-    fn other(self) -> Self {
-        match self {
-            Self::Human => Self::Nimatron,
-            Self::Nimatron => Self::Human,
-        }
-    }
-}
-
-/// What the player whose turn it is must decide.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Choice {
-    Pile,
-    Take { left: u8 },
-}
-
-impl Choice {
-    pub(crate) fn allowed(self) -> RangeInclusive<u8> {
-        match self {
-            Self::Pile => PILE_SIZES,
-            Self::Take { left } => 1..=left.min(MOST_TAKEN),
-        }
-    }
-
-    /// The answers that win against any defence. Whoever must take from a multiple of four
-    /// loses, because the other can always round the turn up to four.
-    pub(crate) fn winning(self) -> impl Iterator<Item = u8> + Clone {
-        let lost = |stones: u8| stones.is_multiple_of(MOST_TAKEN + 1);
-        self.allowed().filter(move |&stones| match self {
-            Self::Pile => !lost(stones),
-            Self::Take { left } => lost(left - stones),
-        })
-    }
-}
-
-/// An answer that the referee has accepted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Play {
-    Pile { stones: u8 },
-    Take { took: u8, left: u8 },
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum State {
-    Turn(Player, Choice),
+pub(crate) enum Game {
+    /// This player is to move.
+    Turn(Player, Position),
     Won(Player),
 }
 
-/// One game, from the choice of the pile to the last stone.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Game(State);
-
 impl Game {
-    pub(crate) fn new(starter: Player) -> Self {
-        Self(State::Turn(starter, Choice::Pile))
-    }
-
-    pub(crate) fn state(self) -> State {
-        self.0
-    }
-
-    /// Plays `stones` for whoever's turn it is. An illegal number gives `None` and changes nothing.
-    pub(crate) fn play(&mut self, stones: u8) -> Option<Play> {
-        let State::Turn(player, choice) = self.0 else {
+    /// Plays for whoever's turn it is, and tells what is left. An illegal move gives `None`, and
+    /// changes nothing.
+    pub(crate) fn play(&mut self, played: Move) -> Option<Position> {
+        let Self::Turn(player, position) = *self else {
             return None;
         };
-        if !choice.allowed().contains(&stones) {
-            return None;
-        }
-        match choice {
-            Choice::Pile => {
-                self.0 = State::Turn(player, Choice::Take { left: stones });
-                Some(Play::Pile { stones })
-            }
-            Choice::Take { left } => {
-                let left = left - stones;
-                self.0 = match left {
-                    0 => State::Won(player),
-                    _ => State::Turn(player.other(), Choice::Take { left }),
-                };
-                Some(Play::Take { took: stones, left })
-            }
-        }
+        let left = position.after(played)?;
+        *self = match played {
+            Move::Pile(_) => Self::Turn(player, left),
+            Move::Take(..) if left.stones() > 0 => Self::Turn(player.other(), left),
+            Move::Take(..) if left.variant().rules().last_stone_wins => Self::Won(player),
+            Move::Take(..) => Self::Won(player.other()),
+        };
+        Some(left)
     }
 }
 
@@ -101,18 +32,18 @@ impl Game {
 mod tests {
     use super::Player::{Human, Nimatron};
     use super::*;
+    use crate::game::{Source, Variant};
 
     #[test]
     fn the_starter_chooses_10_to_50_stones_and_takes_first() {
-        for starter in [Human, Nimatron] {
+        let bare = Position::bare(Variant::Classic);
+        for starter in Player::BOTH {
             for stones in 0..=u8::MAX {
-                let mut game = Game::new(starter);
-                let (play, next) = match stones {
-                    10..=50 => (Some(Play::Pile { stones }), Choice::Take { left: stones }),
-                    _ => (None, Choice::Pile),
-                };
-                assert_eq!(game.play(stones), play);
-                assert_eq!(game.state(), State::Turn(starter, next));
+                let mut game = Game::Turn(starter, bare);
+                let left = (10..=50).contains(&stones).then(|| Position::classic(stones));
+                assert_eq!(game.play(Move::Take(Source::A, stones)), None);
+                assert_eq!(game.play(Move::Pile(stones)), left);
+                assert_eq!(game, Game::Turn(starter, left.unwrap_or(bare)));
             }
         }
     }
@@ -122,19 +53,17 @@ mod tests {
         for (player, other) in [(Human, Nimatron), (Nimatron, Human)] {
             for pile in 1..=50 {
                 for took in 0..=u8::MAX {
-                    let before = State::Turn(player, Choice::Take { left: pile });
-                    let (play, after) = match (took, pile.checked_sub(took)) {
-                        (1..=3, Some(0)) => {
-                            (Some(Play::Take { took, left: 0 }), State::Won(player))
-                        }
-                        (1..=3, Some(left)) => (
-                            Some(Play::Take { took, left }),
-                            State::Turn(other, Choice::Take { left }),
-                        ),
-                        _ => (None, before),
+                    let before = Game::Turn(player, Position::classic(pile));
+                    let left = pile.checked_sub(took).filter(|_| (1..=3).contains(&took));
+                    let after = match left {
+                        Some(0) => Game::Won(player),
+                        Some(left) => Game::Turn(other, Position::classic(left)),
+                        None => before,
                     };
-                    let mut game = Game(before);
-                    assert_eq!((game.play(took), game.state()), (play, after));
+                    let mut game = before;
+                    assert_eq!(game.play(Move::Pile(took)), None);
+                    assert_eq!(game.play(Move::Take(Source::A, took)), left.map(Position::classic));
+                    assert_eq!(game, after);
                 }
             }
         }
@@ -142,8 +71,8 @@ mod tests {
 
     #[test]
     fn a_finished_game_takes_no_move() {
-        let mut game = Game(State::Won(Human));
-        assert!((0..=u8::MAX).all(|stones| game.play(stones).is_none()));
-        assert_eq!(game.state(), State::Won(Human));
+        let mut game = Game::Won(Human);
+        assert!((0..=u8::MAX).all(|stones| game.play(Move::Take(Source::A, stones)).is_none()));
+        assert_eq!(game, Game::Won(Human));
     }
 }

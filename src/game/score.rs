@@ -1,8 +1,9 @@
-//! One session's running score.
+//! A running score.
 
-use super::{Opponent, Player};
+use super::opponent::Opponent;
+use super::player::Player;
 
-#[derive(Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Score {
     pub(crate) wins: u64,
     pub(crate) losses: u64,

@@ -1,19 +1,12 @@
 //! Finished games that are not on disk yet, summed so that they take bounded memory.
 
 use std::collections::HashMap;
-use std::sync::Arc;
-use std::time::Duration;
 
-use super::{MAX_ROWS, UnixTime};
+use super::MAX_ROWS;
+use crate::clock::UnixTime;
 use crate::game::{Opponent, Player};
-
-/// One finished game.
-pub(crate) struct Outcome {
-    pub(crate) opponent: Opponent,
-    pub(crate) name: Arc<str>,
-    pub(crate) winner: Player,
-    pub(crate) streak: u32,
-}
+use crate::name::Name;
+use crate::visit::Outcome;
 
 /// What to add to a row. Sums and maxima come out the same in any order, so servers that share
 /// a file need no other agreement.
@@ -37,21 +30,21 @@ impl Change {
 #[derive(Default)]
 pub(super) struct Batch {
     pub(super) tallies: [Change; Opponent::ALL.len()],
-    pub(super) rows: HashMap<(Opponent, Arc<str>), Change>,
+    pub(super) rows: HashMap<(Opponent, Name), Change>,
     /// Games that count in a tally only, because there was no room for another name.
     pub(super) unnamed: i64,
 }
 
 impl Batch {
-    pub(super) fn record(&mut self, outcome: Outcome) {
+    pub(super) fn record(&mut self, name: &Name, outcome: Outcome) {
         let change = Change {
             wins: (outcome.winner == Player::Human).into(),
             losses: (outcome.winner == Player::Nimatron).into(),
             best_streak: outcome.streak,
-            last_played: UnixTime::ago(Duration::ZERO),
+            last_played: UnixTime::now(),
         };
         self.tallies[outcome.opponent as usize].add(change);
-        self.add_to_row((outcome.opponent, outcome.name), change);
+        self.add_to_row((outcome.opponent, name.clone()), change);
     }
 
     pub(super) fn merge(&mut self, later: Self) {
@@ -68,7 +61,7 @@ impl Batch {
         self.rows.is_empty()
     }
 
-    fn add_to_row(&mut self, key: (Opponent, Arc<str>), change: Change) {
+    fn add_to_row(&mut self, key: (Opponent, Name), change: Change) {
         if self.rows.len() < MAX_ROWS as usize || self.rows.contains_key(&key) {
             self.rows.entry(key).or_default().add(change);
         } else {
@@ -83,20 +76,23 @@ mod tests {
 
     #[test]
     fn a_full_batch_takes_no_new_name_but_counts_every_game() {
+        let name = |number| Name::parse(&format!("A{number}")).unwrap();
         let mut batch = Batch::default();
         for number in (0..MAX_ROWS + 5).chain([0]) {
-            let name = number.to_string().into();
-            batch.record(Outcome {
-                opponent: Opponent::Random,
-                name,
-                winner: Player::Human,
-                streak: 1,
-            });
+            batch.record(
+                &name(number),
+                Outcome {
+                    opponent: Opponent::Random,
+                    hinted: false,
+                    winner: Player::Human,
+                    streak: 1,
+                },
+            );
         }
         let mut merged = Batch::default();
         merged.merge(batch);
         assert_eq!((merged.rows.len(), merged.unnamed), (100_000, 5));
-        assert_eq!(merged.rows[&(Opponent::Random, "0".into())].wins, 2);
+        assert_eq!(merged.rows[&(Opponent::Random, name(0))].wins, 2);
         assert_eq!(merged.tallies[Opponent::Random as usize].wins, 100_006);
     }
 }

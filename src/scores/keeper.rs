@@ -9,9 +9,11 @@ use tokio::sync::watch;
 use tokio::time::timeout;
 use tracing::{info, warn};
 
-use super::batch::{Batch, Outcome};
+use super::batch::Batch;
 use super::{Board, Boards, Store, StoreError};
 use crate::game::Opponent;
+use crate::name::Name;
+use crate::visit::Outcome;
 
 /// Games gather this long before they are saved. A crash must lose less than a second.
 const GATHER: Duration = Duration::from_millis(500);
@@ -69,12 +71,12 @@ impl Keeper {
         Ok(keeper)
     }
 
-    pub(crate) fn record(&self, outcome: Outcome) {
+    pub(crate) fn record(&self, name: &Name, outcome: Outcome) {
         let mut inbox = self.inbox.lock();
         if inbox.games.is_empty() {
             self.changed.notify_all();
         }
-        inbox.games.record(outcome);
+        inbox.games.record(name, outcome);
     }
 
     /// The tally and best ten, and whether they are up to date. A slow disk gives the last known.

@@ -23,8 +23,15 @@ pub(super) fn add(db: &Connection, batch: &Batch) -> Result<()> {
              best_streak = max(best_streak, ?5), last_played = max(last_played, ?6)",
     )?;
     for ((opponent, name), change) in &batch.rows {
-        let (streak, time) = (change.best_streak, change.last_played.0);
-        upsert.execute(params![opponent.name(), name, change.wins, change.losses, streak, time])?;
+        let (streak, time) = (change.best_streak, change.last_played.seconds());
+        upsert.execute(params![
+            opponent.name(),
+            name.as_str(),
+            change.wins,
+            change.losses,
+            streak,
+            time
+        ])?;
     }
     Ok(())
 }
@@ -64,9 +71,9 @@ pub(super) fn boards(db: &Connection, since: UnixTime, limit: i64) -> Result<Boa
     for (opponent, board) in Opponent::ALL.iter().zip(&mut boards) {
         let (human_wins, nimatron_wins) =
             tally.query_row([opponent.name()], |row| row.try_into()).optional()?.unwrap_or((0, 0));
-        let players = rows.query_map(params![opponent.name(), since.0, limit], |row| {
+        let players = rows.query_map(params![opponent.name(), since.seconds(), limit], |row| {
             let (name, wins, losses, best_streak, time) = row.try_into()?;
-            Ok(Row { name, wins, losses, best_streak, last_played: UnixTime(time) })
+            Ok(Row { name, wins, losses, best_streak, last_played: UnixTime::from_seconds(time) })
         })?;
         *board = Board { human_wins, nimatron_wins, players: players.collect::<Result<_>>()? };
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
-use std::net::{IpAddr, Ipv6Addr};
+use std::net::IpAddr;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
@@ -10,7 +10,8 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tracing::warn;
 
-use super::Refusal;
+use super::address::network;
+use super::refusal::Refusal;
 
 /// Descriptors for the server itself: listeners, the runtime, the score file, metrics requests.
 const OWN_FILES: u64 = 32;
@@ -98,14 +99,6 @@ impl Drop for Seat {
                 count.remove();
             }
         }
-    }
-}
-
-/// One IPv6 customer has a whole /64 of addresses.
-fn network(address: IpAddr) -> IpAddr {
-    match address.to_canonical() {
-        IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
-        address => address,
     }
 }
 

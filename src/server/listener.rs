@@ -2,14 +2,14 @@
 
 use std::io::{self, ErrorKind};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
-use std::sync::Arc;
 use std::time::Duration;
 
 use socket2::{Domain, Socket, Type};
 use tokio::net::{TcpListener, TcpStream};
 use tracing::warn;
 
-use super::{Server, connection};
+use super::address::canonical;
+use super::host::Host;
 
 /// The kernel lowers this to `net.core.somaxconn`.
 const BACKLOG: u16 = u16::MAX;
@@ -80,17 +80,14 @@ fn bind(address: SocketAddr, only_v6: bool) -> Result<TcpListener, BindError> {
 }
 
 /// The next connection, or `None` once the server is stopping.
-pub(super) async fn accept(
-    server: &Server,
-    listener: &TcpListener,
-) -> Option<(TcpStream, SocketAddr)> {
+pub(super) async fn accept(host: &Host, listener: &TcpListener) -> Option<(TcpStream, SocketAddr)> {
     let next = async {
         loop {
             match listener.accept().await {
-                Ok(connection) => return connection,
+                Ok((stream, peer)) => return (stream, canonical(peer)),
                 Err(error) if error.kind() == ErrorKind::ConnectionAborted => {}
                 Err(error) => {
-                    if let Some(suppressed) = server.warnings.permit() {
+                    if let Some(suppressed) = host.warnings.permit() {
                         warn!(%error, suppressed, "cannot accept");
                     }
                     tokio::time::sleep(ACCEPT_PAUSE).await;
@@ -98,20 +95,16 @@ pub(super) async fn accept(
             }
         }
     };
-    server.shutdown.begun.run_until_cancelled(next).await
+    host.shutdown.begun.run_until_cancelled(next).await
 }
 
-/// Hands on every connection until the server stops, then closes the port.
-pub(super) async fn welcome_all(server: Arc<Server>, listener: TcpListener) {
-    while let Some((stream, peer)) = accept(&server, &listener).await {
-        connection::arrive(&server, stream, peer);
-    }
-    // Closing would reset those whom the kernel has let in already. They are owed a goodbye.
-    let Ok(listener) = listener.into_std() else { return };
-    for (stream, peer) in (0..BACKLOG).map_while(|_| listener.accept().ok()) {
-        if let Ok(stream) = stream.set_nonblocking(true).and_then(|()| TcpStream::from_std(stream))
-        {
-            connection::arrive(&server, stream, peer);
-        }
-    }
+/// The connections that are waiting to be accepted. The port closes after the last.
+pub(super) fn leftovers(listener: TcpListener) -> impl Iterator<Item = (TcpStream, SocketAddr)> {
+    let listener = listener.into_std().ok();
+    (0..BACKLOG).map_while(move |_| listener.as_ref()?.accept().ok()).filter_map(
+        |(stream, peer)| {
+            stream.set_nonblocking(true).ok()?;
+            Some((TcpStream::from_std(stream).ok()?, canonical(peer)))
+        },
+    )
 }

@@ -11,16 +11,16 @@ use hyper_util::rt::TokioIo;
 use tokio::net::TcpListener;
 use tokio::task::JoinHandle;
 
-use super::Server;
+use super::host::Host;
 use super::listener::accept;
 
 const MOST_CONNECTIONS: usize = 8;
 const CONNECTION_WAIT: Duration = Duration::from_secs(5);
 const MAX_REQUEST: usize = 16 << 10;
 
-pub(super) async fn serve(server: Arc<Server>, listener: TcpListener) {
+pub(super) async fn serve(host: Arc<Host>, listener: TcpListener) {
     let mut connections: Vec<JoinHandle<_>> = Vec::new();
-    while let Some((stream, _)) = accept(&server, &listener).await {
+    while let Some((stream, _)) = accept(&host, &listener).await {
         // The oldest makes way, so that idle connections cannot lock the scraper out.
         connections.retain(|connection| !connection.is_finished());
         if connections.len() == MOST_CONNECTIONS {
@@ -28,8 +28,8 @@ pub(super) async fn serve(server: Arc<Server>, listener: TcpListener) {
             oldest.abort();
             let _ = oldest.await;
         }
-        let server = Arc::clone(&server);
-        let service = service_fn(move |request| std::future::ready(respond(&server, &request)));
+        let host = Arc::clone(&host);
+        let service = service_fn(move |request| std::future::ready(respond(&host, &request)));
         let connection = http1::Builder::new()
             .keep_alive(false)
             .half_close(true)
@@ -39,12 +39,12 @@ pub(super) async fn serve(server: Arc<Server>, listener: TcpListener) {
     }
 }
 
-fn respond<B>(server: &Server, request: &Request<B>) -> hyper::http::Result<Response<String>> {
+fn respond<B>(host: &Host, request: &Request<B>) -> hyper::http::Result<Response<String>> {
     let response = Response::builder();
     match (request.method(), request.uri().path()) {
         (&Method::GET | &Method::HEAD, "/metrics") => response
             .header(CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")
-            .body(server.house.metrics.render()),
+            .body(host.house.metrics.render()),
         _ => response.status(StatusCode::NOT_FOUND).body("Try GET /metrics\n".to_owned()),
     }
 }

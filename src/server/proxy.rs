@@ -1,21 +1,16 @@
 //! Reads the PROXY protocol header (v1 or v2) in which a balancer names the real client.
 
-use std::net::{IpAddr, SocketAddr};
+use std::net::SocketAddr;
 use std::time::Duration;
 
-use ipnet::IpNet;
 use proxy_header::{Error, ParseConfig, ProxyHeader};
 use tokio::io::AsyncReadExt;
 use tokio::net::TcpStream;
 
-use super::canonical;
+use super::address::canonical;
 
 const HEADER_WAIT: Duration = Duration::from_secs(5);
 const MAX_HEADER: usize = 4096;
-
-pub(crate) fn is_proxy(proxies: &[IpNet], address: IpAddr) -> bool {
-    proxies.iter().any(|network| network.contains(&address.to_canonical()))
-}
 
 pub(super) enum Opening {
     /// A balancer's own check names no client.

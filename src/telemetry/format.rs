@@ -44,7 +44,6 @@ impl<'a> Line<'a> {
         line
     }
 
-    #[inline(always)]
     fn stamp<const N: usize>(&mut self, before: &str, after: [&str; N]) {
         self.append([before]);
         append_timestamp(self.bytes, SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default());
@@ -79,8 +78,6 @@ impl<'a> Line<'a> {
         }
     }
 
-    // Inlined, so that constant parts become plain stores rather than calls to `memcpy`.
-    #[inline(always)]
     fn append<const N: usize>(&mut self, parts: [&str; N]) {
         for part in parts {
             self.bytes.extend_from_slice(part.as_bytes());
@@ -114,7 +111,8 @@ impl Visit for Line<'_> {
 fn append_timestamp(bytes: &mut Vec<u8>, since_1970: Duration) {
     thread_local!(static LATEST: RefCell<(Option<u64>, String)> = RefCell::default());
     LATEST.with_borrow_mut(|(second, text)| {
-        if second.replace(since_1970.as_secs()) != *second {
+        if *second != Some(since_1970.as_secs()) {
+            *second = Some(since_1970.as_secs());
             let time = SystemTime::UNIX_EPOCH + since_1970;
             *text = humantime::format_rfc3339_seconds(time).to_string().replace('Z', ".");
         }

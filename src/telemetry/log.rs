@@ -12,8 +12,8 @@ use tracing_subscriber::filter::Targets;
 use tracing_subscriber::layer::{Context, Layer, SubscriberExt};
 use tracing_subscriber::util::SubscriberInitExt;
 
-use super::Metrics;
 use super::format::{Line, LogFormat, Style};
+use super::metrics::Metrics;
 use super::writer::Writer;
 
 /// Sends events to standard output, filtered by `RUST_LOG`. Close the writer before exiting.

@@ -6,16 +6,9 @@ use std::time::Duration;
 use tokio::time::{Instant, Sleep, sleep};
 use tokio_util::sync::{CancellationToken, WaitForCancellationFutureOwned};
 
-use super::{Leave, Limits};
-
-/// The two stages of stopping a server.
-#[derive(Clone, Default)]
-pub(crate) struct Shutdown {
-    /// No new game starts.
-    pub(crate) begun: CancellationToken,
-    /// Games still in progress end too.
-    pub(crate) grace_over: CancellationToken,
-}
+use super::limits::Limits;
+use crate::leave::Leave;
+use crate::shutdown::Shutdown;
 
 /// Its futures last the whole session, because registering them anew would cost locks every turn.
 pub(super) struct Alarm {

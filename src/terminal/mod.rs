@@ -2,45 +2,25 @@
 
 mod alarm;
 mod codec;
-mod leave;
+mod limits;
 mod screen;
-mod throttle;
 mod wire;
-
-use std::time::Duration;
 
 use tokio::time::{Instant, sleep_until};
 
 use alarm::Alarm;
-pub(crate) use alarm::Shutdown;
 use codec::Frame;
 pub(crate) use codec::MAX_LINE;
-pub(crate) use leave::Leave;
+pub(crate) use limits::Limits;
 pub(crate) use screen::Screen;
-pub(crate) use throttle::Throttle;
-pub(crate) use wire::{Stream, Wire};
+pub(crate) use wire::{Duplex, Wire};
+
+use crate::leave::Leave;
+use crate::shutdown::Shutdown;
+use crate::throttle::Throttle;
 
 /// How many lines may come at once before the rate limit applies.
 const BURST: u32 = 2000;
-
-#[derive(Clone, Copy)]
-pub(crate) struct Limits {
-    pub(crate) name_timeout: Duration,
-    pub(crate) idle_timeout: Duration,
-    /// 0 is no limit.
-    pub(crate) lines_per_second: u32,
-}
-
-impl Limits {
-    /// Long enough to mean never, and short enough to add to any instant.
-    pub(crate) const LONGEST_WAIT: Duration = Duration::from_secs(366 * 24 * 60 * 60);
-
-    pub(crate) const NONE: Self = Self {
-        name_timeout: Self::LONGEST_WAIT,
-        idle_timeout: Self::LONGEST_WAIT,
-        lines_per_second: 0,
-    };
-}
 
 /// What the wait at a prompt can bring, short of the session's end.
 pub(crate) enum Input {
@@ -55,7 +35,7 @@ pub(crate) enum Input {
 }
 
 pub(crate) struct Terminal<S> {
-    pub(crate) wire: Wire<S>,
+    wire: Wire<S>,
     alarm: Alarm,
     throttle: Throttle,
     /// Input that is waiting out the rate limit, and until when.
@@ -63,7 +43,7 @@ pub(crate) struct Terminal<S> {
     slowed: bool,
 }
 
-impl<S: Stream> Terminal<S> {
+impl<S: Duplex> Terminal<S> {
     pub(crate) fn new(wire: Wire<S>, limits: &Limits, shutdown: &Shutdown) -> Self {
         Self {
             wire,
@@ -72,6 +52,15 @@ impl<S: Stream> Terminal<S> {
             held: None,
             slowed: false,
         }
+    }
+
+    pub(crate) fn screen(&mut self) -> &mut Screen {
+        &mut self.wire.screen
+    }
+
+    /// For the last words, which no limit on the session applies to.
+    pub(crate) fn into_wire(self) -> Wire<S> {
+        self.wire
     }
 
     /// Ends the time limit on giving a name.
@@ -127,7 +116,7 @@ impl<S: Stream> Terminal<S> {
 
 /// The held frame once its time has come, or else a new one. If cancelled, it loses neither.
 async fn next_frame(
-    wire: &mut Wire<impl Stream>,
+    wire: &mut Wire<impl Duplex>,
     held: &mut Option<(Frame, Instant)>,
 ) -> Result<Frame, Leave> {
     if let Some((_, until)) = held {

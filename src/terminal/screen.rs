@@ -13,13 +13,11 @@ pub(crate) struct Screen {
     newline: &'static [u8],
     /// A prompt is showing, and the player's Enter has not yet ended its line.
     at_prompt: bool,
-    /// End prompts with a newline, for clients that show only whole lines.
-    pub(crate) line_prompts: bool,
 }
 
 impl Screen {
     pub(super) fn new(newline: &'static [u8]) -> Self {
-        Self { unsent: Vec::new(), newline, at_prompt: false, line_prompts: false }
+        Self { unsent: Vec::new(), newline, at_prompt: false }
     }
 
     pub(crate) fn line(&mut self, text: impl Display) {
@@ -31,8 +29,9 @@ impl Screen {
         text.lines().for_each(|line| self.line(line));
     }
 
-    pub(crate) fn prompt(&mut self, text: impl Display) {
-        if self.line_prompts {
+    /// `whole_line` is for the clients that show nothing until a newline follows it.
+    pub(crate) fn prompt(&mut self, text: impl Display, whole_line: bool) {
+        if whole_line {
             self.line(text);
         } else {
             self.write(text);

@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
-use futures_util::{FutureExt, StreamExt};
+use futures::{FutureExt, StreamExt};
 use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
 use tokio::time::timeout;
 use tokio_util::codec::FramedRead;
 
 use super::codec::{Frame, LineCodec, READ_SIZE, TIMING_MARK_REPLY};
-use super::{Leave, Screen};
+use super::screen::Screen;
+use crate::leave::Leave;
 
 /// Output is sent at this size even if more input is waiting to be answered.
 const MOST_UNSENT: usize = 4096;
@@ -17,15 +18,15 @@ const LAST_WRITE_WAIT: Duration = Duration::from_secs(2);
 const DRAIN_WAIT: Duration = Duration::from_secs(1);
 
 /// A socket, the console, or a pipe in a test.
-pub(crate) trait Stream: AsyncRead + AsyncWrite + Unpin {}
-impl<S: AsyncRead + AsyncWrite + Unpin> Stream for S {}
+pub(crate) trait Duplex: AsyncRead + AsyncWrite + Unpin {}
+impl<S: AsyncRead + AsyncWrite + Unpin> Duplex for S {}
 
 pub(crate) struct Wire<S> {
     frames: FramedRead<S, LineCodec>,
-    pub(crate) screen: Screen,
+    pub(super) screen: Screen,
 }
 
-impl<S: Stream> Wire<S> {
+impl<S: Duplex> Wire<S> {
     /// Telnet and CRLF.
     pub(crate) fn network(stream: S) -> Self {
         let frames = FramedRead::with_capacity(stream, LineCodec::new(true), READ_SIZE);
@@ -37,6 +38,10 @@ impl<S: Stream> Wire<S> {
         Self { frames: FramedRead::new(stream, LineCodec::new(false)), screen: Screen::new(b"\n") }
     }
 
+    pub(crate) fn screen(&mut self) -> &mut Screen {
+        &mut self.screen
+    }
+
     pub(crate) async fn send(&mut self) -> Result<(), Leave> {
         let sent = self.screen.send(self.frames.get_mut()).await;
         sent.map_err(|_| Leave::Hangup)
@@ -44,9 +49,9 @@ impl<S: Stream> Wire<S> {
 
     /// Sends what has gathered before it waits. If this is cancelled, nothing is lost.
     pub(super) async fn next_frame(&mut self) -> Result<Frame, Leave> {
-        // Input that is here already shares the write. A lone byte is only the LF of a CRLF.
+        // Input that is here already shares the write.
         if self.screen.unsent() < MOST_UNSENT
-            && self.frames.read_buffer().len() > 1
+            && self.frames.decoder().has_more(self.frames.read_buffer())
             && let Some(Some(Ok(frame))) = self.frames.next().now_or_never()
         {
             return Ok(frame);
@@ -74,7 +79,7 @@ impl<S: Stream> Wire<S> {
     /// Sends the last words and the end of the stream, then reads until the client closes too.
     /// Closing with input unread resets the connection, and a client that sees the reset first
     /// never shows the goodbye.
-    pub(crate) async fn close(&mut self) {
+    pub(crate) async fn close(mut self) {
         if let Ok(Ok(())) = timeout(LAST_WRITE_WAIT, self.send()).await {
             let stream = self.frames.get_mut();
             let _ = stream.shutdown().await;

@@ -27,9 +27,10 @@ pub(super) struct Editor {
 
 impl Editor {
     pub(super) fn feed(&mut self, byte: u8) -> Option<Frame> {
-        let after_cr = mem::replace(&mut self.after_cr, byte == b'\r');
+        let ended_already = self.completes_line_ending(byte);
+        self.after_cr = byte == b'\r';
         match byte {
-            b'\n' | 0 if after_cr => {}
+            _ if ended_already => {}
             b'\r' | b'\n' => return self.end_line(),
             CTRL_C | CTRL_D => return Some(Frame::Quit),
             CTRL_U => self.erase_line(),
@@ -41,6 +42,11 @@ impl Editor {
             _ => return self.push(byte),
         }
         None
+    }
+
+    /// A CR ends its line at once, so the LF or NUL that may follow means nothing.
+    pub(super) fn completes_line_ending(&self, byte: u8) -> bool {
+        self.after_cr && matches!(byte, b'\n' | 0)
     }
 
     pub(super) fn erase_character(&mut self) {

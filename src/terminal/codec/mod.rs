@@ -64,6 +64,15 @@ impl LineCodec {
         }
     }
 
+    /// Whether `input` holds more than the end of the line that has just been decoded.
+    pub(crate) fn has_more(&self, input: &[u8]) -> bool {
+        match *input {
+            [] => false,
+            [byte] => !self.editor.completes_line_ending(byte),
+            _ => true,
+        }
+    }
+
     fn feed(&mut self, byte: u8) -> Option<Frame> {
         let event = match &mut self.telnet {
             Some(telnet) => telnet.feed(byte)?,

@@ -1,36 +1,61 @@
 //! Checks a player's name, and puts it in proper case.
 
+use std::sync::Arc;
+
 use icu_casemap::TitlecaseMapper;
 use icu_locale_core::LanguageIdentifier;
 use icu_normalizer::ComposingNormalizerBorrowed;
 use icu_properties::props::GeneralCategoryGroup as Group;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::answer::{JOINERS, category, tidy};
-use super::question::Invalid;
+use crate::text::{JOINERS, category, tidy};
 
-pub(super) const MAX_NAME: usize = 40;
+pub(crate) const MAX_NAME: usize = 40;
 
 /// More than any script needs for one character. A taller stack of accents covers other lines.
 const MOST_CODE_POINTS_IN_A_CHARACTER: usize = 10;
 
 const APOSTROPHES: [char; 2] = ['\'', '’'];
 
-/// The name as it is shown, from a [`tidy`] answer.
-pub(super) fn parse(answer: &str) -> Result<String, Invalid> {
-    let name = proper_case(answer);
-    let unprintable = |c| Group::Other.contains(category(c)) && !JOINERS.contains(&c);
-    let overloaded = |character: &str| character.chars().count() > MOST_CODE_POINTS_IN_A_CHARACTER;
-    if !name.chars().any(is_letter) {
-        Err(Invalid::NoLetter)
-    } else if name.graphemes(true).count() > MAX_NAME {
-        Err(Invalid::LongName)
-    } else if name.chars().any(unprintable) || name.graphemes(true).any(overloaded) {
-        Err(Invalid::Unprintable)
-    } else if caseless(&name) == "NIMATRON" {
-        Err(Invalid::NameTaken)
-    } else {
-        Ok(name)
+/// Printable text in proper case.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Name(Arc<str>);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum BadName {
+    NoLetter,
+    TooLong,
+    Unprintable,
+    Reserved,
+}
+
+impl Name {
+    /// What a player is called until they give a name.
+    pub(crate) fn you() -> Self {
+        Self("You".into())
+    }
+
+    /// From a [`tidy`] answer.
+    pub(crate) fn parse(answer: &str) -> Result<Self, BadName> {
+        let name = proper_case(answer);
+        let unprintable = |c| Group::Other.contains(category(c)) && !JOINERS.contains(&c);
+        let overloaded =
+            |character: &str| character.chars().count() > MOST_CODE_POINTS_IN_A_CHARACTER;
+        if !name.chars().any(is_letter) {
+            Err(BadName::NoLetter)
+        } else if name.graphemes(true).count() > MAX_NAME {
+            Err(BadName::TooLong)
+        } else if name.chars().any(unprintable) || name.graphemes(true).any(overloaded) {
+            Err(BadName::Unprintable)
+        } else if caseless(&name) == "NIMATRON" {
+            Err(BadName::Reserved)
+        } else {
+            Ok(Self(name.into()))
+        }
+    }
+
+    pub(crate) fn as_str(&self) -> &str {
+        &self.0
     }
 }
 
@@ -91,8 +116,8 @@ mod tests {
 
     use super::*;
 
-    fn shown(typed: &str) -> Result<String, Invalid> {
-        parse(&tidy(typed))
+    fn shown(typed: &str) -> Result<String, BadName> {
+        Name::parse(&tidy(typed)).map(|name| name.as_str().to_owned())
     }
 
     #[test]
@@ -127,15 +152,15 @@ mod tests {
     #[test]
     fn what_is_not_a_name() {
         for (typed, why) in [
-            ("", Invalid::NoLetter),
-            ("42 !", Invalid::NoLetter),
-            ("\u{3164}", Invalid::NoLetter),
-            (&"a".repeat(41), Invalid::LongName),
-            ("a\u{e000}", Invalid::Unprintable),
-            (&format!("a{}", "\u{316}".repeat(30)), Invalid::Unprintable),
-            ("nIMATRON", Invalid::NameTaken),
-            ("nima\u{200d}tron", Invalid::NameTaken),
-            ("ｎｉｍａｔｒｏｎ", Invalid::NameTaken),
+            ("", BadName::NoLetter),
+            ("42 !", BadName::NoLetter),
+            ("\u{3164}", BadName::NoLetter),
+            (&"a".repeat(41), BadName::TooLong),
+            ("a\u{e000}", BadName::Unprintable),
+            (&format!("a{}", "\u{316}".repeat(30)), BadName::Unprintable),
+            ("nIMATRON", BadName::Reserved),
+            ("nima\u{200d}tron", BadName::Reserved),
+            ("ｎｉｍａｔｒｏｎ", BadName::Reserved),
         ] {
             assert_eq!(shown(typed), Err(why), "{typed:?}");
         }

@@ -3,12 +3,12 @@
 use parking_lot::Mutex;
 use tokio::time::Instant;
 
-use crate::terminal::Throttle;
+use crate::throttle::Throttle;
 
 const PER_SECOND: u32 = 1;
 const BURST: u32 = 10;
 
-pub(super) struct Warnings(Mutex<State>);
+pub(crate) struct Warnings(Mutex<State>);
 
 struct State {
     throttle: Throttle,
@@ -16,12 +16,12 @@ struct State {
 }
 
 impl Warnings {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self(Mutex::new(State { throttle: Throttle::new(PER_SECOND, BURST), suppressed: 0 }))
     }
 
     /// If one may be logged now, tells how many were held back since the last.
-    pub(super) fn permit(&self) -> Option<u64> {
+    pub(crate) fn permit(&self) -> Option<u64> {
         let mut state = self.0.lock();
         if state.throttle.take(Instant::now()).is_err() {
             state.suppressed += 1;

@@ -1,0 +1,61 @@
+//! Asks a question until it is answered, through commands, bad answers and interruptions.
+
+use super::question::{Invalid, Question, objection};
+use super::session::Session;
+use super::{command, wording};
+use crate::leave::Leave;
+use crate::terminal::{Duplex, Input};
+use crate::text::tidy;
+
+impl<S: Duplex> Session<'_, S> {
+    /// Gives what `read` makes of the first answer that it takes.
+    pub(super) async fn ask<T>(
+        &mut self,
+        question: Question,
+        read: impl Fn(&str) -> Result<T, Invalid>,
+    ) -> Result<T, Leave> {
+        loop {
+            let invalid = match self.prompt(question).await? {
+                Err(invalid) => invalid,
+                Ok(text) => match command::parse(&text, question) {
+                    Some(Ok(command)) => {
+                        // Boxed, so that a rare path does not enlarge every session.
+                        Box::pin(self.obey(command, question)).await?;
+                        continue;
+                    }
+                    Some(Err(invalid)) => invalid,
+                    None => match read(&text) {
+                        Ok(answer) => return Ok(answer),
+                        Err(invalid) => invalid,
+                    },
+                },
+            };
+            self.terminal.screen().line(objection(invalid, question));
+        }
+    }
+
+    /// Prompts for one line, and deals with whatever interrupts the wait for it.
+    async fn prompt(&mut self, question: Question) -> Result<Result<String, Invalid>, Leave> {
+        self.narrator().prompt(question);
+        loop {
+            match self.terminal.read().await? {
+                Input::Line(line) => return Ok(Ok(tidy(&line))),
+                Input::NotUtf8 => return Ok(Err(Invalid::NotUtf8)),
+                Input::TooLong => return Ok(Err(Invalid::LongLine)),
+                Input::Slowed => {
+                    self.terminal.screen().line(wording::SLOWED);
+                    continue;
+                }
+                Input::AreYouThere => self.terminal.screen().line(wording::STILL_HERE),
+                Input::Stopping if matches!(question, Question::Turn(_)) => {
+                    self.last_game = true;
+                    self.terminal
+                        .screen()
+                        .line(wording::last_call(self.house.rules.shutdown_grace));
+                }
+                Input::Stopping => return Err(Leave::Shutdown),
+            }
+            self.narrator().prompt(question);
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! One session, top to bottom like the rules: greet, roll, pile, turns, replay.
+
+use std::convert::Infallible;
+use std::net::SocketAddr;
+use std::panic::AssertUnwindSafe;
+
+use futures::FutureExt;
+
+use super::answer;
+use super::event::Event;
+use super::house::House;
+use super::question::{Invalid, Question};
+use super::session::Session;
+use crate::game::{self, Game, Move, Player, Position, Roll, Variant};
+use crate::leave::Leave;
+use crate::name::Name;
+use crate::terminal::{Duplex, Terminal};
+
+/// Talks with one player until they leave. The goodbye is then on the screen, still to be sent.
+pub(crate) async fn converse(
+    terminal: &mut Terminal<impl Duplex>,
+    house: &House,
+    peer: Option<SocketAddr>,
+) {
+    // The session outlives the future that may unwind, so it ends in order after a panic too.
+    let mut session = Session::new(terminal, house, peer);
+    let ended = AssertUnwindSafe(session.run()).catch_unwind().await;
+    let Err(leave) = ended.unwrap_or(Err(Leave::Panic));
+    session.end(leave);
+}
+
+impl<S: Duplex> Session<'_, S> {
+    async fn run(&mut self) -> Result<Infallible, Leave> {
+        self.greet().await?;
+        loop {
+            self.new_game();
+            while let Some((player, position)) = self.visit.turn() {
+                let played = match player {
+                    Player::Human => self.ask_move(position).await?,
+                    Player::Nimatron => self.choose_move(position),
+                };
+                self.play(player, played);
+            }
+            self.ask_replay().await?;
+        }
+    }
+
+    async fn greet(&mut self) -> Result<(), Leave> {
+        super::wording::write_introduction(self.terminal.screen());
+        let name =
+            self.ask(Question::Name, |text| Name::parse(text).map_err(Invalid::Name)).await?;
+        self.terminal.name_accepted();
+        self.visit.begin(name, self.house.next_seed());
+        self.recorder.joined(&self.visit);
+        Ok(())
+    }
+
+    fn new_game(&mut self) {
+        self.visit.games += 1;
+        self.visit.opponent = self.visit.preferences.opponent;
+        self.tell(Event::Welcome);
+        let starter = self.roll_for_start();
+        self.tell(Event::Starts(starter));
+        self.visit.game = Some(Game::Turn(starter, Position::bare(Variant::Classic)));
+    }
+
+    fn roll_for_start(&mut self) -> Player {
+        loop {
+            let [human, nimatron] = Player::BOTH.map(|player| {
+                let roll = Roll::new(&mut self.visit.chance);
+                self.tell(Event::Rolled(player, roll));
+                roll
+            });
+            match game::starter(human, nimatron) {
+                Some(starter) => return starter,
+                None => self.tell(Event::Tie),
+            }
+        }
+    }
+
+    async fn ask_move(&mut self, position: Position) -> Result<Move, Leave> {
+        self.narrator().picture(position);
+        self.ask(Question::Turn(position), |text| answer::legal_move(text, position)).await
+    }
+
+    fn choose_move(&mut self, position: Position) -> Move {
+        let chosen = self.visit.opponent.choose(position, &mut self.visit.chance);
+        chosen.expect("a game that goes on has a legal move")
+    }
+
+    fn play(&mut self, player: Player, played: Move) {
+        let left = self.visit.play(played).expect("both players choose among the legal moves");
+        self.tell(Event::Played(player, played, left));
+        if let Some(Game::Won(winner)) = self.visit.game {
+            let outcome = self.visit.settle(winner);
+            self.tell(Event::Won(outcome));
+            self.save_game(outcome);
+        }
+    }
+
+    async fn ask_replay(&mut self) -> Result<(), Leave> {
+        if self.last_game {
+            return Err(Leave::Shutdown);
+        }
+        let again = self.ask(Question::Replay, answer::yes_or_no).await?;
+        if again { Ok(()) } else { Err(Leave::Done) }
+    }
+}

@@ -1,0 +1,89 @@
+//! What the log and the metrics learn of a session.
+//!
+//! Each `message` is given as a field, which spares every move a pass through `fmt`.
+
+use std::net::SocketAddr;
+
+use tracing::{debug, field, info};
+
+use super::event::Event;
+use crate::game::{Move, Player};
+use crate::leave::Leave;
+use crate::telemetry::Metrics;
+use crate::visit::{Outcome, Visit};
+
+/// The session counts as active for as long as this lives.
+pub(super) struct Recorder<'a> {
+    metrics: &'a Metrics,
+    session: u64,
+    peer: Option<SocketAddr>,
+    /// On this connection.
+    wins: u64,
+    losses: u64,
+}
+
+impl<'a> Recorder<'a> {
+    pub(super) fn new(metrics: &'a Metrics, session: u64, peer: Option<SocketAddr>) -> Self {
+        metrics.sessions.inc();
+        metrics.active_sessions.inc();
+        Self { metrics, session, peer, wins: 0, losses: 0 }
+    }
+
+    pub(super) fn joined(&self, visit: &Visit) {
+        let (session, peer, name) =
+            (self.session, self.peer.map(field::display), visit.name.as_str());
+        // The seed is a string, because JSON readers round large numbers.
+        info!(message = "joined", session, peer, name, seed = %visit.seed);
+    }
+
+    pub(super) fn event(&mut self, visit: &Visit, event: Event) {
+        let (session, game) = (self.session, visit.games);
+        match event {
+            Event::Welcome | Event::Tie | Event::Starts(_) => {}
+            Event::Rolled(player, roll) => {
+                info!(
+                    message = "roll",
+                    session,
+                    game,
+                    player = player.label(),
+                    total = roll.total()
+                );
+            }
+            Event::Played(player, Move::Pile(stones), _) => {
+                info!(message = "pile", session, game, player = player.label(), stones);
+            }
+            Event::Played(player, Move::Take(_, took), position) => {
+                let (player, left) = (player.label(), position.stones());
+                info!(message = "move", session, game, player, took, left);
+                self.metrics.moves.inc();
+            }
+            Event::Won(Outcome { winner, opponent, hinted, .. }) => {
+                let (player, name, opponent) =
+                    (winner.label(), visit.name.as_str(), opponent.name());
+                info!(message = "won", session, game, player, name, opponent, hinted);
+                self.metrics.games.count(player);
+                match winner {
+                    Player::Human => self.wins += 1,
+                    Player::Nimatron => self.losses += 1,
+                }
+            }
+        }
+    }
+
+    /// There is a `visit` if the player has joined.
+    pub(super) fn closed(self, visit: Option<&Visit>, leave: Leave) {
+        let Self { session, wins, losses, .. } = self;
+        let (peer, reason) = (self.peer.map(field::display), leave.label());
+        match visit.map(|visit| visit.name.as_str()) {
+            Some(name) => info!(message = "closed", session, name, wins, losses, reason),
+            None => debug!(message = "left unnamed", session, peer, reason),
+        }
+        self.metrics.endings.count(reason);
+    }
+}
+
+impl Drop for Recorder<'_> {
+    fn drop(&mut self) {
+        self.metrics.active_sessions.dec();
+    }
+}

@@ -1,0 +1,5 @@
+//! One player's stay, as a plain value.
+
+mod state;
+
+pub(crate) use state::{Outcome, Visit};
