@@ -2,6 +2,7 @@
 
 use icu_properties::props::{
     DefaultIgnorableCodePoint, GeneralCategory, GeneralCategoryGroup as Group,
+    IndicSyllabicCategory, JoiningType, Script,
 };
 use icu_properties::{CodePointMapData, CodePointSetData};
 
@@ -12,7 +13,11 @@ pub(crate) fn category(c: char) -> GeneralCategory {
     CodePointMapData::<GeneralCategory>::new().get(c)
 }
 
-/// Drops what cannot be seen, except the joiners in a word, and leaves one space between words.
+pub(crate) fn script(c: char) -> Script {
+    CodePointMapData::<Script>::new().get(c)
+}
+
+/// Drops what cannot be seen, except joiners that are spelling, and leaves one space between words.
 pub(crate) fn tidy(line: &str) -> String {
     let mut tidy = String::with_capacity(line.len());
     for word in line.split_whitespace() {
@@ -24,7 +29,15 @@ pub(crate) fn tidy(line: &str) -> String {
         let ends_in_mark =
             visible.ends_with(|c: char| !c.is_ascii() && Group::Mark.contains(category(c)));
         let word = if ends_in_mark { word.trim_start_matches(is_invisible) } else { visible };
-        tidy.extend(word.chars().filter(|&c| !is_invisible(c) || JOINERS.contains(&c)));
+        let mut joinable = false;
+        for c in word.chars() {
+            if !is_invisible(c) {
+                joinable = takes_joiner(c).unwrap_or(joinable);
+                tidy.push(c);
+            } else if joinable && JOINERS.contains(&c) {
+                tidy.push(c);
+            }
+        }
     }
     tidy
 }
@@ -34,4 +47,27 @@ fn is_invisible(c: char) -> bool {
         || !c.is_ascii()
             && (category(c) == GeneralCategory::Format
                 || CodePointSetData::new::<DefaultIgnorableCodePoint>().contains(c))
+}
+
+/// Whether `c` is a letter of a cursive or an Indic script. A mark leaves that to its letter.
+fn takes_joiner(c: char) -> Option<bool> {
+    if c.is_ascii() {
+        return Some(false);
+    }
+    let cursive = || CodePointMapData::<JoiningType>::new().get(c) != JoiningType::NonJoining;
+    let indic =
+        || CodePointMapData::<IndicSyllabicCategory>::new().get(c) != IndicSyllabicCategory::Other;
+    let category = category(c);
+    (!Group::Mark.contains(category))
+        .then(|| Group::Letter.contains(category) && (cursive() || indic()))
+}
+
+/// The value of a decimal digit of any script.
+pub(crate) fn digit(c: char) -> Option<u32> {
+    if c.is_ascii() {
+        return c.to_digit(10);
+    }
+    // Unicode keeps each script's digits together, from 0 to 9.
+    let run = ('\0'..=c).rev().take_while(|&c| category(c) == GeneralCategory::DecimalNumber);
+    run.zip(0..).last().map(|(_, steps)| steps % 10)
 }

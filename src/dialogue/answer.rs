@@ -2,7 +2,7 @@
 
 use super::question::Invalid;
 use crate::game::{Move, Position, Source};
-use crate::text::JOINERS;
+use crate::text::digit;
 
 /// Enough for any zeros in front that a person would type.
 const MOST_DIGITS: usize = 9;
@@ -14,19 +14,15 @@ pub(super) fn legal_move(answer: &str, position: Position) -> Result<Move, Inval
     position.after(played).map(|_| played).ok_or(Invalid::NotAllowed)
 }
 
-/// A whole number in plain or full-width digits, from a tidied answer.
+/// A whole number in any script's digits, from a tidied answer.
 fn number(answer: &str) -> Option<u8> {
     let digits = answer.strip_prefix(['+', '＋']).unwrap_or(answer);
     let mut value = None;
-    for (index, c) in digits.chars().filter(|c| !JOINERS.contains(c)).enumerate() {
-        let digit = match c {
-            '０'..='９' => u32::from(c) - u32::from('０'),
-            _ => c.to_digit(10)?,
-        };
+    for (index, c) in digits.chars().enumerate() {
         if index == MOST_DIGITS {
             return None;
         }
-        value = Some(value.unwrap_or(0) * 10 + digit);
+        value = Some(value.unwrap_or(0) * 10 + digit(c)?);
     }
     value?.try_into().ok()
 }
@@ -48,7 +44,10 @@ mod tests {
     fn ways_to_type_two() {
         let spaced =
             ["  2 ", "\u{a0}2\u{3000}", "\u{feff}2", "\u{200e}2\u{200b}", "\u{200d} 2\u{200c}"];
-        for typed in ["2", "02", "+2", "２", "＋０２", "0\u{200d}2"].iter().chain(&spaced) {
+        for typed in ["2", "02", "+2", "２", "＋０２", "٢", "۰۲", "२", "๒", "𝟚", "0\u{200d}2"]
+            .iter()
+            .chain(&spaced)
+        {
             assert_eq!(number(&tidy(typed)), Some(2), "{typed:?}");
         }
     }
@@ -56,8 +55,10 @@ mod tests {
     #[test]
     fn what_is_not_a_number() {
         let (nines, zeros) = ("9".repeat(30), format!("{:030}", 2));
-        for typed in ["", "+", "++2", "-1", "2.5", "two", "1 2", "+ 2", "²", "258", &nines, &zeros]
-        {
+        for typed in [
+            "", "+", "++2", "-1", "2.5", "two", "1 2", "+ 2", "²", "②", "Ⅱ", "二", "258", &nines,
+            &zeros,
+        ] {
             assert_eq!(number(&tidy(typed)), None, "{typed:?}");
         }
     }

@@ -3,7 +3,6 @@
 use super::question::{Invalid, Question};
 use crate::game::Opponent;
 use crate::terminal::Screen;
-use crate::text::JOINERS;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Command {
@@ -61,15 +60,18 @@ impl Takes {
 /// `None` if the line is an answer rather than a command.
 pub(super) fn parse(line: &str, question: Question) -> Option<Result<Command, Invalid>> {
     if let Some(words) = line.strip_prefix('/') {
-        return Some(look_up(&words.replace(JOINERS, "").to_ascii_lowercase()));
+        return Some(look_up(&words.to_ascii_lowercase()));
     }
-    let is = |word: &str| question != Question::Replay && line.eq_ignore_ascii_case(word);
-    if is("help") || is("?") {
-        Some(Ok(Command::Help))
-    } else if is("quit") || is("exit") {
-        Some(Ok(Command::Quit))
-    } else {
-        None
+    let is = |word: &str| line.eq_ignore_ascii_case(word);
+    match question {
+        Question::Replay => None,
+        _ if is("help") || is("?") => Some(Ok(Command::Help)),
+        _ if is("quit") || is("exit") => Some(Ok(Command::Quit)),
+        // Any other word may be somebody's name.
+        Question::Name => None,
+        Question::Turn(_) if !line.starts_with(char::is_alphabetic) => None,
+        Question::Turn(_) => Some(look_up(&line.to_ascii_lowercase()))
+            .filter(|it| *it != Err(Invalid::UnknownCommand)),
     }
 }
 

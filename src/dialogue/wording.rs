@@ -107,7 +107,7 @@ pub(super) fn write_board(screen: &mut Screen, opponent: Opponent, board: &Board
     screen.line(tally(opponent, board));
     screen.line(match board.players[..] {
         [] => "Nobody is on this board yet.",
-        _ => " # Streak   Wins Losses  Last played  Name",
+        _ => " # Streak   Wins Losses  Date (UTC)   Name",
     });
     for (rank, row) in (1..).zip(&board.players) {
         let Row { name, wins, losses, best_streak, last_played } = row;

@@ -50,6 +50,22 @@ fn bare_words_are_commands_except_at_the_replay_prompt() {
 }
 
 #[test]
+fn at_a_turn_every_command_works_without_its_slash() {
+    let server = Server::start(&[HUMAN_STARTS]);
+    let [mut name, pile, take, mut replay] = at_every_prompt(&server);
+    for mut client in [pile, take] {
+        for command in
+            ["Rules", "score", "top clever", "opponent", "review", "color off", "color red"]
+        {
+            assert_eq!(client.answer(command), client.answer(&format!("/{command}")));
+        }
+        assert!(client.answer("hint").starts_with("Hint: "));
+    }
+    assert!(replay.answer("rules").starts_with("That is invalid: "));
+    assert!(name.answer("hint").starts_with("Welcome Hint "));
+}
+
+#[test]
 fn help_lists_every_command_and_each_one_works() {
     let server = Server::start(&[]);
     let mut client = server.join("ada");

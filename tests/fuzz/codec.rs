@@ -2,7 +2,7 @@
 
 #![no_main]
 
-#[expect(unused_imports, reason = "the server uses more of the codec than this does")]
+#[expect(unused_imports, dead_code, reason = "the server uses more of the codec than this does")]
 #[path = "../../src/terminal/codec/mod.rs"]
 mod codec;
 

@@ -2,19 +2,15 @@
 
 use std::mem;
 
-use unicode_segmentation::UnicodeSegmentation;
-
 use super::escape::Escape;
-use super::{Frame, MAX_LINE};
+use super::frame::{Frame, MAX_LINE};
 
 const CTRL_C: u8 = 0x03;
 const CTRL_D: u8 = 0x04;
 const BACKSPACE: u8 = 0x08;
 const CTRL_U: u8 = 0x15;
+const CTRL_W: u8 = 0x17;
 const DELETE: u8 = 0x7f;
-
-/// How far back Backspace looks for the start of a character, which bounds its cost.
-const LONGEST_CHARACTER: usize = 32;
 
 #[derive(Default)]
 pub(super) struct Editor {
@@ -34,6 +30,7 @@ impl Editor {
             b'\r' | b'\n' => return self.end_line(),
             CTRL_C | CTRL_D => return Some(Frame::Quit),
             CTRL_U => self.erase_line(),
+            CTRL_W => self.erase_word(),
             _ if self.escape.swallows(byte) => {}
             BACKSPACE | DELETE => self.erase_character(),
             // Dropping a tab would turn `1<tab>2` into 12.
@@ -49,11 +46,12 @@ impl Editor {
         self.after_cr && matches!(byte, b'\n' | 0)
     }
 
+    /// One code point, as a terminal does, so that a wrong vowel sign can be typed again.
     pub(super) fn erase_character(&mut self) {
-        let tail = &self.line[self.line.len().saturating_sub(LONGEST_CHARACTER)..];
+        let tail = &self.line[self.line.len().saturating_sub(char::MAX_LEN_UTF8)..];
         let width = match tail.utf8_chunks().last() {
             Some(chunk) if chunk.invalid().is_empty() => {
-                chunk.valid().graphemes(true).next_back().map_or(0, str::len)
+                chunk.valid().chars().next_back().map_or(0, char::len_utf8)
             }
             // Not UTF-8, so most likely a code page with one byte to a character.
             Some(_) => 1,
@@ -62,8 +60,16 @@ impl Editor {
         self.line.truncate(self.line.len() - width);
     }
 
+    fn erase_word(&mut self) {
+        let space = self.line.trim_ascii_end().iter().rposition(|&byte| byte == b' ');
+        self.line.truncate(space.map_or(0, |space| space + 1));
+        self.escape = Escape::Outside;
+    }
+
+    /// What follows is a new line, even if this one has been refused.
     pub(super) fn erase_line(&mut self) {
         self.line.clear();
+        self.overflowed = false;
         self.escape = Escape::Outside;
     }
 

@@ -1,7 +1,6 @@
 //! Takes telnet's commands (RFC 854) out of a byte stream, and refuses every option.
 
 const EOF: u8 = 236;
-const SE: u8 = 240;
 const IP: u8 = 244;
 const AYT: u8 = 246;
 const EC: u8 = 247;
@@ -47,13 +46,16 @@ impl Telnet {
         let (next, event) = match (*self, byte) {
             (Self::Data, IAC) => (Self::Command, None),
             (Self::Data, _) => (Self::Data, Some(Event::Data(byte))),
-            (Self::Command, WILL..=DONT) => (Self::Option { verb: byte }, None),
-            (Self::Command, SB) => (Self::Subnegotiation, None),
-            (Self::Command, _) => (Self::Data, command(byte)),
+            // Any command ends a subnegotiation, so that one left open cannot swallow the session.
+            (Self::SubnegotiationCommand, ..EOF | IAC) => (Self::Subnegotiation, None),
+            (Self::Command | Self::SubnegotiationCommand, WILL..=DONT) => {
+                (Self::Option { verb: byte }, None)
+            }
+            (Self::Command | Self::SubnegotiationCommand, SB) => (Self::Subnegotiation, None),
+            (Self::Command | Self::SubnegotiationCommand, _) => (Self::Data, command(byte)),
             (Self::Option { verb }, _) => (Self::Data, refusal(verb, byte)),
             (Self::Subnegotiation, IAC) => (Self::SubnegotiationCommand, None),
-            (Self::SubnegotiationCommand, SE) => (Self::Data, None),
-            (Self::Subnegotiation | Self::SubnegotiationCommand, _) => (Self::Subnegotiation, None),
+            (Self::Subnegotiation, _) => (Self::Subnegotiation, None),
         };
         *self = next;
         event

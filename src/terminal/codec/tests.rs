@@ -34,7 +34,10 @@ fn every_way_to_type_one_line() {
         b"adx\xff\xf7a\r\n",
         b"\x7f\x7fada\n",
         "adé\x7fa\n".as_bytes(),
-        "ade\u{301}\x7fa\n".as_bytes(),
+        "ad\u{301}\x7fa\n".as_bytes(),
+        "ad😀\x7fa\n".as_bytes(),
+        b"bob \x17ada\n",
+        b"bob\x17\x17ada\n",
         "ad李\x08a\n".as_bytes(),
         b"ad\xe9\x7fa\n",
         b"xx\x15ada\n",
@@ -54,6 +57,36 @@ fn every_way_to_type_one_line() {
     for stream in streams {
         assert_frames(stream, &[line("ada")]);
     }
+}
+
+#[test]
+fn backspace_erases_one_code_point_and_ctrl_w_one_word() {
+    assert_frames("रवि\x7fी\n".as_bytes(), &[line("रवी")]);
+    assert_frames("ada lövelace  \x17byron\n".as_bytes(), &[line("ada byron")]);
+}
+
+#[test]
+fn erasing_a_line_that_was_too_long_starts_a_new_one() {
+    for erase in [&b"\x15"[..], b"\xff\xf8"] {
+        assert_frames(
+            &[&[b'x'; MAX_LINE + 1][..], erase, b"ada\n"].concat(),
+            &[TooLong, line("ada")],
+        );
+    }
+}
+
+#[test]
+fn any_command_ends_an_open_subnegotiation_and_is_obeyed() {
+    let after = |command: &[u8]| [b"a\xff\xfa\x18", command, b"b\n"].concat();
+    assert_frames(
+        &after(b"\xff\xf4\xff\xfd\x06"),
+        &[Interrupt, Reply([0xff, 0xfc, 6]), line("ab")],
+    );
+    assert_frames(&after(b"\xff\xfb\x01"), &[Reply([0xff, 0xfe, 1]), line("ab")]);
+    assert_frames(&after(b"\xff\xf6"), &[AreYouThere, line("ab")]);
+    assert_frames(&after(b"\xff\xf7"), &[line("b")]);
+    assert_frames(&after(b"\xff\xf1"), &[line("ab")]);
+    assert_frames(&after(b"\xff\xfa\x1fx\xff\x01x\xff\xf0"), &[line("ab")]);
 }
 
 #[test]
@@ -106,7 +139,7 @@ fn an_endless_subnegotiation_is_counted_but_never_becomes_text() {
 
 /// Mostly the bytes that mean something, since uniform noise seldom forms a command.
 fn stream() -> impl Strategy<Value = Vec<u8>> {
-    let meaningful = b"\xff\xff\xff\xff\xfa\xf0\xfb\xfd\xec\xf7\r\n\0\x08\x15\x1b[]O\x07a";
+    let meaningful = b"\xff\xff\xff\xff\xfa\xf0\xfb\xfd\xec\xf7\r\n\0\x08\x15\x17 \x1b[]O\x07a";
     let piece = prop_oneof![
         30 => prop::sample::select(&meaningful[..]).prop_map(|byte| vec![byte]),
         8 => any::<u8>().prop_map(|byte| vec![byte]),

@@ -62,6 +62,7 @@ fn top_shows_the_best_ten_and_scores_shows_everyone() {
     assert!(screen.lines().count() <= 24);
     let shown: Vec<_> = screen.lines().filter_map(|line| line.split_once("  Old ")).collect();
     assert_eq!(shown.len(), 10);
+    assert_has(&screen, "Date (UTC)");
     assert_eq!(shown[0], (" 1     98     99      0  1970-01-01 ", "1"));
     assert_eq!(shown[9].1, "10");
 
@@ -94,20 +95,22 @@ fn a_name_of_quotes_and_sql_stays_text_and_can_be_removed_in_any_case() {
     let folder = Folder::new();
     let server = folder.server(&[]);
     let hostile = "Ü\"'); Drop Table Players;--%";
-    for name in [hostile, "Strauß", "Ada"] {
+    for name in [hostile, "Strauß", "o’neil", "Ada"] {
         play_one_game(&server, name);
     }
     let mut visitor = server.visit();
     assert_has(&top(&mut visitor, "/top"), hostile);
 
     assert_has(&failure(&mut folder.command(&["scores", "remove", "%"])), "nobody is called %");
-    for (typed, name) in [(&*hostile.to_lowercase(), hostile), ("STRAUSS", "Strauß")] {
+    for (typed, name) in
+        [(&*hostile.to_lowercase(), hostile), ("STRAUSS", "Strauß"), ("o'neil", "O’Neil")]
+    {
         let removed = output(&mut folder.command(&["scores", "remove", typed]), b"");
         assert_eq!(removed, format!("Removed {name}.\n"));
         assert!(!top(&mut visitor, "/top").contains(name));
     }
     assert_eq!(names(&folder.scores(&[])["random"]), ["Ada"]);
-    assert_eq!(folder.games(), 3);
+    assert_eq!(folder.games(), 4);
 }
 
 #[test]

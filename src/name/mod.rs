@@ -1,0 +1,95 @@
+//! A player's name: what is allowed, and which names are the same.
+
+mod case;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use icu_normalizer::ComposingNormalizerBorrowed;
+use icu_properties::props::GeneralCategoryGroup as Group;
+use unicode_segmentation::UnicodeSegmentation;
+
+use case::proper_case;
+
+use crate::text::{JOINERS, category, tidy};
+
+/// In characters as people see them.
+pub(crate) const MAX_NAME: usize = 40;
+const MAX_NAME_BYTES: usize = 256;
+
+/// More than any script needs for one character. A taller stack of accents covers other lines.
+const MOST_CODE_POINTS_IN_A_CHARACTER: usize = 10;
+
+/// All that keyboards give for an apostrophe.
+const LIKE_AN_APOSTROPHE: [char; 9] = ['’', '‘', '‛', 'ʼ', 'ʻ', '`', '´', '′', '＇'];
+
+/// Printable text in proper case.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Name(Arc<str>);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum BadName {
+    NoLetter,
+    TooLong,
+    Unprintable,
+    Reserved,
+}
+
+impl Name {
+    /// What a player is called until they give a name.
+    pub(crate) fn you() -> Self {
+        Self("You".into())
+    }
+
+    /// From a [`tidy`] answer.
+    pub(crate) fn parse(answer: &str) -> Result<Self, BadName> {
+        let nfc = ComposingNormalizerBorrowed::new_nfc();
+        let too_long =
+            |name: &str| name.len() > MAX_NAME_BYTES || name.graphemes(true).count() > MAX_NAME;
+        let typed = nfc.normalize(answer);
+        // Casing is the costly part.
+        if too_long(&typed) {
+            return Err(BadName::TooLong);
+        }
+        let name = nfc.normalize(&proper_case(&typed)).into_owned();
+        let unprintable = |c| Group::Other.contains(category(c)) && !JOINERS.contains(&c);
+        let overloaded =
+            |character: &str| character.chars().count() > MOST_CODE_POINTS_IN_A_CHARACTER;
+        if !name.chars().any(|c| Group::Letter.contains(category(c))) {
+            Err(BadName::NoLetter)
+        } else if too_long(&name) {
+            Err(BadName::TooLong)
+        } else if name.chars().any(unprintable) || name.graphemes(true).any(overloaded) {
+            Err(BadName::Unprintable)
+        } else if is_reserved(&name) {
+            Err(BadName::Reserved)
+        } else {
+            Ok(Self(name.into()))
+        }
+    }
+
+    pub(crate) fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+/// Whether a fixed line about this player could be read as one about Nimatron.
+fn is_reserved(name: &str) -> bool {
+    let ends_a_name =
+        |c| c != '\'' && !matches!(c, '-' | '‐') && Group::Punctuation.contains(category(c));
+    caseless(name)
+        .strip_prefix("NIMATRON")
+        .is_some_and(|rest| rest.chars().next().is_none_or(ends_a_name))
+}
+
+/// Equal for two names that differ only in case, spacing, apostrophes or encoding.
+pub(crate) fn caseless(name: &str) -> String {
+    if name.is_ascii() {
+        return tidy(name).replace('`', "'").to_ascii_uppercase();
+    }
+    let plain = tidy(name).replace(JOINERS, "").replace(LIKE_AN_APOSTROPHE, "'");
+    // Unicode's lower case of the Turkish `İ` is an `i` with a second dot on it.
+    let upper = plain.replace('İ', "i").to_lowercase().to_uppercase();
+    ComposingNormalizerBorrowed::new_nfkc().normalize(&upper).into_owned()
+}
