@@ -11,7 +11,7 @@ use super::settings::Settings;
 use super::values;
 use crate::clock::UnixTime;
 use crate::dialogue::tally;
-use crate::game::Opponent;
+use crate::game::{Opponent, Variant};
 use crate::name::caseless;
 use crate::scores::{Board, Row, Store};
 
@@ -43,8 +43,10 @@ pub(super) fn run(settings: &Settings, args: Args) -> Result<(), Error> {
     if let Some(Edit::Remove { name }) = args.edit {
         return remove(&store, &name.join(" "));
     }
-    let boards = store.everyone(args.since.map(UnixTime::ago).unwrap_or_default())?;
-    let boards = Opponent::ALL.into_iter().zip(boards);
+    let mut boards = store.everyone(args.since.map(UnixTime::ago).unwrap_or_default())?;
+    let variant = settings.variant();
+    let board = |opponent| (opponent, boards.remove(&(variant, opponent)).unwrap_or_default());
+    let boards = Opponent::ALL.into_iter().map(board);
     if args.json {
         let mut json = Vec::new();
         let named = boards.map(|(opponent, board)| (opponent.name(), board));
@@ -52,7 +54,11 @@ pub(super) fn run(settings: &Settings, args: Args) -> Result<(), Error> {
         print(&(String::from_utf8_lossy(&json) + "\n"))
     } else {
         let tables: Vec<_> = boards.map(|(opponent, board)| table(opponent, &board)).collect();
-        print(&tables.join("\n"))
+        let heading = match variant {
+            Variant::Classic => String::new(),
+            _ => format!("Variant: {}\n\n", variant.name()),
+        };
+        print(&(heading + &tables.join("\n")))
     }
 }
 

@@ -13,7 +13,7 @@ use serde::Serialize;
 use super::output::Error;
 use super::values::{self, Listen};
 use crate::dialogue::HouseRules;
-use crate::game::Opponent;
+use crate::game::{Opponent, Variant};
 use crate::scores::Store;
 use crate::telemetry::LogFormat;
 
@@ -71,6 +71,11 @@ pub(super) struct Settings {
     #[serde(serialize_with = "values::show_opponent")]
     pub(super) opponent: Opponent,
 
+    /// The game, until a player picks another [default: classic]
+    #[arg(long, value_name = "NAME", ignore_case = true)]
+    #[serde(serialize_with = "values::show_variant")]
+    pub(super) variant: Option<Variant>,
+
     /// Give the first player this seed, the next one S+1, and so on [default: unpredictable]
     #[arg(long, value_name = "S")]
     #[serde(serialize_with = "values::show_seed")]
@@ -93,8 +98,13 @@ impl Settings {
         self.listen.iter().map(|listen| listen.with_default_port(self.port)).collect()
     }
 
+    pub(super) fn variant(&self) -> Variant {
+        self.variant.unwrap_or_default()
+    }
+
     pub(super) fn house_rules(&self) -> HouseRules {
         HouseRules {
+            variant: self.variant(),
             opponent: self.opponent,
             first_seed: self.seed,
             shutdown_grace: self.shutdown_grace,

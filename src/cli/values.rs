@@ -8,7 +8,7 @@ use clap::builder::PossibleValue;
 use ipnet::{IpNet, Ipv4Net};
 use serde::{Serialize, Serializer};
 
-use crate::game::Opponent;
+use crate::game::{Opponent, Variant};
 use crate::terminal::Limits;
 
 /// An address to listen on, which may leave its port to the `port` setting.
@@ -86,6 +86,23 @@ impl clap::ValueEnum for Opponent {
     fn to_possible_value(&self) -> Option<PossibleValue> {
         Some(self.name().into())
     }
+}
+
+impl clap::ValueEnum for Variant {
+    fn value_variants<'a>() -> &'a [Self] {
+        &Self::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(self.name().into())
+    }
+}
+
+pub(super) fn show_variant<S: Serializer>(
+    variant: &Option<Variant>,
+    to: S,
+) -> Result<S::Ok, S::Error> {
+    variant.map(Variant::name).serialize(to)
 }
 
 pub(super) fn show_duration<S: Serializer>(time: &Duration, to: S) -> Result<S::Ok, S::Error> {

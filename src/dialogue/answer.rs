@@ -1,21 +1,12 @@
 //! Reads an answer the way that its author meant it.
 
-use super::question::Invalid;
-use crate::game::{Move, Position, Source};
 use crate::text::digit;
 
 /// Enough for any zeros in front that a person would type.
 const MOST_DIGITS: usize = 9;
 
-pub(super) fn legal_move(answer: &str, position: Position) -> Result<Move, Invalid> {
-    let stones = number(answer).ok_or(Invalid::NotAllowed)?;
-    let played =
-        if position.is_bare() { Move::Pile(stones) } else { Move::Take(Source::A, stones) };
-    position.after(played).map(|_| played).ok_or(Invalid::NotAllowed)
-}
-
 /// A whole number in any script's digits, from a tidied answer.
-fn number(answer: &str) -> Option<u8> {
+pub(super) fn number(answer: &str) -> Option<u8> {
     let digits = answer.strip_prefix(['+', '＋']).unwrap_or(answer);
     let mut value = None;
     for (index, c) in digits.chars().enumerate() {
@@ -27,11 +18,11 @@ fn number(answer: &str) -> Option<u8> {
     value?.try_into().ok()
 }
 
-pub(super) fn yes_or_no(answer: &str) -> Result<bool, Invalid> {
+pub(super) fn yes_or_no(answer: &str) -> Option<bool> {
     match answer {
-        "y" | "Y" => Ok(true),
-        "n" | "N" => Ok(false),
-        _ => Err(Invalid::NotYesOrNo),
+        "y" | "Y" => Some(true),
+        "n" | "N" => Some(false),
+        _ => None,
     }
 }
 
@@ -65,7 +56,7 @@ mod tests {
 
     #[test]
     fn only_y_and_n_answer_the_replay_question() {
-        let read = |typed| yes_or_no(&tidy(typed)).ok();
+        let read = |typed| yes_or_no(&tidy(typed));
         assert_eq!([" y", "\u{feff}Y"].map(read), [Some(true); 2]);
         assert_eq!(["n", "N\u{a0}"].map(read), [Some(false); 2]);
         assert_eq!(["", "yes", "no", "yn", "ｙ", "1"].map(read), [None; 6]);

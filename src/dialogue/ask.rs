@@ -40,6 +40,9 @@ impl<S: Duplex> Session<'_, S> {
         loop {
             match self.terminal.read().await? {
                 Input::Line(line) => return Ok(Ok(tidy(&line))),
+                Input::NotUtf8 if question == Question::Name => {
+                    return Ok(Err(Invalid::NameNotUtf8));
+                }
                 Input::NotUtf8 => return Ok(Err(Invalid::NotUtf8)),
                 Input::TooLong => return Ok(Err(Invalid::LongLine)),
                 Input::Slowed => {

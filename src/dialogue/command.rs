@@ -1,7 +1,7 @@
 //! The commands: one table both parses them and lists them for `/help`.
 
 use super::question::{Invalid, Question};
-use crate::game::Opponent;
+use crate::game::{Opponent, Variant};
 use crate::terminal::Screen;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -9,8 +9,10 @@ pub(super) enum Command {
     Help,
     Rules,
     Score,
+    Pile,
     Top(Option<Opponent>),
     Opponent(Option<Opponent>),
+    Variant(Option<Variant>),
     Hint,
     Review,
     Color(bool),
@@ -23,19 +25,22 @@ pub(super) enum Command {
 enum Takes {
     Nothing(Command),
     AnyOpponent(fn(Option<Opponent>) -> Command),
+    AnyVariant(fn(Option<Variant>) -> Command),
     /// The word for `true`, a bar, and the word for `false`.
     Either(&'static str, fn(bool) -> Command),
 }
 
-use Takes::{AnyOpponent, Either, Nothing};
+use Takes::{AnyOpponent, AnyVariant, Either, Nothing};
 
-const COMMANDS: [(&str, Takes, &str); 11] = [
+const COMMANDS: [(&str, Takes, &str); 13] = [
     ("help", Nothing(Command::Help), "show this list"),
     ("rules", Nothing(Command::Rules), "show the rules"),
     ("score", Nothing(Command::Score), "show the score between us"),
+    ("pile", Nothing(Command::Pile), "show the game and the stones that are left"),
     ("top", AnyOpponent(Command::Top), "show the all-time tally and the best ten"),
     ("opponent", AnyOpponent(Command::Opponent), "list the opponents, or pick one"),
-    ("hint", Nothing(Command::Hint), "get help with this turn (it ends your streak)"),
+    ("variant", AnyVariant(Command::Variant), "list the games, or pick one"),
+    ("hint", Nothing(Command::Hint), "get a move, then the reason (it ends your streak)"),
     ("review", Nothing(Command::Review), "see where the last game could have gone better"),
     ("color", Either("on|off", Command::Color), "color the stones, the dice and our names"),
     ("picture", Either("on|off", Command::Picture), "draw the pile (off suits a screen reader)"),
@@ -52,6 +57,7 @@ impl Takes {
         match self {
             Nothing(_) => "",
             AnyOpponent(_) => "[OPPONENT]",
+            AnyVariant(_) => "[NAME]",
             Either(words, _) => words,
         }
     }
@@ -86,6 +92,14 @@ fn look_up(words: &str) -> Result<Command, Invalid> {
         (AnyOpponent(make), "") => Ok(make(None)),
         (AnyOpponent(make), name) => {
             Opponent::named(name).map(Some).map(make).ok_or(Invalid::UnknownOpponent)
+        }
+        (AnyVariant(make), "") => Ok(make(None)),
+        (AnyVariant(make), name) => {
+            // French spells it misère.
+            Variant::named(&name.replace(['è', 'È'], "e"))
+                .map(Some)
+                .map(make)
+                .ok_or(Invalid::UnknownVariant)
         }
         (Either(words, make), _) => {
             let position = words.split('|').position(|word| word == argument);

@@ -8,6 +8,7 @@ pub(super) enum Event {
     Welcome,
     Rolled(Player, Roll),
     Tie,
+    SetOut(Position),
     Starts(Player),
     /// With what the move leaves.
     Played(Player, Move, Position),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use crate::game::{Opponent, Player};
+use crate::game::{Opponent, Player, Variant};
 use crate::leave::Leave;
 use crate::scores::Keeper;
 use crate::telemetry::Metrics;
@@ -12,6 +12,7 @@ use crate::telemetry::Metrics;
 /// The settings that the dialogue follows.
 #[derive(Clone, Copy)]
 pub(crate) struct HouseRules {
+    pub(crate) variant: Variant,
     pub(crate) opponent: Opponent,
     /// Players get this seed and the ones after it, in the order that they join.
     pub(crate) first_seed: Option<u64>,

@@ -5,19 +5,25 @@
 
 mod answer;
 mod ask;
+mod coaching;
 mod command;
 mod event;
 mod house;
 mod narrator;
+mod notation;
 mod obey;
 mod play;
 mod question;
 mod recorder;
 mod session;
+mod standings;
 #[cfg(test)]
 mod tests;
+mod variants;
 mod wording;
 
 pub(crate) use house::{House, HouseRules};
 pub(crate) use play::converse;
-pub(crate) use wording::{GOODBYE, NAME_PROMPT, tally};
+pub(crate) use question::NAME_PROMPT;
+pub(crate) use standings::tally;
+pub(crate) use wording::GOODBYE;

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 
 use super::event::Event;
+use super::notation::{piles, said};
 use super::question::Question;
 use crate::game::{Move, Player, Position};
 use crate::terminal::Screen;
@@ -33,6 +34,10 @@ impl<'a> Narrator<'a> {
                 self.screen.line(format_args!("{name} rolls {first} and {second}, for {total}."));
             }
             Event::Tie => self.screen.line("A tie. We roll again."),
+            Event::SetOut(position) => {
+                let nimatron = self.name(Player::Nimatron);
+                self.screen.line(format_args!("{nimatron} sets out {}.", piles(position)));
+            }
             Event::Starts(player) => {
                 self.screen.line(format_args!("{} goes first.", self.name(player)));
             }
@@ -51,23 +56,46 @@ impl<'a> Narrator<'a> {
             Move::Pile(stones) => {
                 self.screen.line(format_args!("{name} puts {stones} stones in the pile."));
             }
-            Move::Take(_, took) => {
-                let (stones, left) = (if took == 1 { "stone" } else { "stones" }, left.stones());
-                self.screen.line(format_args!("{name} takes {took} {stones}, leaving {left}."));
+            Move::Take(source, took) => {
+                let stones = if took == 1 { "stone" } else { "stones" };
+                let from = fmt::from_fn(|f| match left.variant().has_one_pile() {
+                    true => Ok(()),
+                    false => write!(f, " from {}", said(source)),
+                });
+                self.screen.line(format_args!(
+                    "{name} takes {took} {stones}{from}, leaving {}.",
+                    piles(left)
+                ));
             }
         }
     }
 
     pub(super) fn score(&mut self) {
-        let ([human, nimatron], score) = (Player::BOTH.map(|it| self.name(it)), self.visit.score);
-        self.screen
-            .line(format_args!("Score: {human} {}, {nimatron} {}", score.wins, score.losses));
+        let ([human, nimatron], (wins, losses)) =
+            (Player::BOTH.map(|it| self.name(it)), self.visit.score());
+        self.screen.line(format_args!("Score: {human} {wins}, {nimatron} {losses}"));
+    }
+
+    /// What is being played, and the stones that are left.
+    pub(super) fn table(&mut self) {
+        let (variant, opponent) = self.visit.playing();
+        self.screen.line(format_args!("Playing: {} against {}", variant.name(), opponent.name()));
+        if let Some((_, position)) = self.visit.turn().filter(|(_, position)| !position.is_bare()) {
+            self.screen.line(format_args!("Stones left: {}", piles(position)));
+        }
     }
 
     pub(super) fn picture(&mut self, position: Position) {
-        if self.visit.preferences.picture {
-            for &stones in position.piles() {
-                self.screen.line(format_args!("  {}", self.stones(stones)));
+        match position.piles() {
+            _ if !self.visit.preferences.picture => {}
+            &[stones] => self.screen.line(format_args!("  {}", self.stones(stones))),
+            piles => {
+                for (letter, &stones) in ('A'..).zip(piles) {
+                    match stones {
+                        0 => self.screen.line(format_args!("  {letter}:")),
+                        _ => self.screen.line(format_args!("  {letter}: {}", self.stones(stones))),
+                    }
+                }
             }
         }
     }

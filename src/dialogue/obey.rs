@@ -3,7 +3,8 @@
 use super::command::{Command, write_help};
 use super::question::Question;
 use super::session::Session;
-use super::wording;
+use super::variants::script;
+use super::{coaching, standings, wording};
 use crate::leave::Leave;
 use crate::terminal::Duplex;
 
@@ -12,13 +13,18 @@ impl<S: Duplex> Session<'_, S> {
         let (screen, preferences) = (self.terminal.screen(), &mut self.visit.preferences);
         match command {
             Command::Help => write_help(screen),
-            Command::Rules => screen.lines(wording::RULES),
+            Command::Rules => {
+                let (variant, _) = self.visit.playing();
+                screen.lines(script(variant).rules);
+            }
             Command::Score => self.narrator().score(),
+            Command::Pile => self.narrator().table(),
             Command::Top(opponent) => match &self.house.scores {
                 Some(scores) => {
-                    let opponent = opponent.unwrap_or(preferences.opponent);
-                    let (board, fresh) = scores.best(opponent).await;
-                    wording::write_board(screen, opponent, &board);
+                    let (variant, opponent) =
+                        (preferences.variant, opponent.unwrap_or(preferences.opponent));
+                    let (board, fresh) = scores.best(variant, opponent).await;
+                    standings::write_board(screen, variant, opponent, &board);
                     if !fresh {
                         screen.line("The latest games may be missing. Try again in a moment.");
                     }
@@ -30,13 +36,20 @@ impl<S: Duplex> Session<'_, S> {
                 preferences.opponent = opponent;
                 screen.line(format_args!("Your next game is against {}.", opponent.name()));
             }
+            Command::Variant(None) => wording::write_variants(screen, preferences.variant),
+            Command::Variant(Some(variant)) => {
+                preferences.variant = variant;
+                screen.line(format_args!("Your next game is {}.", variant.name()));
+                screen.lines(script(variant).rules);
+            }
             Command::Hint => match question {
                 Question::Turn(position) => {
-                    screen.line(wording::hint(self.visit.coach.hint(position)))
+                    let again = self.visit.hint();
+                    coaching::write_hint(screen, position, self.visit.opponent, again);
                 }
                 _ => screen.line("I can give a hint when it is your turn in a game."),
             },
-            Command::Review => wording::write_review(screen, self.visit.coach.review()),
+            Command::Review => coaching::write_review(screen, &self.visit),
             Command::Color(on) => {
                 preferences.color = on;
                 screen.line(if on { "Color is on." } else { "Color is off." });

@@ -6,12 +6,14 @@ use std::panic::AssertUnwindSafe;
 
 use futures::FutureExt;
 
-use super::answer;
+use super::answer::yes_or_no;
 use super::event::Event;
 use super::house::House;
+use super::notation::read_move;
 use super::question::{Invalid, Question};
 use super::session::Session;
-use crate::game::{self, Game, Move, Player, Position, Roll, Variant};
+use crate::clock::UnixTime;
+use crate::game::{self, Game, Move, Player, Position, Roll};
 use crate::leave::Leave;
 use crate::name::Name;
 use crate::terminal::{Duplex, Terminal};
@@ -46,7 +48,7 @@ impl<S: Duplex> Session<'_, S> {
     }
 
     async fn greet(&mut self) -> Result<(), Leave> {
-        super::wording::write_introduction(self.terminal.screen());
+        super::wording::write_introduction(self.terminal.screen(), self.house.rules.variant);
         let name =
             self.ask(Question::Name, |text| Name::parse(text).map_err(Invalid::Name)).await?;
         self.terminal.name_accepted();
@@ -56,12 +58,17 @@ impl<S: Duplex> Session<'_, S> {
     }
 
     fn new_game(&mut self) {
-        self.visit.games += 1;
-        self.visit.opponent = self.visit.preferences.opponent;
+        let variant = self.visit.next_game();
         self.tell(Event::Welcome);
-        let starter = self.roll_for_start();
+        let (starter, position) = if variant.has_one_pile() {
+            (self.roll_for_start(), Position::bare(variant))
+        } else {
+            let position = Position::set_out(variant, &mut self.visit.chance);
+            self.tell(Event::SetOut(position));
+            (Player::Human, position)
+        };
         self.tell(Event::Starts(starter));
-        self.visit.game = Some(Game::Turn(starter, Position::bare(Variant::Classic)));
+        self.visit.game = Some(Game::Turn(starter, position));
     }
 
     fn roll_for_start(&mut self) -> Player {
@@ -80,7 +87,9 @@ impl<S: Duplex> Session<'_, S> {
 
     async fn ask_move(&mut self, position: Position) -> Result<Move, Leave> {
         self.narrator().picture(position);
-        self.ask(Question::Turn(position), |text| answer::legal_move(text, position)).await
+        let illegal =
+            if position.variant().has_one_pile() { Invalid::NotAllowed } else { Invalid::NotAMove };
+        self.ask(Question::Turn(position), |text| read_move(text, position).ok_or(illegal)).await
     }
 
     fn choose_move(&mut self, position: Position) -> Move {
@@ -89,7 +98,10 @@ impl<S: Duplex> Session<'_, S> {
     }
 
     fn play(&mut self, player: Player, played: Move) {
-        let left = self.visit.play(played).expect("both players choose among the legal moves");
+        let left = self
+            .visit
+            .play(played, UnixTime::now)
+            .expect("both players choose among the legal moves");
         self.tell(Event::Played(player, played, left));
         if let Some(Game::Won(winner)) = self.visit.game {
             let outcome = self.visit.settle(winner);
@@ -102,7 +114,8 @@ impl<S: Duplex> Session<'_, S> {
         if self.last_game {
             return Err(Leave::Shutdown);
         }
-        let again = self.ask(Question::Replay, answer::yes_or_no).await?;
+        let again =
+            self.ask(Question::Replay, |text| yes_or_no(text).ok_or(Invalid::NotYesOrNo)).await?;
         if again { Ok(()) } else { Err(Leave::Done) }
     }
 }

@@ -2,10 +2,12 @@
 
 use std::fmt::{self, Display};
 
-use super::wording::NAME_PROMPT;
-use crate::game::Position;
+use super::notation::typed;
+use crate::game::{Position, Source};
 use crate::name::{BadName, MAX_NAME};
 use crate::terminal::MAX_LINE;
+
+pub(crate) const NAME_PROMPT: &str = "What is your name? ";
 
 /// Displays as its prompt.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,6 +26,12 @@ impl Display for Question {
                 let (least, most) = position.pile_sizes().into_inner();
                 write!(f, "How many stones in the pile? ({least}-{most}): ")
             }
+            Self::Turn(position) if !position.variant().has_one_pile() => {
+                match position.variant().sources().contains(&Source::BOTH) {
+                    true => f.write_str("Your move? (like A2 or AB2): "),
+                    false => f.write_str("Your move? (like A2): "),
+                }
+            }
             Self::Turn(position) => match position.sources().next() {
                 Some((_, most @ 2..)) => write!(f, "How many stones do you take? (1-{most}): "),
                 _ => f.write_str("How many stones do you take? (1): "),
@@ -36,28 +44,34 @@ impl Display for Question {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Invalid {
     NotUtf8,
+    NameNotUtf8,
     LongLine,
     Name(BadName),
     NotAllowed,
+    NotAMove,
     NotYesOrNo,
     UnknownCommand,
     UnknownOpponent,
+    UnknownVariant,
     Usage { command: &'static str, argument: &'static str },
 }
 
 impl Display for Invalid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::NotUtf8 => f.write_str("UTF-8 needed; try without accents"),
+            Self::NotUtf8 => f.write_str("UTF-8 needed"),
+            Self::NameNotUtf8 => f.write_str("UTF-8 needed; try without accents"),
             Self::LongLine => write!(f, "the line is over {MAX_LINE} bytes"),
             Self::Name(BadName::NoLetter) => f.write_str("a name needs a letter"),
             Self::Name(BadName::TooLong) => f.write_str("that name is too long"),
             Self::Name(BadName::Unprintable) => f.write_str("I cannot print that name"),
             Self::Name(BadName::Reserved) => f.write_str("that name is mine"),
             Self::NotAllowed => f.write_str("not a number that the rules allow"),
+            Self::NotAMove => f.write_str("not a move that the rules allow"),
             Self::NotYesOrNo => f.write_str("not one of the two answers"),
             Self::UnknownCommand => f.write_str("no such command; see /help"),
             Self::UnknownOpponent => f.write_str("no such opponent; see /opponent"),
+            Self::UnknownVariant => f.write_str("no such variant; see /variant"),
             Self::Usage { command, argument: "" } => write!(f, "/{command} stands alone"),
             Self::Usage { command, argument } => write!(f, "try /{command} {argument}"),
         }
@@ -72,6 +86,13 @@ pub(super) fn objection(invalid: Invalid, question: Question) -> String {
         Question::Turn(position) if position.is_bare() => {
             let (least, most) = position.pile_sizes().into_inner();
             format!("{least} to {most}")
+        }
+        Question::Turn(position) if !position.variant().has_one_pile() => {
+            let ranges = position.sources().map(|(source, most)| match most {
+                1 => format!("{}1", typed(source)),
+                _ => format!("{}1-{most}", typed(source)),
+            });
+            ranges.collect::<Vec<_>>().join(", ")
         }
         Question::Turn(position) => match position.sources().next() {
             Some((_, 3)) => "1, 2 or 3".to_owned(),

@@ -7,7 +7,8 @@ use std::net::SocketAddr;
 use tracing::{debug, field, info};
 
 use super::event::Event;
-use crate::game::{Move, Player};
+use super::notation::said;
+use crate::game::{Move, Player, Position};
 use crate::leave::Leave;
 use crate::telemetry::Metrics;
 use crate::visit::{Outcome, Visit};
@@ -37,7 +38,7 @@ impl<'a> Recorder<'a> {
     }
 
     pub(super) fn event(&mut self, visit: &Visit, event: Event) {
-        let (session, game) = (self.session, visit.games);
+        let (session, game, variant) = (self.session, visit.games, visit.variant.name());
         match event {
             Event::Welcome | Event::Tie | Event::Starts(_) => {}
             Event::Rolled(player, roll) => {
@@ -52,15 +53,27 @@ impl<'a> Recorder<'a> {
             Event::Played(player, Move::Pile(stones), _) => {
                 info!(message = "pile", session, game, player = player.label(), stones);
             }
-            Event::Played(player, Move::Take(_, took), position) => {
+            Event::SetOut(position) => {
+                info!(message = "setup", session, game, variant, piles = listed(position));
+            }
+            Event::Played(player, Move::Take(source, stones), position) => {
                 let (player, left) = (player.label(), position.stones());
-                info!(message = "move", session, game, player, took, left);
+                if visit.variant.has_one_pile() {
+                    info!(message = "move", session, game, player, took = stones, left, variant);
+                } else {
+                    let (took, from) = (usize::from(stones) * source.piles().count(), said(source));
+                    let piles = listed(position);
+                    info!(
+                        message = "move",
+                        session, game, player, took, left, variant, from, piles
+                    );
+                }
                 self.metrics.moves.inc();
             }
             Event::Won(Outcome { winner, opponent, hinted, .. }) => {
                 let (player, name, opponent) =
                     (winner.label(), visit.name.as_str(), opponent.name());
-                info!(message = "won", session, game, player, name, opponent, hinted);
+                info!(message = "won", session, game, player, name, opponent, hinted, variant);
                 self.metrics.games.count(player);
                 match winner {
                     Player::Human => self.wins += 1,
@@ -86,4 +99,9 @@ impl Drop for Recorder<'_> {
     fn drop(&mut self) {
         self.metrics.active_sessions.dec();
     }
+}
+
+/// Like `9,14`.
+fn listed(position: Position) -> String {
+    position.piles().iter().map(u8::to_string).collect::<Vec<_>>().join(",")
 }

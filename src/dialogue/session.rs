@@ -27,7 +27,7 @@ impl<'a, S: Duplex> Session<'a, S> {
         peer: Option<SocketAddr>,
     ) -> Self {
         Self {
-            visit: Visit::new(house.rules.opponent),
+            visit: Visit::new(house.rules.variant, house.rules.opponent),
             terminal,
             house,
             recorder: Recorder::new(&house.metrics, house.next_session(), peer),

@@ -12,7 +12,7 @@ use tokio::time::{Instant, sleep};
 use tokio_util::io::InspectWriter;
 
 use super::{House, HouseRules, converse};
-use crate::game::Opponent;
+use crate::game::{Opponent, Variant};
 use crate::shutdown::Shutdown;
 use crate::telemetry::Metrics;
 use crate::terminal::{Duplex, Limits, Terminal, Wire};
@@ -28,8 +28,12 @@ const LIMITS: Limits = Limits {
 async fn serve(stream: impl Duplex) -> Duration {
     let start = Instant::now();
     let mut terminal = Terminal::new(Wire::network(stream), &LIMITS, &Shutdown::default());
-    let rules =
-        HouseRules { opponent: Opponent::Random, first_seed: Some(1), shutdown_grace: MINUTE };
+    let rules = HouseRules {
+        variant: Variant::Classic,
+        opponent: Opponent::Random,
+        first_seed: Some(1),
+        shutdown_grace: MINUTE,
+    };
     converse(&mut terminal, &House::new(rules, None, Metrics::new()), None).await;
     let took = start.elapsed();
     terminal.into_wire().close().await;

@@ -2,12 +2,11 @@
 
 use std::time::Duration;
 
-use crate::game::{Move, Opponent, Slip};
+use super::variants::script;
+use crate::game::{Opponent, Variant};
 use crate::leave::Leave;
-use crate::scores::{Board, Row};
 use crate::terminal::Screen;
 
-pub(crate) const NAME_PROMPT: &str = "What is your name? ";
 pub(crate) const GOODBYE: &str = "Goodbye!";
 pub(super) const STILL_HERE: &str = "Yes, I am here.";
 pub(super) const SLOWED: &str = "You are sending too fast, so I will slow down. Nothing is lost.";
@@ -16,26 +15,18 @@ const TITLE: &str = "\
 Taking Stones
 =============
 
-This game comes from China, where it is called Tsyan-shiz.
+This game is based on the Chinese game of Tsyan-shiz.
 
-";
-
-pub(super) const RULES: &str = "\
-The rules:
-  We each roll two dice, and the higher total goes first.
-  Whoever goes first puts 10 to 50 stones in a pile, and takes first.
-  We take turns to take 1, 2 or 3 stones.
-  Whoever takes the last stone wins.
 ";
 
 const HOST: &str = "
 I am Nimatron: your AI opponent, and also the narrator and scorekeeper.
-Type /help for the commands, or /quit to leave.
+Type /help for the commands, /variant for other games, or /quit to leave.
 
 ";
 
-pub(super) fn write_introduction(screen: &mut Screen) {
-    for text in [TITLE, RULES, HOST] {
+pub(super) fn write_introduction(screen: &mut Screen, variant: Variant) {
+    for text in [TITLE, script(variant).rules, HOST] {
         screen.lines(text);
     }
 }
@@ -70,50 +61,11 @@ pub(super) fn write_opponents(screen: &mut Screen, chosen: Opponent) {
     screen.line(format_args!("Your next game is against {name}. To change, type /opponent NAME."));
 }
 
-pub(super) fn hint(winning: Option<Move>) -> String {
-    match winning {
-        Some(Move::Pile(stones)) => format!("Hint: a pile of {stones} can win."),
-        Some(Move::Take(_, stones)) => format!("Hint: take {stones}."),
-        None => "Hint: there is no winning move here. Hope that I make a mistake.".to_owned(),
+pub(super) fn write_variants(screen: &mut Screen, chosen: Variant) {
+    screen.line("We can play these games:");
+    for variant in Variant::ALL {
+        screen.line(format_args!("  {:9}{}", variant.name(), script(variant).about));
     }
-}
-
-pub(super) fn write_review(screen: &mut Screen, slips: Option<&[Slip]>) {
-    screen.line(match slips {
-        None => "There is no finished game to review yet.",
-        Some([]) => "In the last game you never let a win go.",
-        Some(_) => "In the last game you held a win, and let it go:",
-    });
-    for &Slip { position, played, better } in slips.unwrap_or_default() {
-        let (left, better) = (position.stones(), better.stones());
-        screen.line(match played {
-            Move::Pile(played) => {
-                format!("  You chose a pile of {played}. A pile of {better} keeps the win.")
-            }
-            Move::Take(_, played) => {
-                format!("  With {left} left, you took {played}. Taking {better} keeps the win.")
-            }
-        });
-    }
-}
-
-pub(crate) fn tally(opponent: Opponent, board: &Board) -> String {
-    let (name, human, nimatron) = (opponent.name(), board.human_wins, board.nimatron_wins);
-    format!("All games against {name}: players {human}, Nimatron {nimatron}")
-}
-
-/// The name comes last, so that no script's width can upset the columns.
-pub(super) fn write_board(screen: &mut Screen, opponent: Opponent, board: &Board) {
-    screen.line(tally(opponent, board));
-    screen.line(match board.players[..] {
-        [] => "Nobody is on this board yet.",
-        _ => " # Streak   Wins Losses  Date (UTC)   Name",
-    });
-    for (rank, row) in (1..).zip(&board.players) {
-        let Row { name, wins, losses, best_streak, last_played } = row;
-        let day = last_played.to_string();
-        screen.line(format_args!(
-            "{rank:2} {best_streak:6} {wins:6} {losses:6}  {day:11.10}  {name}"
-        ));
-    }
+    let name = chosen.name();
+    screen.line(format_args!("Your next game is {name}. To change, type /variant NAME."));
 }

@@ -1,5 +1,8 @@
-//! The coach: gives hints, and remembers where the player let a win go.
+//! The coach: counts hints and chances, and remembers where the player let a win go.
 
+use std::mem;
+
+use super::figures::Figures;
 use super::position::{Move, Position};
 
 /// A turn on which the player could have forced a win, and did not.
@@ -10,37 +13,58 @@ pub(crate) struct Slip {
     pub(crate) better: Move,
 }
 
+impl Slip {
+    /// `None` if `played` kept the win, or if there was none to keep.
+    pub(crate) fn find(position: Position, played: Move) -> Option<Self> {
+        if position.is_won_by(played) {
+            return None;
+        }
+        let nearest =
+            position.winning_moves().min_by_key(|it| it.stones().abs_diff(played.stones()));
+        nearest.map(|better| Self { position, played, better })
+    }
+}
+
+/// The coach's notes on one game.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Review {
+    pub(crate) had_a_win: bool,
+    pub(crate) slips: Vec<Slip>,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Coach {
-    hinted: bool,
-    slips: Vec<Slip>,
-    last_game: Option<Vec<Slip>>,
+    pub(crate) hinted_game: bool,
+    pub(crate) hinted_turn: bool,
+    pub(crate) this_game: Review,
+    pub(crate) last_game: Option<Review>,
 }
 
 impl Coach {
-    /// A winning answer, if there is one. Learning that there is none is a hint too.
-    pub(crate) fn hint(&mut self, position: Position) -> Option<Move> {
-        self.hinted = true;
-        position.winning_moves().next()
+    /// Counts a hint, and tells whether this turn has had one already.
+    pub(crate) fn hint(&mut self, figures: &mut Figures) -> bool {
+        figures.hints = figures.hints.saturating_add((!self.hinted_turn).into());
+        self.hinted_game = true;
+        mem::replace(&mut self.hinted_turn, true)
     }
 
-    pub(crate) fn watch(&mut self, position: Position, played: Move) {
-        let nearest =
-            position.winning_moves().min_by_key(|it| it.stones().abs_diff(played.stones()));
-        if let Some(better) = nearest.filter(|&better| better != played) {
-            self.slips.push(Slip { position, played, better });
+    pub(crate) fn watch(&mut self, position: Position, played: Move, figures: &mut Figures) {
+        let hinted = mem::take(&mut self.hinted_turn);
+        if position.is_lost() {
+            return;
+        }
+        let slip = Slip::find(position, played);
+        self.this_game.had_a_win = true;
+        self.this_game.slips.extend(slip);
+        if !position.is_bare() && position.moves().any(|other| !position.is_won_by(other)) {
+            figures.count_chance(slip.is_none() && !hinted);
         }
     }
 
     /// Keeps the game for review, and tells whether it had a hint.
     pub(crate) fn finish_game(&mut self) -> bool {
-        self.last_game = Some(std::mem::take(&mut self.slips));
-        std::mem::take(&mut self.hinted)
-    }
-
-    /// The slips of the last finished game, if there has been one.
-    pub(crate) fn review(&self) -> Option<&[Slip]> {
-        self.last_game.as_deref()
+        self.last_game = Some(mem::take(&mut self.this_game));
+        mem::take(&mut self.hinted_game)
     }
 }
 
@@ -51,24 +75,27 @@ mod tests {
 
     #[test]
     fn only_a_win_let_go_is_a_slip() {
-        let mut coach = Coach::default();
+        let (mut coach, figures) = (Coach::default(), &mut Figures::default());
         let (bare, take) = (Position::bare(Variant::Classic), |took| Move::Take(Source::A, took));
-        coach.watch(bare, Move::Pile(12));
-        for (left, took) in [(12, 1), (10, 2), (7, 1)] {
-            coach.watch(Position::classic(left), take(took));
+        coach.watch(bare, Move::Pile(12), figures);
+        for (left, took) in [(12, 1), (10, 2), (7, 1), (1, 1)] {
+            coach.watch(Position::classic(left), take(took), figures);
         }
-        assert_eq!(coach.review(), None);
+        assert_eq!(coach.last_game, None);
         assert!(!coach.finish_game());
         let slips =
             [(bare, Move::Pile(12), Move::Pile(11)), (Position::classic(7), take(1), take(3))]
                 .map(|(position, played, better)| Slip { position, played, better });
-        assert_eq!(coach.review(), Some(&slips[..]));
+        assert_eq!(coach.last_game.unwrap().slips, slips);
+        assert_eq!(*figures, Figures { hints: 0, chances: 2, found: 1, run: 0, best_run: 1 });
     }
 
     #[test]
-    fn a_hint_marks_one_game() {
-        let mut coach = Coach::default();
-        assert_eq!(coach.hint(Position::classic(8)), None);
+    fn a_hint_marks_one_game_and_counts_once_a_turn() {
+        let (mut coach, figures) = (Coach::default(), &mut Figures::default());
+        assert_eq!([coach.hint(figures), coach.hint(figures)], [false, true]);
+        coach.watch(Position::classic(2), Move::Take(Source::A, 2), figures);
+        assert_eq!(*figures, Figures { hints: 1, chances: 1, ..Figures::default() });
         assert!(coach.finish_game());
         assert!(!coach.finish_game());
     }

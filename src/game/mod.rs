@@ -3,17 +3,21 @@
 mod chance;
 mod coach;
 mod dice;
+mod figures;
 mod opponent;
 mod player;
 mod position;
 mod referee;
 mod rules;
 mod score;
+#[cfg(test)]
+mod tests;
 mod variants;
 
 pub(crate) use chance::Chance;
-pub(crate) use coach::{Coach, Slip};
+pub(crate) use coach::{Coach, Review, Slip};
 pub(crate) use dice::{Roll, starter};
+pub(crate) use figures::Figures;
 pub(crate) use opponent::Opponent;
 pub(crate) use player::Player;
 pub(crate) use position::{Move, Position};

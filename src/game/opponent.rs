@@ -44,6 +44,15 @@ impl Opponent {
         position.moves().nth(chance.random_range(0..=last))
     }
 
+    /// Whether a player who must move from the `lost` position can still be let off.
+    pub(crate) fn may_err(self, lost: Position) -> bool {
+        let mut turns = lost.moves().filter_map(|played| lost.after(played));
+        turns.any(|turn| {
+            let mut replies = turn.moves().filter_map(|reply| turn.after(reply));
+            !self.thinks_at(turn) && replies.any(|left| !left.is_lost() || self.may_err(left))
+        })
+    }
+
     fn thinks_at(self, position: Position) -> bool {
         match self {
             Self::Random => false,

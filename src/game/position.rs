@@ -2,6 +2,9 @@
 
 use std::ops::RangeInclusive;
 
+use rand::RngExt;
+
+use super::chance::Chance;
 use super::rules::{MOST_PILES, Source};
 use super::variants::Variant;
 
@@ -41,6 +44,20 @@ impl Position {
         let mut piles = [0; MOST_PILES];
         piles[..sizes.len()].copy_from_slice(sizes);
         Some(Self { variant, piles: Some(piles) })
+    }
+
+    /// Drawn evenly from the starts that the first player can win, but not in one move.
+    pub(crate) fn set_out(variant: Variant, chance: &mut Chance) -> Self {
+        let rules = variant.rules();
+        loop {
+            let mut piles = [0; MOST_PILES];
+            piles[..rules.piles].fill_with(|| chance.random_range(rules.sizes.clone()));
+            let start = Self { variant, piles: Some(piles) };
+            let ends_the_game = |played| start.after(played).is_some_and(|left| left.stones() == 0);
+            if !start.is_lost() && !start.winning_moves().any(ends_the_game) {
+                return start;
+            }
+        }
     }
 
     pub(crate) fn variant(self) -> Variant {

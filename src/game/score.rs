@@ -1,21 +1,21 @@
-//! A running score.
+//! One variant's running score.
 
 use super::opponent::Opponent;
 use super::player::Player;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Score {
-    pub(crate) wins: u64,
-    pub(crate) losses: u64,
-    streaks: [u32; Opponent::ALL.len()],
+    pub(crate) wins: u32,
+    pub(crate) losses: u32,
+    pub(crate) streaks: [u32; Opponent::ALL.len()],
 }
 
 impl Score {
     /// Counts a finished game, and gives the streak against `opponent` as it now stands.
     pub(crate) fn count(&mut self, opponent: Opponent, winner: Player, hinted: bool) -> u32 {
         match winner {
-            Player::Human => self.wins += 1,
-            Player::Nimatron => self.losses += 1,
+            Player::Human => self.wins = self.wins.saturating_add(1),
+            Player::Nimatron => self.losses = self.losses.saturating_add(1),
         }
         let streak = &mut self.streaks[opponent as usize];
         *streak = match (winner, hinted) {

@@ -2,11 +2,14 @@
 
 use std::collections::HashMap;
 
-use super::MAX_ROWS;
+use super::board::Contest;
 use crate::clock::UnixTime;
-use crate::game::{Opponent, Player};
+use crate::game::Player;
 use crate::name::Name;
 use crate::visit::Outcome;
+
+/// The most rows that a table keeps, and so the most that are worth holding for it.
+pub(super) const MAX_ROWS: u32 = 100_000;
 
 /// What to add to a row. Sums and maxima come out the same in any order, so servers that share
 /// a file need no other agreement.
@@ -29,8 +32,8 @@ impl Change {
 
 #[derive(Default)]
 pub(super) struct Batch {
-    pub(super) tallies: [Change; Opponent::ALL.len()],
-    pub(super) rows: HashMap<(Opponent, Name), Change>,
+    pub(super) tallies: HashMap<Contest, Change>,
+    pub(super) rows: HashMap<(Contest, Name), Change>,
     /// Games that count in a tally only, because there was no room for another name.
     pub(super) unnamed: i64,
 }
@@ -43,13 +46,14 @@ impl Batch {
             best_streak: outcome.streak,
             last_played: UnixTime::now(),
         };
-        self.tallies[outcome.opponent as usize].add(change);
-        self.add_to_row((outcome.opponent, name.clone()), change);
+        let contest = (outcome.variant, outcome.opponent);
+        self.tallies.entry(contest).or_default().add(change);
+        self.add_to_row((contest, name.clone()), change);
     }
 
     pub(super) fn merge(&mut self, later: Self) {
-        for (tally, change) in self.tallies.iter_mut().zip(later.tallies) {
-            tally.add(change);
+        for (contest, change) in later.tallies {
+            self.tallies.entry(contest).or_default().add(change);
         }
         self.unnamed += later.unnamed;
         for (key, change) in later.rows {
@@ -61,7 +65,7 @@ impl Batch {
         self.rows.is_empty()
     }
 
-    fn add_to_row(&mut self, key: (Opponent, Name), change: Change) {
+    fn add_to_row(&mut self, key: (Contest, Name), change: Change) {
         if self.rows.len() < MAX_ROWS as usize || self.rows.contains_key(&key) {
             self.rows.entry(key).or_default().add(change);
         } else {
@@ -73,6 +77,7 @@ impl Batch {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::game::{Opponent, Variant};
 
     #[test]
     fn a_full_batch_takes_no_new_name_but_counts_every_game() {
@@ -82,6 +87,7 @@ mod tests {
             batch.record(
                 &name(number),
                 Outcome {
+                    variant: Variant::Classic,
                     opponent: Opponent::Random,
                     hinted: false,
                     winner: Player::Human,
@@ -92,7 +98,7 @@ mod tests {
         let mut merged = Batch::default();
         merged.merge(batch);
         assert_eq!((merged.rows.len(), merged.unnamed), (100_000, 5));
-        assert_eq!(merged.rows[&(Opponent::Random, name(0))].wins, 2);
-        assert_eq!(merged.tallies[Opponent::Random as usize].wins, 100_006);
+        assert_eq!(merged.rows[&((Variant::Classic, Opponent::Random), name(0))].wins, 2);
+        assert_eq!(merged.tallies[&(Variant::Classic, Opponent::Random)].wins, 100_006);
     }
 }

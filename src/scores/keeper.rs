@@ -10,8 +10,9 @@ use tokio::time::timeout;
 use tracing::{info, warn};
 
 use super::batch::Batch;
-use super::{Board, Boards, Store, StoreError};
-use crate::game::Opponent;
+use super::board::{Board, Boards};
+use super::store::{Store, StoreError};
+use crate::game::{Opponent, Variant};
 use crate::name::Name;
 use crate::visit::Outcome;
 
@@ -80,7 +81,7 @@ impl Keeper {
     }
 
     /// The tally and best ten, and whether they are up to date. A slow disk gives the last known.
-    pub(crate) async fn best(&self, opponent: Opponent) -> (Board, bool) {
+    pub(crate) async fn best(&self, variant: Variant, opponent: Opponent) -> (Board, bool) {
         let request = {
             let mut inbox = self.inbox.lock();
             inbox.asked += 1;
@@ -91,7 +92,10 @@ impl Keeper {
         let settled = |published: &Published| published.answered >= request || published.failing;
         let _ = timeout(FRESH_WAIT, published.wait_for(settled)).await;
         let latest = published.borrow();
-        (latest.boards[opponent as usize].clone(), latest.answered >= request)
+        (
+            latest.boards.get(&(variant, opponent)).cloned().unwrap_or_default(),
+            latest.answered >= request,
+        )
     }
 
     /// Returns when every game is saved. With a stuck disk that is never, so bound the wait.

@@ -2,19 +2,31 @@
 
 use rusqlite::{Connection, OptionalExtension, Result, params};
 
-use super::batch::Batch;
-use super::{BEST, Board, Boards, MAX_ROWS, Row, UnixTime};
-use crate::game::Opponent;
+use super::batch::{Batch, MAX_ROWS};
+use super::board::{Board, Boards, Contest, Row, contests};
+use crate::clock::UnixTime;
+use crate::game::Variant;
 
 /// The streak comes first: it is the one figure that hints cannot raise.
 const RANKING: &str = "best_streak DESC, wins DESC, losses, name";
 
+/// How many of a board's rows are shown to players, and safe from pruning.
+const BEST: i64 = 10;
+
+/// The `opponent` column. The first release reads the classic boards, and passes over the rest.
+fn key((variant, opponent): Contest) -> String {
+    match variant {
+        Variant::Classic => opponent.name().to_owned(),
+        _ => format!("{}/{}", variant.name(), opponent.name()),
+    }
+}
+
 pub(super) fn add(db: &Connection, batch: &Batch) -> Result<()> {
-    for (opponent, change) in Opponent::ALL.iter().zip(&batch.tallies) {
+    for (contest, change) in &batch.tallies {
         db.execute(
             "INSERT INTO tallies VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE
              SET human_wins = human_wins + ?2, nimatron_wins = nimatron_wins + ?3",
-            params![opponent.name(), change.wins, change.losses],
+            params![key(*contest), change.wins, change.losses],
         )?;
     }
     let mut upsert = db.prepare(
@@ -22,10 +34,10 @@ pub(super) fn add(db: &Connection, batch: &Batch) -> Result<()> {
          SET wins = wins + ?3, losses = losses + ?4,
              best_streak = max(best_streak, ?5), last_played = max(last_played, ?6)",
     )?;
-    for ((opponent, name), change) in &batch.rows {
+    for ((contest, name), change) in &batch.rows {
         let (streak, time) = (change.best_streak, change.last_played.seconds());
         upsert.execute(params![
-            opponent.name(),
+            key(*contest),
             name.as_str(),
             change.wins,
             change.losses,
@@ -68,14 +80,17 @@ pub(super) fn boards(db: &Connection, since: UnixTime, limit: i64) -> Result<Boa
          WHERE opponent = ? AND last_played >= ? ORDER BY {RANKING} LIMIT ?"
     ))?;
     let mut boards = Boards::default();
-    for (opponent, board) in Opponent::ALL.iter().zip(&mut boards) {
+    for contest in &contests().collect::<Vec<_>>() {
         let (human_wins, nimatron_wins) =
-            tally.query_row([opponent.name()], |row| row.try_into()).optional()?.unwrap_or((0, 0));
-        let players = rows.query_map(params![opponent.name(), since.seconds(), limit], |row| {
+            tally.query_row([key(*contest)], |row| row.try_into()).optional()?.unwrap_or((0, 0));
+        let players = rows.query_map(params![key(*contest), since.seconds(), limit], |row| {
             let (name, wins, losses, best_streak, time) = row.try_into()?;
             Ok(Row { name, wins, losses, best_streak, last_played: UnixTime::from_seconds(time) })
         })?;
-        *board = Board { human_wins, nimatron_wins, players: players.collect::<Result<_>>()? };
+        boards.insert(
+            *contest,
+            Board { human_wins, nimatron_wins, players: players.collect::<Result<_>>()? },
+        );
     }
     Ok(boards)
 }

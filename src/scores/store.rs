@@ -13,7 +13,9 @@ use std::time::Duration;
 use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
 
 use super::batch::Batch;
-use super::{Boards, UnixTime, queries};
+use super::board::Boards;
+use super::queries;
+use crate::clock::UnixTime;
 
 const VERSION: i32 = 1;
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"NIMA");

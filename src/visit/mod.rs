@@ -2,4 +2,4 @@
 
 mod state;
 
-pub(crate) use state::{Outcome, Visit};
+pub(crate) use state::{Outcome, Record, Visit};

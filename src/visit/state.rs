@@ -2,16 +2,29 @@
 
 use rand::SeedableRng;
 
-use crate::game::{Chance, Coach, Game, Move, Opponent, Player, Position, Score};
+use crate::clock::UnixTime;
+use crate::game::{Chance, Coach, Figures, Game, Move, Opponent, Player, Position, Score, Variant};
 use crate::name::Name;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Preferences {
-    /// For the next game.
+    /// These two are for the next game.
+    pub(crate) variant: Variant,
     pub(crate) opponent: Opponent,
     pub(crate) color: bool,
     pub(crate) picture: bool,
     pub(crate) line_prompts: bool,
+}
+
+/// What the visit has come to in one variant.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Record {
+    pub(crate) variant: Variant,
+    pub(crate) score: Score,
+    pub(crate) figures: Figures,
+    /// The player's own takes.
+    pub(crate) moves: u32,
+    pub(crate) last_played: UnixTime,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,27 +34,36 @@ pub(crate) struct Visit {
     pub(crate) chance: Chance,
     /// How many games have begun.
     pub(crate) games: u64,
-    /// The latest game, and Nimatron's way of playing it. There is none before the name.
+    /// The latest game, its variant and its opponent. There is none before the name.
     pub(crate) game: Option<Game>,
+    pub(crate) variant: Variant,
     pub(crate) opponent: Opponent,
     pub(crate) coach: Coach,
-    pub(crate) score: Score,
+    /// One for each variant that has been played.
+    pub(crate) records: Vec<Record>,
     pub(crate) preferences: Preferences,
 }
 
 impl Visit {
     /// Someone at the name prompt, who can only set preferences.
-    pub(crate) fn new(opponent: Opponent) -> Self {
+    pub(crate) fn new(variant: Variant, opponent: Opponent) -> Self {
         Self {
             name: Name::you(),
             seed: 0,
             chance: Chance::seed_from_u64(0),
             games: 0,
             game: None,
+            variant,
             opponent,
             coach: Coach::default(),
-            score: Score::default(),
-            preferences: Preferences { opponent, color: false, picture: true, line_prompts: false },
+            records: Vec::new(),
+            preferences: Preferences {
+                variant,
+                opponent,
+                color: false,
+                picture: true,
+                line_prompts: false,
+            },
         }
     }
 
@@ -57,27 +79,69 @@ impl Visit {
         }
     }
 
+    /// The game in progress, or else the next one.
+    pub(crate) fn playing(&self) -> (Variant, Opponent) {
+        match self.turn() {
+            Some(_) => (self.variant, self.opponent),
+            None => (self.preferences.variant, self.preferences.opponent),
+        }
+    }
+
+    /// Wins and losses, in all variants together.
+    pub(crate) fn score(&self) -> (u64, u64) {
+        let sum = |count: fn(&Score) -> u32| {
+            self.records.iter().map(|it| u64::from(count(&it.score))).sum()
+        };
+        (sum(|score| score.wins), sum(|score| score.losses))
+    }
+
+    /// Takes up the preferred variant and opponent, and gives the variant.
+    pub(crate) fn next_game(&mut self) -> Variant {
+        self.games = self.games.saturating_add(1);
+        (self.variant, self.opponent) = (self.preferences.variant, self.preferences.opponent);
+        self.variant
+    }
+
+    /// Counts a hint, and tells whether this turn has had one already.
+    pub(crate) fn hint(&mut self) -> bool {
+        self.coach.hint(&mut record(&mut self.records, self.variant).figures)
+    }
+
     /// Puts a move to the referee, with the coach looking on. Tells what it leaves, if it is legal.
-    pub(crate) fn play(&mut self, played: Move) -> Option<Position> {
+    pub(crate) fn play(&mut self, played: Move, now: impl Fn() -> UnixTime) -> Option<Position> {
         let (player, position) = self.turn()?;
         let left = self.game.as_mut()?.play(played)?;
         if player == Player::Human {
-            self.coach.watch(position, played);
+            let record = record(&mut self.records, self.variant);
+            self.coach.watch(position, played, &mut record.figures);
+            record.moves = record.moves.saturating_add((!position.is_bare()).into());
+            record.last_played = now();
         }
         Some(left)
     }
 
     /// Counts the game that has just been won.
     pub(crate) fn settle(&mut self, winner: Player) -> Outcome {
-        let hinted = self.coach.finish_game();
-        let streak = self.score.count(self.opponent, winner, hinted);
-        Outcome { opponent: self.opponent, winner, hinted, streak }
+        let (variant, opponent, hinted) = (self.variant, self.opponent, self.coach.finish_game());
+        let streak = record(&mut self.records, variant).score.count(opponent, winner, hinted);
+        Outcome { variant, opponent, winner, hinted, streak }
     }
+}
+
+fn record(records: &mut Vec<Record>, variant: Variant) -> &mut Record {
+    let index = records.iter().position(|record| record.variant == variant).unwrap_or_else(|| {
+        // Most visits play one variant, and a `Vec` would make room for four.
+        records.reserve_exact(1);
+        records.push(Record { variant, ..Record::default() });
+        records.len() - 1
+    });
+    &mut records[index]
 }
 
 /// One finished game.
 #[derive(Clone, Copy)]
 pub(crate) struct Outcome {
+    pub(crate) variant: Variant,
     pub(crate) opponent: Opponent,
     pub(crate) winner: Player,
     pub(crate) hinted: bool,

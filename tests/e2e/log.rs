@@ -31,7 +31,7 @@ fn the_text_format_has_the_same_fields_and_no_color_in_a_pipe() {
     assert_eq!(events[0], format!("joined session=1 peer={peer} {name} seed=1"));
     assert_eq!(events[1], "roll session=1 game=1 player=human total=10");
     assert_eq!(events[3], "pile session=1 game=1 player=human stones=10");
-    assert_eq!(events[4], "move session=1 game=1 player=human took=2 left=8");
+    assert_eq!(events[4], "move session=1 game=1 player=human took=2 left=8 variant=classic");
     assert_eq!(events[6], format!("closed session=1 {name} wins=0 losses=0 reason=quit"));
 }
 

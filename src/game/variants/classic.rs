@@ -3,6 +3,7 @@
 use crate::game::rules::{Rules, Source};
 
 pub(super) const RULES: Rules = Rules {
+    name: "classic",
     piles: 1,
     sizes: 10..=50,
     sources: &[Source::A],
