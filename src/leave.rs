@@ -11,18 +11,21 @@ pub(crate) enum Leave {
     NameTimeout,
     IdleTimeout,
     Shutdown,
+    /// Another connection has claimed the visit.
+    Resumed,
     /// A bug of ours.
     Panic,
 }
 
 impl Leave {
-    pub(crate) const ALL: [Self; 7] = [
+    pub(crate) const ALL: [Self; 8] = [
         Self::Done,
         Self::Quit,
         Self::Hangup,
         Self::NameTimeout,
         Self::IdleTimeout,
         Self::Shutdown,
+        Self::Resumed,
         Self::Panic,
     ];
 
@@ -35,6 +38,7 @@ impl Leave {
             Self::NameTimeout => "name_timeout",
             Self::IdleTimeout => "idle_timeout",
             Self::Shutdown => "shutdown",
+            Self::Resumed => "resumed",
             Self::Panic => "panic",
         }
     }

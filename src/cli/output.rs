@@ -11,8 +11,8 @@ pub(super) enum Error {
     Failed(String),
     #[error(transparent)]
     Bind(#[from] crate::server::BindError),
-    #[error(transparent)]
-    Keeper(#[from] crate::scores::KeeperError),
+    #[error("cannot keep scores in {0}")]
+    Keeper(crate::scores::StoreError),
     #[error(transparent)]
     Store(#[from] crate::scores::StoreError),
     #[error(transparent)]

@@ -1,28 +1,35 @@
 //! `nimatron`: starts the log, the ports and the scores, and serves.
 
-use std::sync::Arc;
+use std::io::{self, Write};
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
 
 use tracing::warn;
 
 use super::output::Error;
 use super::settings::Settings;
 use crate::dialogue::House;
-use crate::scores::Keeper;
-use crate::server::{self, Config, Listeners, StopSignals};
+use crate::scores::{Keeper, StoreError};
+use crate::server::{self, Config, Ending, Listeners, StopSignals};
 use crate::telemetry::{Metrics, start_log};
 use crate::terminal::Limits;
 
 const SOCKETS_AT_A_TIME: u32 = 128;
+const STDERR_WAIT: Duration = Duration::from_millis(200);
 
 pub(super) fn run(settings: &Settings) -> Result<(), Error> {
     let metrics = Metrics::new();
     let log = start_log(settings.log_format, &metrics)?;
     let result = serve(settings, metrics);
     log.close();
-    result
+    if result? == Ending::ScoresLost {
+        confess_lost_scores();
+    }
+    Ok(())
 }
 
-fn serve(settings: &Settings, metrics: Metrics) -> Result<(), Error> {
+fn serve(settings: &Settings, metrics: Metrics) -> Result<Ending, Error> {
     let config = Config {
         max_sessions: settings.max_sessions,
         max_sessions_per_ip: settings.max_sessions_per_ip,
@@ -44,22 +51,33 @@ fn serve(settings: &Settings, metrics: Metrics) -> Result<(), Error> {
         let signals = StopSignals::install()?;
         let listeners =
             Listeners::bind(&settings.addresses(), settings.port, settings.metrics_listen)?;
-        let house = House::new(settings.house_rules(), open_scores(settings)?, metrics);
+        let house = House::new(settings.house_rules(), open_scores(settings, &metrics)?, metrics);
         Ok(server::run(listeners, signals, config, house).await?)
     })
 }
 
-fn open_scores(settings: &Settings) -> Result<Option<Arc<Keeper>>, Error> {
+fn open_scores(settings: &Settings, metrics: &Metrics) -> Result<Option<Keeper>, Error> {
     if settings.no_scores {
         return Ok(None);
     }
-    let opened = settings.store().and_then(|store| Ok(Keeper::start(store)?));
-    match opened {
-        // The operator did not ask for this folder, and the game matters more than its scores.
-        Err(error) if settings.state_dir.is_none() => {
+    // Unless the operator asked for this very folder, the game matters more than its scores.
+    let optional = settings.state_dir.is_none();
+    let is_outage = |error: &StoreError| error.may_pass() || optional && !error.has_no_folder();
+    match settings.store().and_then(|store| Keeper::start(store, is_outage)?.map_err(Error::Keeper))
+    {
+        Err(error) if optional => {
             warn!(%error, "playing on without scores");
+            metrics.scores_unavailable.set(1);
             Ok(None)
         }
         opened => opened.map(Some),
     }
+}
+
+/// The log may be what is stuck, so say it here too. If this is stuck as well, leave without it.
+fn confess_lost_scores() {
+    let (done, written) = mpsc::channel();
+    let _ = thread::Builder::new()
+        .spawn(move || done.send(writeln!(io::stderr(), "nimatron: stopped with scores unsaved")));
+    let _ = written.recv_timeout(STDERR_WAIT);
 }

@@ -38,7 +38,15 @@ impl<S: Duplex> Session<'_, S> {
     async fn prompt(&mut self, question: Question) -> Result<Result<String, Invalid>, Leave> {
         self.narrator().prompt(question);
         loop {
-            match self.terminal.read().await? {
+            let input = match &mut self.hold {
+                Some(hold) => tokio::select! {
+                    biased;
+                    () = hold.wanted() => return Err(Leave::Resumed),
+                    input = self.terminal.read() => input?,
+                },
+                None => self.terminal.read().await?,
+            };
+            match input {
                 Input::Line(line) => return Ok(Ok(tidy(&line))),
                 Input::NotUtf8 if question == Question::Name => {
                     return Ok(Err(Invalid::NameNotUtf8));

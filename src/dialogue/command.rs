@@ -3,6 +3,7 @@
 use super::question::{Invalid, Question};
 use crate::game::{Opponent, Variant};
 use crate::terminal::Screen;
+use crate::visit::Code;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Command {
@@ -18,6 +19,7 @@ pub(super) enum Command {
     Color(bool),
     Picture(bool),
     LinePrompts(bool),
+    ShowCode,
     Quit,
 }
 
@@ -26,13 +28,15 @@ enum Takes {
     Nothing(Command),
     AnyOpponent(fn(Option<Opponent>) -> Command),
     AnyVariant(fn(Option<Variant>) -> Command),
+    /// A code is an answer to the name prompt, and no command anywhere else.
+    AnyCode(Command),
     /// The word for `true`, a bar, and the word for `false`.
     Either(&'static str, fn(bool) -> Command),
 }
 
-use Takes::{AnyOpponent, AnyVariant, Either, Nothing};
+use Takes::{AnyCode, AnyOpponent, AnyVariant, Either, Nothing};
 
-const COMMANDS: [(&str, Takes, &str); 13] = [
+const COMMANDS: [(&str, Takes, &str); 14] = [
     ("help", Nothing(Command::Help), "show this list"),
     ("rules", Nothing(Command::Rules), "show the rules"),
     ("score", Nothing(Command::Score), "show the score between us"),
@@ -49,6 +53,7 @@ const COMMANDS: [(&str, Takes, &str); 13] = [
         Either("line|inline", Command::LinePrompts),
         "end each prompt with a newline, or not",
     ),
+    ("resume", AnyCode(Command::ShowCode), "show your code, or give one in place of a name"),
     ("quit", Nothing(Command::Quit), "leave"),
 ];
 
@@ -58,6 +63,7 @@ impl Takes {
             Nothing(_) => "",
             AnyOpponent(_) => "[OPPONENT]",
             AnyVariant(_) => "[NAME]",
+            AnyCode(_) => "[CODE]",
             Either(words, _) => words,
         }
     }
@@ -65,6 +71,9 @@ impl Takes {
 
 /// `None` if the line is an answer rather than a command.
 pub(super) fn parse(line: &str, question: Question) -> Option<Result<Command, Invalid>> {
+    if question == Question::Name && offered_code(line).is_some() {
+        return None;
+    }
     if let Some(words) = line.strip_prefix('/') {
         return Some(look_up(&words.to_ascii_lowercase()));
     }
@@ -81,14 +90,24 @@ pub(super) fn parse(line: &str, question: Question) -> Option<Result<Command, In
     }
 }
 
+/// `Some` if the line asks to resume, and within it the code, if that is well formed.
+pub(super) fn offered_code(line: &str) -> Option<Option<Code>> {
+    let (word, code) = line.split_once(' ')?;
+    if word.eq_ignore_ascii_case("/resume") {
+        return Some(Code::parse(code));
+    }
+    word.eq_ignore_ascii_case("resume").then(|| Code::parse(code)).filter(Option::is_some)
+}
+
 fn look_up(words: &str) -> Result<Command, Invalid> {
     let (word, argument) = words.split_once(' ').unwrap_or((words, ""));
     let (command, takes, _) =
         COMMANDS.iter().find(|(command, ..)| *command == word).ok_or(Invalid::UnknownCommand)?;
     let misuse = Invalid::Usage { command, argument: takes.usage() };
     match (takes, argument) {
-        (Nothing(command), "") => Ok(*command),
+        (Nothing(command) | AnyCode(command), "") => Ok(*command),
         (Nothing(_), _) => Err(misuse),
+        (AnyCode(_), _) => Err(Invalid::LateCode),
         (AnyOpponent(make), "") => Ok(make(None)),
         (AnyOpponent(make), name) => {
             Opponent::named(name).map(Some).map(make).ok_or(Invalid::UnknownOpponent)

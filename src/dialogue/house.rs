@@ -1,12 +1,11 @@
 //! What all sessions share. None of it is the state of a game.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use crate::game::{Opponent, Player, Variant};
 use crate::leave::Leave;
-use crate::scores::Keeper;
+use crate::scores::{Cloakroom, Keeper};
 use crate::telemetry::Metrics;
 
 /// The settings that the dialogue follows.
@@ -21,17 +20,19 @@ pub(crate) struct HouseRules {
 
 pub(crate) struct House {
     pub(crate) rules: HouseRules,
-    pub(crate) scores: Option<Arc<Keeper>>,
+    pub(crate) scores: Option<Keeper>,
+    pub(crate) cloakroom: Cloakroom,
     pub(crate) metrics: Metrics,
     seeds_given: AtomicU64,
     sessions_begun: AtomicU64,
 }
 
 impl House {
-    pub(crate) fn new(rules: HouseRules, scores: Option<Arc<Keeper>>, metrics: Metrics) -> Self {
+    pub(crate) fn new(rules: HouseRules, scores: Option<Keeper>, metrics: Metrics) -> Self {
         metrics.endings.declare(Leave::ALL.map(Leave::label));
         metrics.games.declare(Player::BOTH.map(Player::label));
-        Self { rules, scores, metrics, seeds_given: 0.into(), sessions_begun: 0.into() }
+        let cloakroom = Cloakroom::new(scores.clone());
+        Self { rules, cloakroom, scores, metrics, seeds_given: 0.into(), sessions_begun: 0.into() }
     }
 
     pub(super) fn next_seed(&self) -> u64 {

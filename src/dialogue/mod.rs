@@ -1,13 +1,14 @@
 //! The conversation with one player. It does not know what kind of stream it is on.
 //!
-//! Start at `play.rs`. It calls on `ask.rs`, which calls on `obey.rs`, and all of them act on the
-//! one `Session`.
+//! Start at `play.rs`. It calls on `greeting.rs`, then `ask.rs`, then `obey.rs`, never the other
+//! way, and all of them act on the one `Session`.
 
 mod answer;
 mod ask;
 mod coaching;
 mod command;
 mod event;
+mod greeting;
 mod house;
 mod narrator;
 mod notation;

@@ -5,9 +5,10 @@ use std::fmt::{self, Display};
 use super::event::Event;
 use super::notation::{piles, said};
 use super::question::Question;
+use super::wording::code_line;
 use crate::game::{Move, Player, Position};
 use crate::terminal::Screen;
-use crate::visit::Visit;
+use crate::visit::{Code, Visit};
 
 const GREEN: u8 = 32;
 const YELLOW: u8 = 33;
@@ -68,6 +69,13 @@ impl<'a> Narrator<'a> {
                 ));
             }
         }
+    }
+
+    pub(super) fn welcome_back(&mut self, code: Code) {
+        self.screen.line(format_args!("Welcome back, {}.", self.name(Player::Human)));
+        self.screen.line(code_line(code));
+        self.score();
+        self.table();
     }
 
     pub(super) fn score(&mut self) {

@@ -66,6 +66,10 @@ impl<S: Duplex> Session<'_, S> {
                     "Prompts are now inline."
                 });
             }
+            Command::ShowCode => match self.code {
+                Some(code) => screen.line(wording::code_line(code)),
+                None => screen.line("A game on the console has no code, and ends when you leave."),
+            },
             Command::Quit => return Err(Leave::Quit),
         }
         Ok(())

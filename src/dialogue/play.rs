@@ -15,7 +15,6 @@ use super::session::Session;
 use crate::clock::UnixTime;
 use crate::game::{self, Game, Move, Player, Position, Roll};
 use crate::leave::Leave;
-use crate::name::Name;
 use crate::terminal::{Duplex, Terminal};
 
 /// Talks with one player until they leave. The goodbye is then on the screen, still to be sent.
@@ -33,9 +32,11 @@ pub(crate) async fn converse(
 
 impl<S: Duplex> Session<'_, S> {
     async fn run(&mut self) -> Result<Infallible, Leave> {
-        self.greet().await?;
-        loop {
+        self.greet_or_resume().await?;
+        if self.visit.game.is_none() {
             self.new_game();
+        }
+        loop {
             while let Some((player, position)) = self.visit.turn() {
                 let played = match player {
                     Player::Human => self.ask_move(position).await?,
@@ -44,17 +45,8 @@ impl<S: Duplex> Session<'_, S> {
                 self.play(player, played);
             }
             self.ask_replay().await?;
+            self.new_game();
         }
-    }
-
-    async fn greet(&mut self) -> Result<(), Leave> {
-        super::wording::write_introduction(self.terminal.screen(), self.house.rules.variant);
-        let name =
-            self.ask(Question::Name, |text| Name::parse(text).map_err(Invalid::Name)).await?;
-        self.terminal.name_accepted();
-        self.visit.begin(name, self.house.next_seed());
-        self.recorder.joined(&self.visit);
-        Ok(())
     }
 
     fn new_game(&mut self) {

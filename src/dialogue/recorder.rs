@@ -30,11 +30,12 @@ impl<'a> Recorder<'a> {
         Self { metrics, session, peer, wins: 0, losses: 0 }
     }
 
-    pub(super) fn joined(&self, visit: &Visit) {
+    pub(super) fn joined(&self, visit: &Visit, resumed: bool) {
         let (session, peer, name) =
             (self.session, self.peer.map(field::display), visit.name.as_str());
-        // The seed is a string, because JSON readers round large numbers.
-        info!(message = "joined", session, peer, name, seed = %visit.seed);
+        // The seed and the id are strings, because JSON readers round large numbers.
+        let (seed, visit) = (visit.seed.to_string(), format!("{:016x}", visit.id));
+        info!(message = "joined", session, peer, name, seed, visit, resumed);
     }
 
     pub(super) fn event(&mut self, visit: &Visit, event: Event) {

@@ -6,13 +6,17 @@ use super::event::Event;
 use super::house::House;
 use super::narrator::Narrator;
 use super::recorder::Recorder;
-use super::wording::{GOODBYE, explanation};
+use super::wording::{GOODBYE, code_line, explanation};
 use crate::leave::Leave;
+use crate::scores::Hold;
 use crate::terminal::{Duplex, Terminal};
-use crate::visit::{Outcome, Visit};
+use crate::visit::{Code, Outcome, Visit};
 
 pub(super) struct Session<'a, S> {
     pub(super) visit: Visit,
+    /// The introduction's, until a resume brings another. The console has none.
+    pub(super) code: Option<Code>,
+    pub(super) hold: Option<Hold<'a>>,
     pub(super) terminal: &'a mut Terminal<S>,
     pub(super) house: &'a House,
     pub(super) recorder: Recorder<'a>,
@@ -28,6 +32,8 @@ impl<'a, S: Duplex> Session<'a, S> {
     ) -> Self {
         Self {
             visit: Visit::new(house.rules.variant, house.rules.opponent),
+            code: peer.map(|_| Code::random()),
+            hold: None,
             terminal,
             house,
             recorder: Recorder::new(&house.metrics, house.next_session(), peer),
@@ -48,11 +54,18 @@ impl<'a, S: Duplex> Session<'a, S> {
         if let Some(scores) = &self.house.scores {
             scores.record(&self.visit.name, outcome);
         }
+        if let Some(hold) = &self.hold {
+            hold.save(&self.visit);
+        }
     }
 
-    /// The one place that says goodbye.
+    /// The one place that says goodbye, and puts the visit away.
     pub(super) fn end(mut self, leave: Leave) {
         let named = self.visit.games > 0;
+        if let (true, Some(code), Leave::IdleTimeout | Leave::Shutdown) = (named, self.code, leave)
+        {
+            self.terminal.screen().line(code_line(code));
+        }
         if let Some(explanation) = explanation(leave) {
             self.terminal.screen().line(explanation);
         }
@@ -61,5 +74,8 @@ impl<'a, S: Duplex> Session<'a, S> {
         }
         self.terminal.screen().line(GOODBYE);
         self.recorder.closed(named.then_some(&self.visit), leave);
+        if let Some(hold) = self.hold {
+            hold.put_away(self.visit);
+        }
     }
 }

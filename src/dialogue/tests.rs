@@ -36,7 +36,7 @@ async fn serve(stream: impl Duplex) -> Duration {
     };
     converse(&mut terminal, &House::new(rules, None, Metrics::new()), None).await;
     let took = start.elapsed();
-    terminal.into_wire().close().await;
+    terminal.into_wire().close(async {}).await;
     took
 }
 

@@ -6,10 +6,13 @@ use super::variants::script;
 use crate::game::{Opponent, Variant};
 use crate::leave::Leave;
 use crate::terminal::Screen;
+use crate::visit::Code;
 
 pub(crate) const GOODBYE: &str = "Goodbye!";
 pub(super) const STILL_HERE: &str = "Yes, I am here.";
 pub(super) const SLOWED: &str = "You are sending too fast, so I will slow down. Nothing is lost.";
+pub(super) const TRY_AGAIN: &str =
+    "I cannot look that code up right now. Please try again in a moment.";
 
 const TITLE: &str = "\
 Taking Stones
@@ -22,13 +25,20 @@ This game is based on the Chinese game of Tsyan-shiz.
 const HOST: &str = "
 I am Nimatron: your AI opponent, and also the narrator and scorekeeper.
 Type /help for the commands, /variant for other games, or /quit to leave.
-
 ";
 
-pub(super) fn write_introduction(screen: &mut Screen, variant: Variant) {
+pub(super) fn write_introduction(screen: &mut Screen, variant: Variant, code: Option<Code>) {
     for text in [TITLE, script(variant).rules, HOST] {
         screen.lines(text);
     }
+    if let Some(code) = code {
+        screen.line(code_line(code));
+    }
+    screen.line("");
+}
+
+pub(super) fn code_line(code: Code) -> String {
+    format!("To continue later, reconnect and type: /resume {code}")
 }
 
 pub(super) fn last_call(grace: Duration) -> String {
@@ -43,6 +53,9 @@ pub(super) fn explanation(leave: Leave) -> Option<&'static str> {
         Leave::NameTimeout => Some("The time for giving a name has run out. Come back any time."),
         Leave::IdleTimeout => Some("You have been idle for too long. Come back any time."),
         Leave::Shutdown => Some("The server is shutting down. Please connect again in a moment."),
+        Leave::Resumed => {
+            Some("Your game has been resumed on another connection, and goes on there.")
+        }
         Leave::Panic => Some("Something went wrong on my side. I am sorry."),
     }
 }

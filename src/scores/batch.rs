@@ -9,7 +9,9 @@ use crate::name::Name;
 use crate::visit::Outcome;
 
 /// The most rows that a table keeps, and so the most that are worth holding for it.
-pub(super) const MAX_ROWS: u32 = 100_000;
+pub(super) const MAX_ROWS: usize = 100_000;
+/// Pruning spares this many of the most recent.
+pub(super) const RECENT_ROWS: usize = 10_000;
 
 /// What to add to a row. Sums and maxima come out the same in any order, so servers that share
 /// a file need no other agreement.
@@ -66,7 +68,7 @@ impl Batch {
     }
 
     fn add_to_row(&mut self, key: (Contest, Name), change: Change) {
-        if self.rows.len() < MAX_ROWS as usize || self.rows.contains_key(&key) {
+        if self.rows.len() < MAX_ROWS || self.rows.contains_key(&key) {
             self.rows.entry(key).or_default().add(change);
         } else {
             self.unnamed += change.wins + change.losses;

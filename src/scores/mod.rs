@@ -1,11 +1,21 @@
-//! What outlives a session: each opponent's tally, and a row for each name.
+//! What outlives a connection: the boards, and the visits that can be resumed.
+//!
+//! Sessions talk to the `Keeper` and the `Cloakroom`, which only ever touch memory. The `Clerk`'s
+//! thread carries their errands to the `Store`, which is the SQLite file.
 
 mod batch;
 mod board;
+mod clerk;
+mod cloakroom;
+mod inbox;
 mod keeper;
-mod queries;
+mod problem;
+mod shelf;
 mod store;
+mod tables;
 
 pub(crate) use board::{Board, Row};
-pub(crate) use keeper::{Keeper, KeeperError};
-pub(crate) use store::{Store, StoreError};
+pub(crate) use cloakroom::{ClaimError, Cloakroom, Hold};
+pub(crate) use keeper::Keeper;
+pub(crate) use problem::StoreError;
+pub(crate) use store::Store;

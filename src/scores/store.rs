@@ -4,63 +4,19 @@
 //! or upgraded under a running server. It keeps SQLite's rollback journal: unlike WAL, that
 //! lets a reader open it without creating any file.
 
-use std::fs::DirBuilder;
-use std::io;
+use std::fs::{self, DirBuilder, File};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
 
-use super::batch::Batch;
 use super::board::Boards;
-use super::queries;
+use super::problem::{Problem, StoreError};
+use super::tables::{boards, schema};
 use crate::clock::UnixTime;
 
-const VERSION: i32 = 1;
-const APPLICATION_ID: i32 = i32::from_be_bytes(*b"NIMA");
 const LOCK_WAIT: Duration = Duration::from_secs(2);
-
-#[derive(Debug, thiserror::Error)]
-#[error("{}: {problem}", path.display())]
-pub(crate) struct StoreError {
-    path: PathBuf,
-    problem: Problem,
-}
-
-#[derive(Debug, thiserror::Error)]
-enum Problem {
-    #[error("there is no score file here")]
-    Missing,
-    #[error("cannot create its folder: {0}")]
-    Folder(io::Error),
-    #[error("it is from a newer Nimatron (format {0}, and this one reads up to {VERSION})")]
-    Newer(i32),
-    #[error("it is damaged, or is not a Nimatron score file")]
-    Damaged,
-    #[error("{0}")]
-    Io(#[from] io::Error),
-    #[error("{0}")]
-    Sqlite(rusqlite::Error),
-}
-
-impl From<rusqlite::Error> for Problem {
-    fn from(error: rusqlite::Error) -> Self {
-        match error.sqlite_error_code() {
-            Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt) => Self::Damaged,
-            _ => Self::Sqlite(error),
-        }
-    }
-}
-
-impl StoreError {
-    /// Whether the disk is only locked, full or failing, so that a later try may work.
-    pub(super) fn may_pass(&self) -> bool {
-        use ErrorCode::{DatabaseBusy, DiskFull, SystemIoFailure};
-        matches!(&self.problem, Problem::Sqlite(error)
-            if matches!(error.sqlite_error_code(), Some(DatabaseBusy | DiskFull | SystemIoFailure)))
-    }
-}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Access {
@@ -84,44 +40,43 @@ impl Store {
         &self.path
     }
 
-    /// Creates the file if need be, proves that it is sound and can be written, and gives the best.
-    pub(super) fn prepare(&self) -> Result<Boards, StoreError> {
-        self.transact(Access::Create, |db| {
-            check_pages(db)?;
-            let best = queries::best(db)?;
-            db.pragma_update(None, "user_version", VERSION)?;
-            Ok(best)
-        })
+    /// Reads all of the file, if there is one, to prove that it is sound.
+    pub(super) fn check(&self) -> Result<(), StoreError> {
+        or_empty(self.transact(Access::Read, |db| {
+            schema::check_pages(db)?;
+            Ok(boards::best(db).map(drop)?)
+        }))
     }
 
-    pub(super) fn save(&self, batch: &Batch) -> Result<(), StoreError> {
-        self.transact(Access::Create, |db| {
-            queries::add(db, batch)?;
-            Ok(queries::prune(db)?)
-        })
+    /// A file that has been moved away reads as empty. The next write starts a new one.
+    pub(super) fn read<T: Default>(
+        &self,
+        work: impl FnOnce(&Connection) -> rusqlite::Result<T>,
+    ) -> Result<T, StoreError> {
+        or_empty(self.transact(Access::Read, |db| Ok(work(db)?)))
     }
 
-    pub(super) fn best(&self) -> Result<Boards, StoreError> {
-        match self.transact(Access::Read, |db| Ok(queries::best(db)?)) {
-            // It has been moved away. The next save starts a new one.
-            Err(StoreError { problem: Problem::Missing, .. }) => Ok(Boards::default()),
-            result => result,
-        }
+    /// Creates the file if need be.
+    pub(super) fn write<T>(
+        &self,
+        work: impl FnOnce(&Connection) -> rusqlite::Result<T>,
+    ) -> Result<T, StoreError> {
+        self.transact(Access::Create, |db| Ok(work(db)?))
     }
 
     /// The all-time tallies, with everyone who has played at or after `since`.
     pub(crate) fn everyone(&self, since: UnixTime) -> Result<Boards, StoreError> {
         self.transact(Access::Read, |db| {
-            check_pages(db)?;
-            Ok(queries::boards(db, since, i64::MAX)?)
+            schema::check_pages(db)?;
+            Ok(boards::read(db, since, i64::MAX)?)
         })
     }
 
     /// Removes every name that `matches`, and gives those names. The tallies stay.
     pub(crate) fn remove(&self, matches: impl Fn(&str) -> bool) -> Result<Vec<String>, StoreError> {
         self.transact(Access::Change, |db| {
-            check_pages(db)?;
-            Ok(queries::remove(db, matches)?)
+            schema::check_pages(db)?;
+            Ok(boards::remove(db, matches)?)
         })
     }
 
@@ -136,12 +91,39 @@ impl Store {
                 Access::Read => TransactionBehavior::Deferred,
                 Access::Change | Access::Create => TransactionBehavior::Immediate,
             })?;
-            check_version(&db, access)?;
+            match schema::check_version(&db) {
+                Err(Problem::Missing) if access == Access::Create => schema::create(&db)?,
+                checked => checked?,
+            }
+            if access != Access::Read {
+                schema::complete(&db)?;
+            }
             let result = work(&db)?;
             db.commit()?;
             Ok(result)
         };
-        attempt().map_err(|problem| StoreError { path: self.path.clone(), problem })
+        attempt().map_err(|problem| StoreError {
+            path: self.path.clone(),
+            problem: self.explain(problem),
+        })
+    }
+
+    /// SQLite says only that it cannot open or write a file. Trying the same tells why.
+    fn explain(&self, problem: Problem) -> Problem {
+        let Problem::Sqlite(error) = &problem else { return problem };
+        if !matches!(error.sqlite_error_code(), Some(ErrorCode::CannotOpen | ErrorCode::ReadOnly)) {
+            return problem;
+        }
+        if self.path.exists()
+            && let Err(error) = File::options().read(true).write(true).open(&self.path)
+        {
+            return Problem::Unwritable(error);
+        }
+        // The journal needs room in the folder. So does the file, if it is new.
+        let probes = ["db-probe", "db-probe-journal"].map(|it| self.path.with_extension(it));
+        let created = probes.iter().try_for_each(|probe| File::create(probe).map(drop));
+        probes.iter().for_each(|probe| drop(fs::remove_file(probe)));
+        created.map_or_else(Problem::Io, |()| problem)
     }
 
     fn open(&self, access: Access) -> Result<Connection, Problem> {
@@ -170,24 +152,9 @@ impl Store {
     }
 }
 
-fn check_version(db: &Connection, access: Access) -> Result<(), Problem> {
-    let pragma = |name| db.pragma_query_value(None, name, |row| row.get::<_, i32>(0));
-    match (pragma("application_id")?, pragma("user_version")?) {
-        (APPLICATION_ID, VERSION) => Ok(()),
-        (APPLICATION_ID, newer) if newer > VERSION => Err(Problem::Newer(newer)),
-        (0, 0) if pragma("schema_version")? == 0 => {
-            if access != Access::Create {
-                return Err(Problem::Missing);
-            }
-            db.execute_batch(include_str!("schema.sql"))?;
-            db.pragma_update(None, "application_id", APPLICATION_ID)?;
-            Ok(db.pragma_update(None, "user_version", VERSION)?)
-        }
-        _ => Err(Problem::Damaged),
+fn or_empty<T: Default>(read: Result<T, StoreError>) -> Result<T, StoreError> {
+    match read {
+        Err(StoreError { problem: Problem::Missing, .. }) => Ok(T::default()),
+        read => read,
     }
-}
-
-fn check_pages(db: &Connection) -> Result<(), Problem> {
-    let verdict: String = db.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
-    if verdict == "ok" { Ok(()) } else { Err(Problem::Damaged) }
 }

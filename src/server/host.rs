@@ -35,6 +35,8 @@ pub(super) struct Host {
     pub(super) shutdown: Shutdown,
     /// Every connection that is owed a goodbye.
     pub(super) tasks: TaskTracker,
+    /// Those of them that may still have something to save.
+    pub(super) talks: TaskTracker,
 }
 
 impl Host {
@@ -47,6 +49,7 @@ impl Host {
             warnings: Warnings::new(),
             shutdown: Shutdown::default(),
             tasks: TaskTracker::new(),
+            talks: TaskTracker::new(),
         })
     }
 
@@ -63,16 +66,26 @@ impl Host {
         };
         let mut terminal =
             Terminal::new(Wire::network(stream), &self.config.limits, &self.shutdown);
-        let host = Arc::clone(self);
+        let (host, talking) = (Arc::clone(self), self.talks.token());
         self.tasks.spawn(async move {
             converse(&mut terminal, &host.house, Some(peer)).await;
+            drop(talking);
             // Free the seat before the goodbye if possible, so that whoever reads it can come back.
             let place = host.admission.place_at_the_door();
             if place.is_some() {
                 drop(seat);
             }
-            Box::pin(terminal.into_wire().close()).await;
+            Box::pin(terminal.into_wire().close(host.save_if_stopping())).await;
         });
+    }
+
+    /// The players of a stopping server go straight to another, where their codes must work.
+    async fn save_if_stopping(&self) {
+        if let Some(scores) = &self.house.scores
+            && self.shutdown.begun.is_cancelled()
+        {
+            scores.flush().await;
+        }
     }
 
     fn turn_away(&self, stream: impl Transport, peer: SocketAddr, refusal: Refusal) {
@@ -89,7 +102,7 @@ impl Host {
         self.tasks.spawn(async move {
             let mut wire = Wire::network(stream);
             wire.screen().lines(&text);
-            wire.close().await;
+            wire.close(async {}).await;
             drop(place);
         });
     }

@@ -14,12 +14,19 @@ use super::listener::Listeners;
 use super::signals::StopSignals;
 use super::{metrics_http, telnet};
 use crate::dialogue::House;
+use crate::scores::Keeper;
 
-/// How long the last goodbyes get, once the grace has run out or a second signal has come.
+/// How long the last goodbyes get, once everything is saved.
 const GOODBYE_WAIT: Duration = Duration::from_millis(500);
 /// The last save always gets this long, and [`STUCK_DISK_WAIT`] more unless a second signal comes.
 const LAST_SAVE_WAIT: Duration = Duration::from_secs(1);
 const STUCK_DISK_WAIT: Duration = Duration::from_secs(2);
+
+#[derive(PartialEq)]
+pub(crate) enum Ending {
+    Clean,
+    ScoresLost,
+}
 
 /// Serves until a signal stops it, the games in progress are over and their scores saved.
 pub(crate) async fn run(
@@ -27,7 +34,7 @@ pub(crate) async fn run(
     mut signals: StopSignals,
     config: Config,
     house: House,
-) -> io::Result<()> {
+) -> io::Result<Ending> {
     let host = Host::new(config, house);
     let mut open_ports = JoinSet::new();
     if let Some(listener) = listeners.metrics {
@@ -39,21 +46,34 @@ pub(crate) async fn run(
         open_ports.spawn(telnet::welcome_all(Arc::clone(&host), listener));
     }
     notify(NotifyState::Ready);
+    if let Some(scores) = &host.house.scores {
+        tokio::spawn(show_outages(scores.clone()));
+    }
 
     let signal = signals.next().await;
     host.shutdown.begun.cancel();
     while open_ports.join_next().await.is_some() {}
-    host.tasks.close();
     info!(signal, "stopping");
     notify(NotifyState::Stopping);
+    let ending = wind_down(&host, &mut signals).await;
+    info!("stopped");
+    Ok(ending)
+}
+
+async fn wind_down(host: &Host, signals: &mut StopSignals) -> Ending {
+    host.tasks.close();
+    host.talks.close();
     let hurried = tokio::select! {
         _ = timeout(host.house.rules.shutdown_grace, host.tasks.wait()) => false,
         _ = signals.next() => true,
     };
     host.shutdown.grace_over.cancel();
-    let _ = timeout(GOODBYE_WAIT, host.tasks.wait()).await;
 
     if let Some(scores) = &host.house.scores {
+        let last_save = async {
+            host.talks.wait().await;
+            scores.close().await;
+        };
         let patience = async {
             if !hurried {
                 let _ = timeout(STUCK_DISK_WAIT, signals.next()).await;
@@ -61,12 +81,25 @@ pub(crate) async fn run(
             sleep(LAST_SAVE_WAIT).await;
         };
         tokio::select! {
-            () = scores.close() => {}
-            () = patience => error!("stopping with scores unsaved"),
+            () = last_save => {}
+            () = patience => {
+                error!("stopping with scores unsaved");
+                return Ending::ScoresLost;
+            }
         }
     }
-    info!("stopped");
-    Ok(())
+    let _ = timeout(GOODBYE_WAIT, host.tasks.wait()).await;
+    Ending::Clean
+}
+
+/// Keeps the status line of `systemctl status` true.
+async fn show_outages(scores: Keeper) {
+    let mut outage = None;
+    loop {
+        outage = scores.outage_after(outage).await;
+        let status = outage.as_ref().map(|why| format!("Scores are not being saved: {why}"));
+        notify(NotifyState::Status(&status.unwrap_or_default().replace('\n', " ")));
+    }
 }
 
 /// Tells systemd, if it is what started us.

@@ -4,7 +4,7 @@ use std::io::{self, ErrorKind};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::time::Duration;
 
-use socket2::{Domain, Socket, Type};
+use socket2::{Domain, Socket, TcpKeepalive, Type};
 use tokio::net::{TcpListener, TcpStream};
 use tracing::warn;
 
@@ -15,6 +15,11 @@ use super::host::Host;
 const BACKLOG: u16 = u16::MAX;
 /// Bounds the kernel memory that a client who never reads can hold.
 const SEND_BUFFER: usize = 64 << 10;
+/// Probes keep a router from forgetting a quiet line. A peer that answers none is gone in 2 minutes.
+const KEEPALIVE: TcpKeepalive = TcpKeepalive::new()
+    .with_time(Duration::from_secs(60))
+    .with_interval(Duration::from_secs(15))
+    .with_retries(4);
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 
 #[derive(Debug, thiserror::Error)]
@@ -67,7 +72,11 @@ fn bind(address: SocketAddr, only_v6: bool) -> Result<TcpListener, BindError> {
         }
         socket.set_reuse_address(true)?;
         socket.set_nonblocking(true)?;
-        // Accepted sockets inherit these three.
+        // Accepted sockets inherit the rest.
+        socket.set_tcp_keepalive(&KEEPALIVE)?;
+        // There are no probes while output is unacknowledged, so that needs a limit of its own.
+        #[cfg(target_os = "linux")]
+        socket.set_tcp_user_timeout(Some(Duration::from_mins(2)))?;
         socket.set_tcp_nodelay(true)?;
         socket.set_send_buffer_size(SEND_BUFFER)?;
         // Otherwise a telnet Synch would leave half of its command in the stream.

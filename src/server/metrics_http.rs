@@ -40,6 +40,9 @@ pub(super) async fn serve(host: Arc<Host>, listener: TcpListener) {
 }
 
 fn respond<B>(host: &Host, request: &Request<B>) -> hyper::http::Result<Response<String>> {
+    if let Some(scores) = &host.house.scores {
+        host.house.metrics.scores_unavailable.set((!scores.is_saving()).into());
+    }
     let response = Response::builder();
     match (request.method(), request.uri().path()) {
         (&Method::GET | &Method::HEAD, "/metrics") => response

@@ -13,7 +13,7 @@ mod telnet;
 
 pub(crate) use address::is_proxy;
 pub(crate) use host::Config;
-pub(crate) use lifetime::run;
+pub(crate) use lifetime::{Ending, run};
 pub(crate) use listener::{BindError, Listeners};
 pub(crate) use refusal::Refusal;
 pub(crate) use signals::StopSignals;

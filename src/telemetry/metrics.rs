@@ -36,6 +36,7 @@ pub(crate) struct Metrics {
     pub(crate) endings: Labelled,
     pub(crate) games: Labelled,
     pub(crate) moves: Counter,
+    pub(crate) scores_unavailable: Gauge,
     pub(super) dropped_log_lines: Counter,
 }
 
@@ -48,6 +49,7 @@ impl Metrics {
             endings: Labelled::new("reason"),
             games: Labelled::new("winner"),
             moves: Counter::default(),
+            scores_unavailable: Gauge::default(),
             dropped_log_lines: Counter::default(),
         }
     }
@@ -61,6 +63,11 @@ impl Metrics {
         all.register("endings", "Sessions ended", self.endings.counters.clone());
         all.register("games", "Games finished", self.games.counters.clone());
         all.register("moves", "Takes, by either player", self.moves.clone());
+        all.register(
+            "scores_unavailable",
+            "1 while scores are not being saved",
+            self.scores_unavailable.clone(),
+        );
         all.register("log_lines_dropped", "Log lines lost", self.dropped_log_lines.clone());
         let mut text = String::new();
         // Writing to memory cannot fail.

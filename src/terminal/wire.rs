@@ -79,8 +79,9 @@ impl<S: Duplex> Wire<S> {
     /// Sends the last words and the end of the stream, then reads until the client closes too.
     /// Closing with input unread resets the connection, and a client that sees the reset first
     /// never shows the goodbye.
-    pub(crate) async fn close(mut self) {
+    pub(crate) async fn close(mut self, before_the_end: impl Future) {
         if let Ok(Ok(())) = timeout(LAST_WRITE_WAIT, self.send()).await {
+            before_the_end.await;
             let stream = self.frames.get_mut();
             let _ = stream.shutdown().await;
             let _ = timeout(DRAIN_WAIT, tokio::io::copy(stream, &mut tokio::io::sink())).await;

@@ -1,5 +1,10 @@
-//! One player's stay, as a plain value.
+//! One player's stay, over any number of connections, as a plain value.
 
+mod code;
 mod state;
+mod stored;
+#[cfg(test)]
+mod tests;
 
+pub(crate) use code::Code;
 pub(crate) use state::{Outcome, Record, Visit};

@@ -29,7 +29,10 @@ pub(crate) struct Record {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Visit {
+    /// Names the visit in the log and the reports. Unlike the code, it is no secret.
+    pub(crate) id: i64,
     pub(crate) name: Name,
+    pub(crate) began: UnixTime,
     pub(crate) seed: u64,
     pub(crate) chance: Chance,
     /// How many games have begun.
@@ -48,7 +51,9 @@ impl Visit {
     /// Someone at the name prompt, who can only set preferences.
     pub(crate) fn new(variant: Variant, opponent: Opponent) -> Self {
         Self {
+            id: 0,
             name: Name::you(),
+            began: UnixTime::default(),
             seed: 0,
             chance: Chance::seed_from_u64(0),
             games: 0,
@@ -67,7 +72,8 @@ impl Visit {
         }
     }
 
-    pub(crate) fn begin(&mut self, name: Name, seed: u64) {
+    pub(crate) fn begin(&mut self, name: Name, seed: u64, now: UnixTime) {
+        (self.id, self.began) = (rand::random(), now);
         (self.name, self.seed, self.chance) = (name, seed, Chance::seed_from_u64(seed));
     }
 
@@ -93,6 +99,19 @@ impl Visit {
             self.records.iter().map(|it| u64::from(count(&it.score))).sum()
         };
         (sum(|score| score.wins), sum(|score| score.losses))
+    }
+
+    /// The player's own takes, in all variants together.
+    pub(crate) fn moves(&self) -> i64 {
+        self.records.iter().map(|record| i64::from(record.moves)).sum()
+    }
+
+    /// For a visit that may have gone back a step, and so may have undone a loss.
+    pub(crate) fn end_streaks(&mut self) {
+        for record in &mut self.records {
+            record.score.streaks = Default::default();
+            record.figures.run = 0;
+        }
     }
 
     /// Takes up the preferred variant and opponent, and gives the variant.

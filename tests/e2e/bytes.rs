@@ -4,7 +4,7 @@ use std::net::Shutdown;
 
 use socket2::SockRef;
 
-use crate::support::{Client, HUMAN_STARTS, Server, Style, assert_goodbye, assert_has};
+use crate::support::{Client, HUMAN_STARTS, Server, Style, assert_goodbye, assert_has, code_line};
 
 const WELCOME: &str = "Welcome Ada to the game of Taking Stones.\r\n";
 
@@ -121,7 +121,7 @@ fn a_piped_game_is_answered_in_order_before_the_input_ends() {
         } else {
             client.stream.shutdown(Shutdown::Write).unwrap();
         }
-        assert_eq!(client.until_closed(), expected);
+        assert_eq!(client.until_closed().replacen(&code_line(), "", 1), expected);
     }
 }
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 use socket2::SockRef;
 
 use crate::support::referee::judge;
-use crate::support::{HUMAN_STARTS, Server, Style, play};
+use crate::support::{HUMAN_STARTS, Server, Style, code_line, play};
 
 #[test]
 fn two_hundred_players_agree_with_a_referee_and_with_the_log() {
@@ -101,6 +101,9 @@ fn a_logged_seed_and_the_same_answers_replay_a_session() {
         unechoed += &replay.answer(answer);
     }
     assert_eq!(replay.screen, ada.screen);
-    assert_eq!(play(&seed, &ada.answers), unechoed.replace("\r\n", "\n"));
+    assert_eq!(
+        play(&seed, &ada.answers),
+        unechoed.replacen(&code_line(), "", 1).replace("\r\n", "\n")
+    );
     assert_ne!(play(HUMAN_STARTS, &ada.answers), play(&seed, &ada.answers));
 }

@@ -28,7 +28,11 @@ fn the_text_format_has_the_same_fields_and_no_color_in_a_pipe() {
     let events: Vec<_> =
         lines.map(|line| line.split_once("Z  INFO ").unwrap().1.to_owned()).collect();
     let (peer, name) = (client.stream.local_addr().unwrap(), r#"name="A \"B\" Session=9""#);
-    assert_eq!(events[0], format!("joined session=1 peer={peer} {name} seed=1"));
+    let visit = &events[0].split_once(" visit=").unwrap().1[..16];
+    assert_eq!(
+        events[0],
+        format!("joined session=1 peer={peer} {name} seed=1 visit={visit} resumed=false")
+    );
     assert_eq!(events[1], "roll session=1 game=1 player=human total=10");
     assert_eq!(events[3], "pile session=1 game=1 player=human stones=10");
     assert_eq!(events[4], "move session=1 game=1 player=human took=2 left=8 variant=classic");

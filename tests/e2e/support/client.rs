@@ -5,6 +5,9 @@ use std::net::{SocketAddr, TcpStream};
 
 use super::{PATIENCE, uninterrupted};
 
+const CODE_LINE: &str = "To continue later, reconnect and type: /resume ";
+const MASK: &str = "K7M2Q-9XD4T";
+
 /// How a test plays.
 #[derive(Clone, Copy)]
 pub enum Style {
@@ -17,6 +20,8 @@ pub struct Client {
     /// What a terminal would show: the server's text, and the answers echoed.
     pub screen: String,
     pub answers: String,
+    /// The latest code that the server gave. In all text, codes are masked.
+    pub code: String,
 }
 
 impl Client {
@@ -25,7 +30,7 @@ impl Client {
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
         stream.set_write_timeout(Some(PATIENCE)).unwrap();
         stream.set_nodelay(true).unwrap();
-        Self { stream, screen: String::new(), answers: String::new() }
+        Self { stream, screen: String::new(), answers: String::new(), code: String::new() }
     }
 
     pub fn send(&mut self, bytes: impl AsRef<[u8]>) {
@@ -71,6 +76,10 @@ impl Client {
 
     fn show(&mut self, bytes: &[u8]) -> String {
         let text = readable(bytes);
+        if let Some((_, rest)) = text.rsplit_once(CODE_LINE) {
+            self.code = rest[..MASK.len()].to_owned();
+        }
+        let text = mask_codes(&text);
         self.screen += &text;
         text
     }
@@ -103,6 +112,23 @@ impl Client {
         }
         !self.screen.rsplit_once("Congratulations, ").unwrap().1.starts_with("Nimatron!")
     }
+}
+
+/// Puts one fixed code in place of each well-formed one.
+pub fn mask_codes(text: &str) -> String {
+    let mut pieces = text.split(CODE_LINE);
+    let start = pieces.next().unwrap().to_owned();
+    pieces.fold(start, |masked, piece| {
+        let (code, rest) = piece.split_at(MASK.len());
+        let shape = code.replace(|c| "0123456789ABCDEFGHJKMNPQRSTVWXYZ".contains(c), "x");
+        assert_eq!(shape, "xxxxx-xxxxx");
+        masked + CODE_LINE + MASK + rest
+    })
+}
+
+/// The line that gives a code, as it reads once masked.
+pub fn code_line() -> String {
+    format!("{CODE_LINE}{MASK}\r\n")
 }
 
 fn readable(bytes: &[u8]) -> String {

@@ -8,7 +8,7 @@ mod server;
 use std::io;
 use std::time::{Duration, Instant};
 
-pub use client::{Client, Style};
+pub use client::{Client, Style, code_line};
 pub use program::{
     Process, failure, installed, nimatron, nimatron_after, output, play, project_file,
 };

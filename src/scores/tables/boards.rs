@@ -1,17 +1,26 @@
-//! The SQL. A player's text only ever travels as a parameter.
+//! The all-time boards: the `tallies` and `players` tables.
 
 use rusqlite::{Connection, OptionalExtension, Result, params};
 
-use super::batch::{Batch, MAX_ROWS};
-use super::board::{Board, Boards, Contest, Row, contests};
+use super::prune::Table;
 use crate::clock::UnixTime;
 use crate::game::Variant;
+use crate::scores::batch::Batch;
+use crate::scores::board::{Board, Boards, Contest, Row, contests};
 
 /// The streak comes first: it is the one figure that hints cannot raise.
 const RANKING: &str = "best_streak DESC, wins DESC, losses, name";
 
 /// How many of a board's rows are shown to players, and safe from pruning.
 const BEST: i64 = 10;
+
+const PLAYERS: Table = Table {
+    name: "players",
+    key: &["opponent", "name"],
+    worth: "wins + losses",
+    time: "last_played",
+    slack: 0,
+};
 
 /// The `opponent` column. The first release reads the classic boards, and passes over the rest.
 fn key((variant, opponent): Contest) -> String {
@@ -21,7 +30,7 @@ fn key((variant, opponent): Contest) -> String {
     }
 }
 
-pub(super) fn add(db: &Connection, batch: &Batch) -> Result<()> {
+pub(crate) fn add(db: &Connection, batch: &Batch) -> Result<()> {
     for (contest, change) in &batch.tallies {
         db.execute(
             "INSERT INTO tallies VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE
@@ -48,31 +57,25 @@ pub(super) fn add(db: &Connection, batch: &Batch) -> Result<()> {
     Ok(())
 }
 
-/// Brings the rows down to [`MAX_ROWS`], dropping the least recently seen outside any best ten.
-pub(super) fn prune(db: &Connection) -> Result<()> {
-    let rows: i64 = db.query_row("SELECT count(*) FROM players", [], |row| row.get(0))?;
-    let excess = rows - i64::from(MAX_ROWS);
-    if excess <= 0 {
-        return Ok(());
-    }
-    // Two steps, because SQLite plans one DELETE with this subquery as a scan of the whole table.
-    let mut oldest = db.prepare(&format!(
-        "SELECT opponent, name FROM players AS old
-         WHERE name NOT IN (
-             SELECT name FROM players WHERE opponent = old.opponent ORDER BY {RANKING} LIMIT {BEST})
-         ORDER BY last_played LIMIT ?"
-    ))?;
-    let keys: Vec<(String, String)> =
-        oldest.query_map([excess], |row| row.try_into())?.collect::<Result<_>>()?;
-    let mut delete = db.prepare("DELETE FROM players WHERE opponent = ? AND name = ?")?;
-    keys.into_iter().try_for_each(|key| delete.execute(key).map(drop))
+/// Brings the rows down to their bound, sparing the best tens. Tells how many went.
+pub(crate) fn prune(db: &Connection) -> Result<usize> {
+    PLAYERS.prune(db, || {
+        let keys = |(contest, board): (Contest, Board)| {
+            board.players.into_iter().map(move |row| (key(contest), row.name))
+        };
+        Ok(best(db)?
+            .into_iter()
+            .flat_map(keys)
+            .map(|(key, name)| vec![key.into(), name.into()])
+            .collect())
+    })
 }
 
-pub(super) fn best(db: &Connection) -> Result<Boards> {
-    boards(db, UnixTime::default(), BEST)
+pub(crate) fn best(db: &Connection) -> Result<Boards> {
+    read(db, UnixTime::default(), BEST)
 }
 
-pub(super) fn boards(db: &Connection, since: UnixTime, limit: i64) -> Result<Boards> {
+pub(crate) fn read(db: &Connection, since: UnixTime, limit: i64) -> Result<Boards> {
     let mut tally =
         db.prepare("SELECT human_wins, nimatron_wins FROM tallies WHERE opponent = ?")?;
     let mut rows = db.prepare(&format!(
@@ -80,22 +83,22 @@ pub(super) fn boards(db: &Connection, since: UnixTime, limit: i64) -> Result<Boa
          WHERE opponent = ? AND last_played >= ? ORDER BY {RANKING} LIMIT ?"
     ))?;
     let mut boards = Boards::default();
-    for contest in &contests().collect::<Vec<_>>() {
+    for contest in contests() {
         let (human_wins, nimatron_wins) =
-            tally.query_row([key(*contest)], |row| row.try_into()).optional()?.unwrap_or((0, 0));
-        let players = rows.query_map(params![key(*contest), since.seconds(), limit], |row| {
+            tally.query_row([key(contest)], |row| row.try_into()).optional()?.unwrap_or((0, 0));
+        let players = rows.query_map(params![key(contest), since.seconds(), limit], |row| {
             let (name, wins, losses, best_streak, time) = row.try_into()?;
             Ok(Row { name, wins, losses, best_streak, last_played: UnixTime::from_seconds(time) })
         })?;
         boards.insert(
-            *contest,
+            contest,
             Board { human_wins, nimatron_wins, players: players.collect::<Result<_>>()? },
         );
     }
     Ok(boards)
 }
 
-pub(super) fn remove(db: &Connection, matches: impl Fn(&str) -> bool) -> Result<Vec<String>> {
+pub(crate) fn remove(db: &Connection, matches: impl Fn(&str) -> bool) -> Result<Vec<String>> {
     let mut select = db.prepare("SELECT DISTINCT name FROM players")?;
     let mut names: Vec<String> = select.query_map([], |row| row.get(0))?.collect::<Result<_>>()?;
     names.retain(|name| matches(name));

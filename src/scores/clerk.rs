@@ -1,0 +1,170 @@
+//! The thread that goes to the disk, so that no session has to.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use std::{mem, thread};
+
+use rusqlite::Connection;
+use tracing::{info, warn};
+
+use super::batch::Batch;
+use super::inbox::{Claim, Errands, Haste, Inbox};
+use super::problem::StoreError;
+use super::store::Store;
+use super::tables::{boards, schema, visits};
+
+/// The least time from one write to the next, whatever players ask for.
+const WRITE_PAUSE: Duration = Duration::from_millis(200);
+/// The least pause after a trip, so that a flood of `/top` cannot hog the file.
+const REST: Duration = Duration::from_millis(20);
+const EXPIRY_PERIOD: Duration = Duration::from_mins(10);
+const OUTAGE_REMINDER: Duration = Duration::from_secs(30);
+const PRUNING_REMINDER: Duration = Duration::from_mins(1);
+
+pub(super) struct Clerk {
+    store: Store,
+    inbox: Arc<Inbox>,
+    unsaved: Batch,
+    /// The file has been read through and found sound.
+    checked: bool,
+    /// When an outage is next to be logged, while there is one.
+    outage: Option<Instant>,
+    next_write: Instant,
+    next_expiry: Instant,
+    /// Rows that the log has not heard about yet, and when it may.
+    pruned: (usize, Instant),
+}
+
+impl Clerk {
+    pub(super) fn new(store: Store, inbox: Arc<Inbox>) -> Self {
+        let now = Instant::now();
+        Self {
+            store,
+            inbox,
+            unsaved: Batch::default(),
+            checked: false,
+            outage: None,
+            next_write: now,
+            next_expiry: now,
+            pruned: (0, now),
+        }
+    }
+
+    /// Creates the file if need be, and proves that it is sound and can be written.
+    pub(super) fn prepare(&mut self) -> Result<(), StoreError> {
+        if !self.checked {
+            self.store.check()?;
+            self.checked = true;
+        }
+        self.store.write(schema::stamp)?;
+        self.read_boards()
+    }
+
+    pub(super) fn run(mut self) {
+        loop {
+            let mut errands = self.inbox.collect(self.outage.is_some(), self.next_write);
+            self.unsaved.merge(mem::take(&mut errands.games));
+            if errands.haste == Haste::Last && self.has_saved_all() {
+                self.log_pruning();
+                return self.inbox.news.send_modify(|news| news.closed = true);
+            }
+            *self.inbox.away_since.lock() = Some(Instant::now());
+            let result = self.trip(errands);
+            *self.inbox.away_since.lock() = None;
+            self.report(result);
+            thread::sleep(REST);
+        }
+    }
+
+    fn has_saved_all(&self) -> bool {
+        self.unsaved.is_empty() && self.inbox.shelf.is_empty()
+    }
+
+    fn trip(&mut self, errands: Errands) -> Result<(), StoreError> {
+        if self.outage.is_some() {
+            self.prepare()?;
+        }
+        if !self.has_saved_all() || !errands.claims.is_empty() {
+            self.write(errands.claims)?;
+        }
+        if errands.read_boards {
+            self.read_boards()?;
+        }
+        self.inbox.news.send_modify(|news| news.next_trip = errands.trip + 1);
+        Ok(())
+    }
+
+    fn write(&mut self, claims: Vec<Claim>) -> Result<(), StoreError> {
+        let (now, shelf) = (Instant::now(), &self.inbox.shelf);
+        self.next_write = now + WRITE_PAUSE;
+        let expire = now >= self.next_expiry;
+        let (saves, answers, pruned) = self.store.write(|db| {
+            let saves = shelf.all();
+            boards::add(db, &self.unsaved)?;
+            visits::save(db, &saves)?;
+            // Only now, because whoever has stopped waiting may have taken one of those saves instead.
+            let claims = claims.into_iter().filter(|(_, reply)| !reply.is_closed());
+            let answers = claims.map(|(code, reply)| Ok((code, reply, visits::claim(db, code)?)));
+            let answers = answers.collect::<rusqlite::Result<Vec<_>>>()?;
+            Ok((saves, answers, tidy(db, expire)?))
+        })?;
+
+        shelf.forget(&saves);
+        for (code, reply, found) in answers {
+            if let Err(Some(unclaimed)) = reply.send(found) {
+                shelf.put_back(code, unclaimed);
+                self.inbox.post(Haste::Soon, |_| {});
+            }
+        }
+        if let count @ 1.. = mem::take(&mut self.unsaved).unnamed {
+            warn!(count, "games saved without their names");
+        }
+        if expire {
+            self.next_expiry = now + EXPIRY_PERIOD;
+        }
+        self.pruned.0 += pruned;
+        if now >= self.pruned.1 {
+            self.log_pruning();
+        }
+        Ok(())
+    }
+
+    fn read_boards(&self) -> Result<(), StoreError> {
+        let boards = self.store.read(boards::best)?;
+        self.inbox.news.send_modify(|news| news.boards = boards);
+        Ok(())
+    }
+
+    fn log_pruning(&mut self) {
+        if let (count @ 1.., _) = self.pruned {
+            warn!(count, "score file pruned");
+            self.pruned = (0, Instant::now() + PRUNING_REMINDER);
+        }
+    }
+
+    /// An outage is logged when it begins, while it lasts and when it ends.
+    pub(super) fn report(&mut self, trip: Result<(), StoreError>) {
+        let now = Instant::now();
+        match (&trip, self.outage) {
+            (Ok(()), None) => return,
+            (Ok(()), Some(_)) => {
+                info!("score file available again");
+                self.outage = None;
+            }
+            (Err(_), Some(reminder)) if now < reminder => return,
+            (Err(error), _) => {
+                warn!(%error, "score file unavailable");
+                self.outage = Some(now + OUTAGE_REMINDER);
+            }
+        }
+        self.inbox.news.send_modify(|news| news.outage = trip.err().map(|error| error.to_string()));
+    }
+}
+
+/// Keeps every table within its bounds. Tells how many rows had to go before their time.
+fn tidy(db: &Connection, expire: bool) -> rusqlite::Result<usize> {
+    if expire {
+        visits::expire(db)?;
+    }
+    Ok(boards::prune(db)? + visits::prune(db)?)
+}

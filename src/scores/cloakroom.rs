@@ -1,0 +1,134 @@
+//! Hands each visit to one connection at a time, and takes it back.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use tokio::sync::oneshot;
+use tokio::time::timeout;
+
+use super::inbox::Haste;
+use super::keeper::Keeper;
+use super::shelf::{Saved, Shelf};
+use crate::clock::UnixTime;
+use crate::visit::{Code, Visit};
+
+/// A holder lets go at once, unless it is waiting for the disk itself.
+const HANDOVER_WAIT: Duration = Duration::from_secs(10);
+
+/// A claimant gives this to the holder, who drops it once the visit is put away.
+type Baton = oneshot::Sender<()>;
+
+pub(crate) enum ClaimError {
+    Unknown,
+    Busy,
+}
+
+struct Holder {
+    evict: oneshot::Sender<Baton>,
+}
+
+pub(crate) struct Cloakroom {
+    holders: Mutex<HashMap<Code, Holder>>,
+    shelf: Arc<Shelf>,
+    keeper: Option<Keeper>,
+}
+
+impl Cloakroom {
+    pub(crate) fn new(keeper: Option<Keeper>) -> Self {
+        let shelf = keeper.as_ref().map(Keeper::shelf).unwrap_or_default();
+        Self { holders: Mutex::default(), shelf, keeper }
+    }
+
+    /// For a visit that has just begun.
+    pub(crate) fn begin(&self, code: Code) -> Hold<'_> {
+        self.replace_holder(code).0
+    }
+
+    /// The latest claim wins: whoever holds the visit here is made to put it away first.
+    pub(crate) async fn claim(&self, code: Code) -> Result<(Hold<'_>, Visit), ClaimError> {
+        let (mut hold, previous) = self.replace_holder(code);
+        if let Some(previous) = previous {
+            let (baton, dropped) = oneshot::channel();
+            drop(previous.evict.send(baton));
+            let _ = timeout(HANDOVER_WAIT, dropped).await.map_err(|_| ClaimError::Busy)?;
+        }
+        // The disk comes first, because another server may have had the visit since.
+        let unsaved = self.shelf.get(code);
+        let on_disk = match &self.keeper {
+            Some(keeper) => keeper.claim(code).await,
+            None => None,
+        };
+        let from_disk = on_disk.is_some();
+        let found = match (on_disk, unsaved) {
+            (Some(found), _) => found,
+            (None, Some(unsaved)) => Arc::unwrap_or_clone(unsaved).claimed(),
+            (None, None) if self.keeper.is_some() => return Err(ClaimError::Busy),
+            (None, None) => None,
+        };
+        let Saved { generation, held, mut visit, .. } = found.ok_or(ClaimError::Unknown)?;
+        if held {
+            visit.end_streaks();
+        }
+        hold.generation = generation;
+        if !from_disk {
+            // So that the disk learns of this claim when it is back.
+            hold.save(&visit);
+        }
+        Ok((hold, visit))
+    }
+
+    fn replace_holder(&self, code: Code) -> (Hold<'_>, Option<Holder>) {
+        let (evict, evicted) = oneshot::channel();
+        let previous = self.holders.lock().insert(code, Holder { evict });
+        (Hold { cloakroom: self, code, generation: 0, evicted, baton: None }, previous)
+    }
+}
+
+/// One connection's right to a visit.
+pub(crate) struct Hold<'a> {
+    cloakroom: &'a Cloakroom,
+    code: Code,
+    generation: i64,
+    evicted: oneshot::Receiver<Baton>,
+    baton: Option<Baton>,
+}
+
+impl Hold<'_> {
+    /// Returns when another connection wants the visit. It must then be put away.
+    pub(crate) async fn wanted(&mut self) {
+        self.baton = (&mut self.evicted).await.ok();
+    }
+
+    /// For a visit that goes on.
+    pub(crate) fn save(&self, visit: &Visit) {
+        self.shelve(visit.clone(), true);
+    }
+
+    pub(crate) fn put_away(self, visit: Visit) {
+        self.shelve(visit, false);
+    }
+
+    fn shelve(&self, visit: Visit, held: bool) {
+        let saved = Saved { generation: self.generation, held, seen: UnixTime::now(), visit };
+        self.cloakroom.shelf.put(self.code, saved);
+        if let Some(keeper) = &self.cloakroom.keeper {
+            // A player who has been cut off may be on the way to another server.
+            keeper.nudge(if held { Haste::Soon } else { Haste::Now });
+        }
+    }
+}
+
+impl Drop for Hold<'_> {
+    fn drop(&mut self) {
+        // The entry is ours if it now has nobody to evict. Otherwise it is a later claimant's.
+        self.evicted.close();
+        if let Entry::Occupied(holder) = self.cloakroom.holders.lock().entry(self.code)
+            && holder.get().evict.is_closed()
+        {
+            holder.remove();
+        }
+    }
+}

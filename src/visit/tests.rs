@@ -1,0 +1,132 @@
+//! The stored form: what goes in comes out, and nothing else gets in.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use rand::RngExt;
+use serde_json::{Value, json};
+
+use super::Visit;
+use crate::clock::UnixTime;
+use crate::game::{Game, Opponent, Player, Position, Variant};
+use crate::name::Name;
+
+/// Takes one step of any kind, by the visit's own dice.
+fn step(visit: &mut Visit) {
+    let Some((player, position)) = visit.turn() else {
+        let variant = visit.next_game();
+        let start = match variant.has_one_pile() {
+            true => Position::bare(variant),
+            false => Position::set_out(variant, &mut visit.chance),
+        };
+        visit.game = Some(Game::Turn(Player::Human, start));
+        return;
+    };
+    let (preferences, chance) = (&mut visit.preferences, &mut visit.chance);
+    match chance.random_range(0..12) {
+        0 => preferences.variant = Variant::ALL[chance.random_range(0..4)],
+        1 => preferences.opponent = Opponent::ALL[chance.random_range(0..3)],
+        2 => [preferences.color, preferences.picture, preferences.line_prompts] = chance.random(),
+        3 if player == Player::Human => drop(visit.hint()),
+        _ => {
+            let played = visit.opponent.choose(position, chance).unwrap();
+            visit.play(played, || UnixTime(2000)).unwrap();
+            if let Some(Game::Won(winner)) = visit.game {
+                visit.settle(winner);
+            }
+        }
+    }
+}
+
+fn visit(seed: u64, steps: usize) -> Visit {
+    let mut visit = Visit::new(Variant::Classic, Opponent::Random);
+    visit.begin(Name::parse("zoë \"z\" o'neil").unwrap(), seed, UnixTime(1000));
+    visit.id = 7;
+    (0..steps).for_each(|_| step(&mut visit));
+    visit
+}
+
+fn stored(visit: &Visit) -> Value {
+    serde_json::from_str(&visit.to_stored().unwrap()).unwrap()
+}
+
+fn read(stored: &Value) -> Option<Visit> {
+    Visit::from_stored(stored.to_string().as_bytes())
+}
+
+/// The JSON pointer of every number, string and switch.
+fn leaves(value: &Value, path: &str) -> Vec<String> {
+    let under = |key: &dyn std::fmt::Display, value| leaves(value, &format!("{path}/{key}"));
+    match value {
+        Value::Object(fields) => fields.iter().flat_map(|(key, value)| under(key, value)).collect(),
+        Value::Array(items) => {
+            items.iter().enumerate().flat_map(|(key, value)| under(&key, value)).collect()
+        }
+        _ => vec![path.to_owned()],
+    }
+}
+
+#[test]
+fn form_1_stays_as_it_is_and_so_does_the_generator_in_it() {
+    let fixture = include_str!("../../tests/fixtures/visit-v1.json").trim_end();
+    assert_eq!(visit(3, 90).to_stored().unwrap(), fixture);
+    assert_eq!(Visit::from_stored(fixture.as_bytes()), Some(visit(3, 90)));
+}
+
+#[test]
+fn what_no_game_can_come_to_is_refused() {
+    let mut sound = stored(&visit(1, 8));
+    sound["latest"][0] = "classic".into();
+    assert!(read(&sound).is_some());
+    for (pointer, value) in [
+        ("/form", json!(2)),
+        ("/name", json!("Nimatron")),
+        ("/chance/s", json!([0, 0, 0, 0])),
+        ("/games", json!(0)),
+        ("/latest/0", json!("rows")),
+        ("/next/1", json!("bob")),
+        ("/piles", json!([0])),
+        ("/piles", json!([51])),
+        ("/this_game/slips", json!([["classic", [9], 1, 4]])),
+        ("/this_game/slips", json!([["classic", [9], 1, 1]])),
+        ("/this_game/slips", json!(vec![json!(["classic", [9], 1, 2]); 65])),
+        ("/records", json!([sound["records"][0], sound["records"][0]])),
+        ("/records/0/best_run", json!(99)),
+        ("/records/0/streaks/0", json!(99)),
+    ] {
+        let mut damaged = sound.clone();
+        *damaged.pointer_mut(pointer).unwrap() = value;
+        assert_eq!(read(&damaged), None, "{pointer}");
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn any_visit_comes_back_whole(seed: u64, steps in 1..200_usize) {
+        let visit = visit(seed, steps);
+        prop_assert_eq!(read(&stored(&visit)), Some(visit));
+    }
+
+    #[test]
+    fn a_damaged_visit_is_refused_or_plays_on_legally(
+        seed: u64,
+        leaf: prop::sample::Index,
+        damage in prop::sample::select(vec![
+            json!(0), json!(1), json!(21), json!(255), json!(-1), json!(u32::MAX), json!(u64::MAX),
+            json!("rows"), json!("nimatron"), json!("a\u{1b}[2J"), json!(true), json!(null), json!([]),
+        ]),
+        cut: prop::sample::Index,
+    ) {
+        let mut damaged = stored(&visit(seed, 60));
+        let whole = damaged.to_string().into_bytes();
+        prop_assert_eq!(Visit::from_stored(&whole[..cut.index(whole.len())]), None);
+        let pointer = leaf.get(&leaves(&damaged, "")).clone();
+        *damaged.pointer_mut(&pointer).unwrap() = damage;
+        if let Some(mut visit) = read(&damaged) {
+            prop_assert!(!visit.name.as_str().contains(char::is_control));
+            (0..60).for_each(|_| step(&mut visit));
+            prop_assert_eq!(read(&stored(&visit)), Some(visit));
+        }
+    }
+}
