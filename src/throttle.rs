@@ -21,15 +21,30 @@ impl Throttle {
         }
     }
 
-    /// Takes a token, or tells when there will be one.
-    pub(crate) fn take(&mut self, now: Instant) -> Result<(), Instant> {
-        let full_at = self.full_at.max(now) + self.interval;
-        let wait = (full_at - now).saturating_sub(self.interval * self.burst);
-        if !wait.is_zero() {
-            return Err(now + wait);
-        }
-        self.full_at = full_at;
-        Ok(())
+    /// When there will be a token: `now`, or later.
+    pub(crate) fn due(&self, now: Instant) -> Instant {
+        let debt = self.full_at.saturating_duration_since(now) + self.interval;
+        now + debt.saturating_sub(self.interval * self.burst)
+    }
+
+    /// Takes the next token, and tells when it may be used. So those who wait form a queue.
+    pub(crate) fn reserve(&mut self, now: Instant) -> Instant {
+        let due = self.due(now);
+        self.full_at = self.full_at.max(now) + self.interval;
+        due
+    }
+
+    /// Takes a token only if there is one now.
+    pub(crate) fn take(&mut self, now: Instant) -> bool {
+        self.due(now) == now && self.reserve(now) == now
+    }
+
+    pub(crate) fn full_at(&self) -> Instant {
+        self.full_at
+    }
+
+    pub(crate) fn set_tokens(&mut self, now: Instant, tokens: u32) {
+        self.full_at = now + self.interval * self.burst.saturating_sub(tokens);
     }
 }
 
@@ -38,7 +53,7 @@ mod tests {
     use super::*;
 
     fn tokens(throttle: &mut Throttle, now: Instant) -> usize {
-        (0..100).take_while(|_| throttle.take(now).is_ok()).count()
+        (0..100).take_while(|_| throttle.take(now)).count()
     }
 
     #[test]
@@ -46,9 +61,18 @@ mod tests {
         let mut throttle = Throttle::new(10, 30);
         let start = Instant::now();
         assert_eq!(tokens(&mut throttle, start), 30);
-        assert_eq!(throttle.take(start), Err(start + Duration::from_millis(100)));
+        assert_eq!(throttle.due(start), start + Duration::from_millis(100));
         assert_eq!(tokens(&mut throttle, start + Duration::from_secs(1)), 10);
         assert_eq!(tokens(&mut throttle, start + Duration::from_secs(999)), 30);
+    }
+
+    #[test]
+    fn reservations_queue_up() {
+        let (mut throttle, start) = (Throttle::new(10, 2), Instant::now());
+        assert_eq!(
+            [(); 4].map(|()| (throttle.reserve(start) - start).as_millis()),
+            [0, 0, 100, 200]
+        );
     }
 
     #[test]

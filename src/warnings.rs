@@ -23,7 +23,7 @@ impl Warnings {
     /// If one may be logged now, tells how many were held back since the last.
     pub(crate) fn permit(&self) -> Option<u64> {
         let mut state = self.0.lock();
-        if state.throttle.take(Instant::now()).is_err() {
+        if !state.throttle.take(Instant::now()) {
             state.suppressed += 1;
             return None;
         }

@@ -12,7 +12,7 @@ pub(super) fn run(settings: &Settings) -> Result<(), Error> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     runtime.block_on(async {
         let wire = Wire::console(tokio::io::join(tokio::io::stdin(), tokio::io::stdout()));
-        let mut terminal = Terminal::new(wire, &Limits::NONE, &Shutdown::default());
+        let mut terminal = Terminal::new(wire, &Limits::NONE, None, &Shutdown::default());
         converse(&mut terminal, &house, None).await;
         // If nobody reads the goodbye, nobody would read about that either.
         let _ = terminal.into_wire().send().await;

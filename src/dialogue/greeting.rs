@@ -17,8 +17,12 @@ impl<S: Duplex> Session<'_, S> {
         wording::write_introduction(self.terminal.screen(), self.house.rules.variant, fresh);
         loop {
             let (code, name) = self.ask(Question::Name, |text| read_arrival(text, fresh)).await?;
+            if name.is_some() {
+                self.terminal.name_accepted();
+            }
+            // These waits are boxed, so that they do not enlarge every session for good.
+            Box::pin(self.terminal.pay_for_entry(wording::SLOWED)).await?;
             let claimed = match code {
-                // Boxed, so that a rare path does not enlarge every session.
                 Some(code) => Box::pin(self.resume(code)).await,
                 None => Err(ClaimError::Unknown),
             };

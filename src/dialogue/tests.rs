@@ -27,7 +27,7 @@ const LIMITS: Limits = Limits {
 /// Gives the time that the dialogue took.
 async fn serve(stream: impl Duplex) -> Duration {
     let start = Instant::now();
-    let mut terminal = Terminal::new(Wire::network(stream), &LIMITS, &Shutdown::default());
+    let mut terminal = Terminal::new(Wire::network(stream), &LIMITS, None, &Shutdown::default());
     let rules = HouseRules {
         variant: Variant::Classic,
         opponent: Opponent::Random,
@@ -94,9 +94,14 @@ async fn only_a_whole_line_renews_the_idle_timeout() {
 #[tokio::test(start_paused = true)]
 async fn past_the_burst_every_kind_of_flood_is_slowed_to_the_rate() {
     let kilobytes = |bytes: &[u8]| bytes.repeat(3000 * 1024 / bytes.len());
-    for flood in
-        [b"\n".repeat(3000), b"\xe9\n".repeat(3000), kilobytes(b"x"), kilobytes(b"\xff\xf1")]
-    {
+    for flood in [
+        b"\n".repeat(3000),
+        b"\xff\xf6".repeat(2995),
+        b"\xff\xfd\x01".repeat(2992),
+        b"\xe9\n".repeat(3000),
+        kilobytes(b"x"),
+        kilobytes(b"\xff\xf1"),
+    ] {
         let (took, writes) = run(&[(Duration::ZERO, &flood), (Duration::ZERO, b"\n/quit\n")]).await;
         assert!((5000..5020).contains(&took.as_millis()), "{took:?}");
         assert_eq!(text(&writes).matches("sending too fast").count(), 1);

@@ -10,7 +10,8 @@ use crate::visit::Code;
 
 pub(crate) const GOODBYE: &str = "Goodbye!";
 pub(super) const STILL_HERE: &str = "Yes, I am here.";
-pub(super) const SLOWED: &str = "You are sending too fast, so I will slow down. Nothing is lost.";
+pub(super) const SLOWED: &str =
+    "You or your network are sending too fast, so I slow down. Nothing is lost.";
 pub(super) const TRY_AGAIN: &str =
     "I cannot look that code up right now. Please try again in a moment.";
 

@@ -8,10 +8,11 @@ use tokio_util::task::TaskTracker;
 use tracing::warn;
 
 use super::admission::{Admission, Seat};
+use super::budgets::Budgets;
 use super::refusal::Refusal;
 use crate::dialogue::{GOODBYE, House, converse};
 use crate::shutdown::Shutdown;
-use crate::terminal::{Duplex, Limits, Terminal, Wire};
+use crate::terminal::{Duplex, Limits, Terminal, Terms, Wire};
 use crate::warnings::Warnings;
 
 pub(crate) struct Config {
@@ -31,6 +32,7 @@ pub(super) struct Host {
     pub(super) config: Config,
     pub(super) house: House,
     pub(super) admission: Arc<Admission>,
+    pub(super) budgets: Budgets,
     pub(super) warnings: Warnings,
     pub(super) shutdown: Shutdown,
     /// Every connection that is owed a goodbye.
@@ -42,7 +44,10 @@ pub(super) struct Host {
 impl Host {
     pub(super) fn new(config: Config, house: House) -> Arc<Self> {
         house.metrics.refusals.declare(Refusal::ALL.map(Refusal::label));
+        let slowed = house.metrics.slowed.clone();
+        let terms = Terms::new(config.limits.lines_per_second, config.max_sessions_per_ip, slowed);
         Arc::new(Self {
+            budgets: Budgets::new(terms),
             admission: Admission::new(config.max_sessions, config.max_sessions_per_ip),
             config,
             house,
@@ -64,8 +69,9 @@ impl Host {
             Ok(seat) => seat,
             Err(refusal) => return self.turn_away(stream, peer, refusal),
         };
+        let budget = self.budgets.of(peer.ip());
         let mut terminal =
-            Terminal::new(Wire::network(stream), &self.config.limits, &self.shutdown);
+            Terminal::new(Wire::network(stream), &self.config.limits, budget, &self.shutdown);
         let (host, talking) = (Arc::clone(self), self.talks.token());
         self.tasks.spawn(async move {
             converse(&mut terminal, &host.house, Some(peer)).await;

@@ -2,6 +2,7 @@
 
 mod address;
 mod admission;
+mod budgets;
 mod host;
 mod lifetime;
 mod listener;

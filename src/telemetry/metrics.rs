@@ -36,6 +36,7 @@ pub(crate) struct Metrics {
     pub(crate) endings: Labelled,
     pub(crate) games: Labelled,
     pub(crate) moves: Counter,
+    pub(crate) slowed: Counter,
     pub(crate) scores_unavailable: Gauge,
     pub(super) dropped_log_lines: Counter,
 }
@@ -49,6 +50,7 @@ impl Metrics {
             endings: Labelled::new("reason"),
             games: Labelled::new("winner"),
             moves: Counter::default(),
+            slowed: Counter::default(),
             scores_unavailable: Gauge::default(),
             dropped_log_lines: Counter::default(),
         }
@@ -62,6 +64,11 @@ impl Metrics {
         all.register("refusals", "Connections turned away", self.refusals.counters.clone());
         all.register("endings", "Sessions ended", self.endings.counters.clone());
         all.register("games", "Games finished", self.games.counters.clone());
+        all.register(
+            "slowed",
+            "Lines, names and requests that waited for their address's budget",
+            self.slowed.clone(),
+        );
         all.register("moves", "Takes, by either player", self.moves.clone());
         all.register(
             "scores_unavailable",

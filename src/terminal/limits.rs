@@ -2,6 +2,9 @@
 
 use std::time::Duration;
 
+/// How many lines a session may send at once, before its rate applies.
+pub(super) const SESSION_BURST: u32 = 2000;
+
 #[derive(Clone, Copy)]
 pub(crate) struct Limits {
     pub(crate) name_timeout: Duration,

@@ -1,26 +1,29 @@
 //! Turns a byte stream into a player's lines, within the limits on time and rate.
 
 mod alarm;
+mod budget;
 mod codec;
 mod limits;
+mod pace;
 mod screen;
 mod wire;
+
+use std::mem;
+use std::sync::Arc;
 
 use tokio::time::{Instant, sleep_until};
 
 use alarm::Alarm;
+pub(crate) use budget::{Budget, Terms};
 use codec::Frame;
 pub(crate) use codec::MAX_LINE;
 pub(crate) use limits::Limits;
+use pace::Pace;
 pub(crate) use screen::Screen;
 pub(crate) use wire::{Duplex, Wire};
 
 use crate::leave::Leave;
 use crate::shutdown::Shutdown;
-use crate::throttle::Throttle;
-
-/// How many lines may come at once before the rate limit applies.
-const BURST: u32 = 2000;
 
 /// What the wait at a prompt can bring, short of the session's end.
 pub(crate) enum Input {
@@ -37,18 +40,23 @@ pub(crate) enum Input {
 pub(crate) struct Terminal<S> {
     wire: Wire<S>,
     alarm: Alarm,
-    throttle: Throttle,
-    /// Input that is waiting out the rate limit, and until when.
+    pace: Pace,
+    /// Input that has been paid for, and when it is due.
     held: Option<(Frame, Instant)>,
     slowed: bool,
 }
 
 impl<S: Duplex> Terminal<S> {
-    pub(crate) fn new(wire: Wire<S>, limits: &Limits, shutdown: &Shutdown) -> Self {
+    pub(crate) fn new(
+        wire: Wire<S>,
+        limits: &Limits,
+        budget: Option<Arc<Budget>>,
+        shutdown: &Shutdown,
+    ) -> Self {
         Self {
             wire,
             alarm: Alarm::new(limits, shutdown),
-            throttle: Throttle::new(limits.lines_per_second, BURST),
+            pace: Pace::new(limits.lines_per_second, budget),
             held: None,
             slowed: false,
         }
@@ -68,20 +76,45 @@ impl<S: Duplex> Terminal<S> {
         self.alarm.name_accepted();
     }
 
+    /// Waits until the address may have another name or resume. `notice` comes as [`Input::Slowed`] does.
+    pub(crate) async fn pay_for_entry(&mut self, notice: &str) -> Result<(), Leave> {
+        let now = Instant::now();
+        let due = self.pace.name(now);
+        if due <= now {
+            return Ok(());
+        }
+        if !mem::replace(&mut self.slowed, true) {
+            self.wire.screen.line(notice);
+        }
+        let wait = async {
+            // Even a broken connection keeps its seat until then, which bounds the queue.
+            let _ = self.wire.send().await;
+            sleep_until(due).await;
+        };
+        tokio::select! {
+            biased;
+            rung = self.alarm.ring() => rung.and(Err(Leave::Shutdown)),
+            () = wait => Ok(()),
+        }
+    }
+
     /// Sends what is on the screen, and waits for the player.
     pub(crate) async fn read(&mut self) -> Result<Input, Leave> {
         loop {
+            let paid = self.held.is_some();
             let frame = tokio::select! {
                 biased;
                 rung = self.alarm.ring() => return rung.map(|()| Input::Stopping),
                 frame = next_frame(&mut self.wire, &mut self.held) => frame?,
             };
             let now = Instant::now();
-            if matches!(frame, Frame::Line(_) | Frame::NotUtf8 | Frame::Bulk)
-                && let Err(until) = self.throttle.take(now)
+            if !paid
+                && frame.counts_as_a_line()
+                && let until = self.pace.line(now)
+                && until > now
             {
                 self.held = Some((frame, until));
-                if !std::mem::replace(&mut self.slowed, true) {
+                if !mem::replace(&mut self.slowed, true) {
                     return Ok(Input::Slowed);
                 }
                 continue;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use futures::{FutureExt, StreamExt};
-use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use tokio::time::timeout;
 use tokio_util::codec::FramedRead;
 
@@ -14,6 +14,9 @@ use crate::leave::Leave;
 /// Output is sent at this size even if more input is waiting to be answered.
 const MOST_UNSENT: usize = 4096;
 const TIMING_MARK_WAIT: Duration = Duration::from_millis(250);
+/// No rate limit applies to what follows an interrupt or the goodbye, so only this much is read.
+const MOST_AFTER_INTERRUPT: usize = 32;
+const MOST_DRAINED: u64 = 1 << 20;
 const LAST_WRITE_WAIT: Duration = Duration::from_secs(2);
 const DRAIN_WAIT: Duration = Duration::from_secs(1);
 
@@ -64,7 +67,8 @@ impl<S: Duplex> Wire<S> {
     /// They normally come in the same packet, so the wait is seldom used.
     pub(super) async fn answer_timing_marks(&mut self) {
         let _ = timeout(TIMING_MARK_WAIT, async {
-            while let Ok(frame) = self.next_frame().await {
+            for _ in 0..MOST_AFTER_INTERRUPT {
+                let Ok(frame) = self.next_frame().await else { break };
                 if let Frame::Reply(reply) = frame {
                     self.screen.raw(&reply);
                     if reply == TIMING_MARK_REPLY && self.frames.read_buffer().is_empty() {
@@ -84,7 +88,14 @@ impl<S: Duplex> Wire<S> {
             before_the_end.await;
             let stream = self.frames.get_mut();
             let _ = stream.shutdown().await;
-            let _ = timeout(DRAIN_WAIT, tokio::io::copy(stream, &mut tokio::io::sink())).await;
+            let drain = async {
+                let drained =
+                    tokio::io::copy(&mut stream.take(MOST_DRAINED), &mut tokio::io::sink()).await;
+                if let Ok(MOST_DRAINED) = drained {
+                    std::future::pending::<()>().await;
+                }
+            };
+            let _ = timeout(DRAIN_WAIT, drain).await;
         }
     }
 }

@@ -22,3 +22,13 @@ pub(crate) enum Frame {
     /// Telnet's way to say that the input has ended.
     End,
 }
+
+impl Frame {
+    /// For the rate limit. A line that is too long has been counted as [`Frame::Bulk`].
+    pub(crate) fn counts_as_a_line(&self) -> bool {
+        matches!(
+            self,
+            Self::Line(_) | Self::NotUtf8 | Self::Bulk | Self::Reply(_) | Self::AreYouThere
+        )
+    }
+}
