@@ -13,12 +13,14 @@ pub(crate) enum Leave {
     Shutdown,
     /// Another connection has claimed the visit.
     Resumed,
+    /// The first line was an HTTP request or an SSH banner.
+    WrongProtocol,
     /// A bug of ours.
     Panic,
 }
 
 impl Leave {
-    pub(crate) const ALL: [Self; 8] = [
+    pub(crate) const ALL: [Self; 9] = [
         Self::Done,
         Self::Quit,
         Self::Hangup,
@@ -26,6 +28,7 @@ impl Leave {
         Self::IdleTimeout,
         Self::Shutdown,
         Self::Resumed,
+        Self::WrongProtocol,
         Self::Panic,
     ];
 
@@ -39,6 +42,7 @@ impl Leave {
             Self::IdleTimeout => "idle_timeout",
             Self::Shutdown => "shutdown",
             Self::Resumed => "resumed",
+            Self::WrongProtocol => "wrong_protocol",
             Self::Panic => "panic",
         }
     }

@@ -26,6 +26,22 @@ pub(super) fn yes_or_no(answer: &str) -> Option<bool> {
     }
 }
 
+/// Whether a connection's first whole line comes from a browser or from `ssh`.
+pub(super) fn is_another_protocol(line: &str) -> bool {
+    let is_version = |word: &str, prefix: &str| {
+        word.split_at_checked(prefix.len()).is_some_and(|(start, version)| {
+            start.eq_ignore_ascii_case(prefix)
+                && matches!(version.as_bytes(), [b'0'..=b'9', b'.', b'0'..=b'9', ..])
+        })
+    };
+    match line.splitn(4, ' ').collect::<Vec<_>>()[..] {
+        [_, _, version] if is_version(version, "HTTP/") => true,
+        // The request itself was over the limit on a line.
+        ["Host:", host] => host.contains(['.', ':']),
+        _ => is_version(line, "SSH-"),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,5 +1,6 @@
 //! Asks a question until it is answered, through commands, bad answers and interruptions.
 
+use super::answer::is_another_protocol;
 use super::question::{Invalid, Question, objection};
 use super::session::Session;
 use super::{command, wording};
@@ -47,7 +48,13 @@ impl<S: Duplex> Session<'_, S> {
                 None => self.terminal.read().await?,
             };
             match input {
-                Input::Line(line) => return Ok(Ok(tidy(&line))),
+                Input::Line(line) if !self.heard_a_line && is_another_protocol(&line) => {
+                    return Err(Leave::WrongProtocol);
+                }
+                Input::Line(line) => {
+                    self.heard_a_line = true;
+                    return Ok(Ok(tidy(&line)));
+                }
                 Input::NotUtf8 if question == Question::Name => {
                     return Ok(Err(Invalid::NameNotUtf8));
                 }

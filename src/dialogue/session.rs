@@ -22,6 +22,7 @@ pub(super) struct Session<'a, S> {
     pub(super) recorder: Recorder<'a>,
     /// The server is stopping, so no game follows this one.
     pub(super) last_game: bool,
+    pub(super) heard_a_line: bool,
 }
 
 impl<'a, S: Duplex> Session<'a, S> {
@@ -38,6 +39,7 @@ impl<'a, S: Duplex> Session<'a, S> {
             house,
             recorder: Recorder::new(&house.metrics, house.next_session(), peer),
             last_game: false,
+            heard_a_line: false,
         }
     }
 

@@ -57,6 +57,9 @@ pub(super) fn explanation(leave: Leave) -> Option<&'static str> {
         Leave::Resumed => {
             Some("Your game has been resumed on another connection, and goes on there.")
         }
+        Leave::WrongProtocol => {
+            Some("This port is a text game. To play, connect to it with telnet or nc.")
+        }
         Leave::Panic => Some("Something went wrong on my side. I am sorry."),
     }
 }

@@ -11,6 +11,8 @@ use super::address::canonical;
 
 const HEADER_WAIT: Duration = Duration::from_secs(5);
 const MAX_HEADER: usize = 4096;
+const V2_SIGNATURE: &[u8] = b"\r\n\r\n\0\r\nQUIT\n";
+const V2_LOCAL: u8 = 0x20;
 
 pub(super) enum Opening {
     /// A balancer's own check names no client.
@@ -31,11 +33,8 @@ pub(super) async fn read_opening(stream: &mut TcpStream) -> Opening {
             && let Ok(peeked @ 1..) = stream.peek(&mut bytes[taken..]).await
         {
             let seen = taken + peeked;
-            let (end, opening) = match ProxyHeader::parse(&bytes[..seen], ParseConfig::default()) {
-                Ok((header, length)) => {
-                    let client = header.proxied_address().map(|address| canonical(address.source));
-                    (length, Some(Opening::Header { client }))
-                }
+            let (end, opening) = match parse(&bytes[..seen]) {
+                Ok((length, client)) => (length, Some(Opening::Header { client })),
                 Err(Error::BufferTooShort) => (seen, None),
                 Err(_) => return None,
             };
@@ -48,4 +47,24 @@ pub(super) async fn read_opening(stream: &mut TcpStream) -> Opening {
         (taken == 0).then_some(Opening::Nothing)
     };
     tokio::time::timeout(HEADER_WAIT, read).await.ok().flatten().unwrap_or(Opening::Invalid)
+}
+
+/// The header's length, and the client that it names.
+fn parse(bytes: &[u8]) -> Result<(usize, Option<SocketAddr>), Error> {
+    let by_library = |bytes| {
+        let (header, length) = ProxyHeader::parse(bytes, ParseConfig::default())?;
+        Ok((length, header.proxied_address().map(|address| canonical(address.source))))
+    };
+    let Some(&[command, _family, high, low, ref rest @ ..]) = bytes.strip_prefix(V2_SIGNATURE)
+    else {
+        return by_library(bytes);
+    };
+    let beyond = rest.len().checked_sub(u16::from_be_bytes([high, low]).into());
+    let header = &bytes[..bytes.len() - beyond.ok_or(Error::BufferTooShort)?];
+    match command {
+        // The specification says to ignore a LOCAL header's family, which the library does not.
+        V2_LOCAL => Ok((header.len(), None)),
+        // All of it is here, so one that is too short for its family will stay so.
+        _ => by_library(header).map_err(|_| Error::Invalid),
+    }
 }

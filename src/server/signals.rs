@@ -1,13 +1,18 @@
-//! The signals that stop the server. SIGHUP is left alone, so that `nohup` works.
+//! The signals that stop the server, and those that would otherwise kill it.
 
-use std::io;
+use std::io::{self, IsTerminal};
 
 use rustix::process::Signal as Number;
 use tokio::signal::unix::{Signal, SignalKind, signal};
+use tracing::warn;
 
 pub(crate) struct StopSignals {
     terminate: Signal,
     interrupt: Signal,
+    hangup: Signal,
+    user: [Signal; 2],
+    /// The log goes to a terminal, so SIGHUP means that its window has closed.
+    hangup_stops: bool,
 }
 
 impl StopSignals {
@@ -17,13 +22,27 @@ impl StopSignals {
         Ok(Self {
             terminate: signal(SignalKind::terminate())?,
             interrupt: signal(SignalKind::interrupt())?,
+            hangup: signal(SignalKind::hangup())?,
+            user: [signal(SignalKind::user_defined1())?, signal(SignalKind::user_defined2())?],
+            hangup_stops: io::stdout().is_terminal(),
         })
     }
 
     pub(super) async fn next(&mut self) -> &'static str {
-        tokio::select! {
-            _ = self.terminate.recv() => "SIGTERM",
-            _ = self.interrupt.recv() => "SIGINT",
+        let [user_1, user_2] = &mut self.user;
+        loop {
+            let signal = tokio::select! {
+                _ = self.terminate.recv() => return "SIGTERM",
+                _ = self.interrupt.recv() => return "SIGINT",
+                _ = self.hangup.recv() => "SIGHUP",
+                _ = user_1.recv() => "SIGUSR1",
+                _ = user_2.recv() => "SIGUSR2",
+            };
+            // Only once: the kernel and the shell each send one, and a second would cut the grace.
+            if signal == "SIGHUP" && std::mem::take(&mut self.hangup_stops) {
+                return signal;
+            }
+            warn!(signal, "signal ignored");
         }
     }
 }

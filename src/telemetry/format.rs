@@ -21,6 +21,8 @@ pub(crate) enum LogFormat {
 pub(super) struct Style {
     pub(super) format: LogFormat,
     pub(super) color: bool,
+    /// Start each line with its syslog priority, which the journal reads and strips.
+    pub(super) journal: bool,
 }
 
 /// One line being appended to a buffer. Writing to memory cannot fail, so results are ignored.
@@ -32,6 +34,9 @@ pub(super) struct Line<'a> {
 impl<'a> Line<'a> {
     pub(super) fn begin(bytes: &'a mut Vec<u8>, style: Style, level: Level) -> Self {
         let mut line = Self { bytes, format: style.format };
+        if style.journal {
+            line.append([priority(level)]);
+        }
         let name = level.as_str();
         let padding = if name.len() < 5 { "  " } else { " " };
         match style.format {
@@ -126,6 +131,15 @@ fn append_timestamp(bytes: &mut Vec<u8>, since_1970: Duration) {
     bytes.extend_from_slice(&fraction);
 }
 
+fn priority(level: Level) -> &'static str {
+    match level {
+        Level::ERROR => "<3>",
+        Level::WARN => "<4>",
+        Level::INFO => "<6>",
+        _ => "<7>",
+    }
+}
+
 fn color(level: Level) -> &'static str {
     match level {
         Level::ERROR => "\x1b[31m",
@@ -145,7 +159,8 @@ mod tests {
 
     fn joined(format: LogFormat, name: &str) -> String {
         let mut bytes = Vec::new();
-        let mut line = Line::begin(&mut bytes, Style { format, color: false }, Level::INFO);
+        let mut line =
+            Line::begin(&mut bytes, Style { format, color: false, journal: false }, Level::INFO);
         line.text("message", "joined");
         line.text("name", name);
         line.value("session", 7);

@@ -5,13 +5,14 @@ use std::env;
 use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::os::fd::AsFd;
+use std::os::unix::fs::MetadataExt;
 use std::sync::Arc;
 
-use tracing::{Event, Level, Subscriber, error, warn};
-use tracing_subscriber::filter::Targets;
+use tracing::{Event, Subscriber, error, warn};
 use tracing_subscriber::layer::{Context, Layer, SubscriberExt};
 use tracing_subscriber::util::SubscriberInitExt;
 
+use super::filter::{self, PANIC};
 use super::format::{Line, LogFormat, Style};
 use super::metrics::Metrics;
 use super::writer::Writer;
@@ -21,25 +22,31 @@ pub(crate) fn start_log(format: LogFormat, metrics: &Metrics) -> io::Result<Arc<
     // Not `Stdout` itself, whose line buffer hides how much was written.
     let output = File::from(io::stdout().as_fd().try_clone_to_owned()?);
     let color = output.is_terminal() && env::var_os("NO_COLOR").is_none_or(|set| set.is_empty());
-    let style = Style { format, color };
+    let style = Style { format, color, journal: is_the_journal(&output) };
     let writer = Writer::start(output, style, metrics.dropped_log_lines.clone())?;
 
-    let directives = env::var("RUST_LOG").unwrap_or_default().replace(' ', "");
-    let directives = Some(directives.trim_matches(',')).filter(|text| !text.is_empty());
-    let filter = directives.unwrap_or("info").parse::<Targets>();
-    let fallback = Targets::new().with_default(Level::INFO);
+    let (filter, ignored) =
+        filter::parse(&env::var_os("RUST_LOG").unwrap_or_default().to_string_lossy());
     tracing_subscriber::registry()
         .with(Lines { style, writer: Arc::clone(&writer) })
-        .with(filter.as_ref().cloned().unwrap_or(fallback))
+        .with(filter)
         .try_init()
         .map_err(io::Error::other)?;
-    if let Err(error) = filter {
+    if let Some(error) = ignored {
         warn!(%error, "RUST_LOG is ignored");
     }
 
     // The default hook writes to standard error, where a stuck reader would block a worker.
-    std::panic::set_hook(Box::new(|panic| error!(error = %panic, "panic")));
+    std::panic::set_hook(Box::new(|panic| error!(target: PANIC, error = %panic, "panic")));
     Ok(writer)
+}
+
+/// The variable alone proves nothing: a program that systemd started passes it on to its children.
+fn is_the_journal(output: &File) -> bool {
+    let (Ok(stream), Ok(file)) = (env::var("JOURNAL_STREAM"), output.metadata()) else {
+        return false;
+    };
+    stream == format!("{}:{}", file.dev(), file.ino())
 }
 
 struct Lines {

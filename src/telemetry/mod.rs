@@ -1,5 +1,6 @@
 //! What an operator sees: the log and the metrics.
 
+mod filter;
 mod format;
 mod log;
 mod metrics;

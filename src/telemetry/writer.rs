@@ -169,7 +169,7 @@ mod tests {
         for result in [busy(), Ok(6), Err(io::ErrorKind::StorageFull.into())] {
             results.send(result).unwrap();
         }
-        let style = Style { format: LogFormat::Text, color: false };
+        let style = Style { format: LogFormat::Text, color: false, journal: false };
         let writer = Writer::start(Disk { script, taken }, style, Counter::default()).unwrap();
         writer.push(b"one\ntwo\nthree\n");
         let mut written: Vec<u8> = writes.iter().take(3).flatten().collect();

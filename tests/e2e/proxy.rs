@@ -33,6 +33,8 @@ fn the_header_gives_the_address_in_the_log_and_what_follows_it_is_input() {
         (v1("::ffff:192.0.2.2"), "192.0.2.2:5555"),
         (v2(1, &with_extension), "192.0.2.7:5555"),
         (v2(0, &V2_ADDRESSES), "127.0.0.1:"),
+        (v2(0, b""), "127.0.0.1:"),
+        ([&v2(0, b"")[..13], b"\xff\0\x02hi"].concat(), "127.0.0.1:"),
         (b"PROXY UNKNOWN\r\n".into(), "127.0.0.1:"),
     ];
     for (index, (header, peer)) in cases.into_iter().enumerate() {
@@ -71,7 +73,9 @@ fn the_header_gives_the_address_for_the_limits() {
 fn a_proxy_must_send_a_sound_header_in_time() {
     let mut server = Server::start(&[TRUST_LOOPBACK]);
     let endless = v2(1, &[0; 20_000]);
-    for opening in [&b"ada\r\n"[..], b"PROXY TCP4 nonsense 1 2 3\r\n", &endless, b"PROXY "] {
+    for opening in
+        [&b"ada\r\n"[..], b"PROXY TCP4 nonsense 1 2 3\r\n", &endless, &v2(1, b""), b"PROXY "]
+    {
         assert_goodbye(&arrive(&server, opening).screen, "PROXY header");
     }
     assert_eq!(server.event("refused")["reason"], "proxy_header");
