@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
 
-use super::scores;
 use super::settings::Settings;
+use super::{report, scores};
 
 /// Plays Taking Stones with many people at once. Start it, then: telnet localhost 4000
 #[derive(Parser)]
@@ -39,4 +39,6 @@ pub(super) enum Action {
     CheckConfig,
     /// Print everyone who has played
     Scores(scores::Args),
+    /// Print how well each visit has moved, for a class
+    Report(report::Args),
 }

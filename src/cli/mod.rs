@@ -5,6 +5,7 @@ mod health;
 mod layers;
 mod output;
 mod play;
+mod report;
 mod scores;
 mod serve;
 mod settings;
@@ -34,6 +35,7 @@ fn act(Cli { action, settings, .. }: Cli) -> Result<(), Error> {
         Action::Play => play::run(&settings),
         Action::Health => health::run(&settings),
         Action::CheckConfig => print(&toml::to_string(&settings).map_err(io::Error::other)?),
+        Action::Report(args) => report::run(&settings, args),
         Action::Scores(args) => scores::run(&settings, args),
     }
 }

@@ -12,8 +12,8 @@ use super::values;
 use crate::clock::UnixTime;
 use crate::dialogue::tally;
 use crate::game::{Opponent, Variant};
-use crate::name::caseless;
 use crate::scores::{Board, Row, Store};
+use crate::text::tidy;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -31,20 +31,33 @@ pub(super) struct Args {
 
 #[derive(clap::Subcommand)]
 enum Edit {
-    /// Take a name off every board, however it is cased
+    /// Take a name off every board and report, however it is cased
     Remove {
         #[arg(required = true)]
         name: Vec<String>,
+    },
+    /// Keep every name that contains TEXT out of the players' sight, or list what is hidden
+    Hide { text: Vec<String> },
+    /// Undo a `hide`
+    Unhide {
+        #[arg(required = true)]
+        text: Vec<String>,
     },
 }
 
 pub(super) fn run(settings: &Settings, args: Args) -> Result<(), Error> {
     let store = settings.store()?;
-    if let Some(Edit::Remove { name }) = args.edit {
-        return remove(&store, &name.join(" "));
+    match args.edit {
+        Some(Edit::Remove { name }) => remove(&store, &name.join(" ")),
+        Some(Edit::Hide { text }) if text.is_empty() => list_hidden(&store),
+        Some(Edit::Hide { text }) => hide(&store, &tidy(&text.join(" "))),
+        Some(Edit::Unhide { text }) => unhide(&store, &tidy(&text.join(" "))),
+        None => show(&store, settings.variant(), &args),
     }
+}
+
+fn show(store: &Store, variant: Variant, args: &Args) -> Result<(), Error> {
     let mut boards = store.everyone(args.since.map(UnixTime::ago).unwrap_or_default())?;
-    let variant = settings.variant();
     let board = |opponent| (opponent, boards.remove(&(variant, opponent)).unwrap_or_default());
     let boards = Opponent::ALL.into_iter().map(board);
     if args.json {
@@ -75,10 +88,30 @@ fn table(opponent: Opponent, board: &Board) -> String {
 }
 
 fn remove(store: &Store, name: &str) -> Result<(), Error> {
-    let unwanted = caseless(name);
-    let removed = store.remove(|name| caseless(name) == unwanted)?;
+    let removed = store.remove(name)?;
     if removed.is_empty() {
         return Err(Error::Failed(format!("{}: nobody is called {name}", store.path().display())));
     }
     print(&format!("Removed {}.\n", removed.join(" and ")))
+}
+
+fn list_hidden(store: &Store) -> Result<(), Error> {
+    print(&store.hidden()?.into_iter().map(|text| text + "\n").collect::<String>())
+}
+
+fn hide(store: &Store, text: &str) -> Result<(), Error> {
+    if text.is_empty() {
+        return Err(Error::Settings("an empty text would hide everybody".to_owned()));
+    }
+    store.hide(text)?;
+    print(&format!("Names that contain \"{text}\" are hidden.\n"))
+}
+
+fn unhide(store: &Store, text: &str) -> Result<(), Error> {
+    if !store.unhide(text)? {
+        return Err(Error::Failed(format!(
+            "\"{text}\" is not hidden (`scores hide` lists what is)"
+        )));
+    }
+    print(&format!("\"{text}\" no longer hides a name.\n"))
 }

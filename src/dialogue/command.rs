@@ -12,6 +12,7 @@ pub(super) enum Command {
     Score,
     Pile,
     Top(Option<Opponent>),
+    Recent,
     Opponent(Option<Opponent>),
     Variant(Option<Variant>),
     Hint,
@@ -36,12 +37,13 @@ enum Takes {
 
 use Takes::{AnyCode, AnyOpponent, AnyVariant, Either, Nothing};
 
-const COMMANDS: [(&str, Takes, &str); 14] = [
+const COMMANDS: [(&str, Takes, &str); 15] = [
     ("help", Nothing(Command::Help), "show this list"),
     ("rules", Nothing(Command::Rules), "show the rules"),
     ("score", Nothing(Command::Score), "show the score between us"),
     ("pile", Nothing(Command::Pile), "show the game and the stones that are left"),
     ("top", AnyOpponent(Command::Top), "show the all-time tally and the best ten"),
+    ("recent", Nothing(Command::Recent), "show the best runs of the last hour"),
     ("opponent", AnyOpponent(Command::Opponent), "list the opponents, or pick one"),
     ("variant", AnyVariant(Command::Variant), "list the games, or pick one"),
     ("hint", Nothing(Command::Hint), "get a move, then the reason (it ends your streak)"),

@@ -41,7 +41,7 @@ impl<S: Duplex> Session<'_, S> {
 
     fn begin(&mut self, name: Name) {
         self.visit.begin(name, self.house.next_seed(), UnixTime::now());
-        self.hold = self.code.map(|code| self.house.cloakroom.begin(code));
+        self.hold = self.code.map(|code| self.house.cloakroom.begin(code, self.visit.began));
         self.recorder.joined(&self.visit, false);
     }
 

@@ -19,18 +19,14 @@ impl<S: Duplex> Session<'_, S> {
             }
             Command::Score => self.narrator().score(),
             Command::Pile => self.narrator().table(),
-            Command::Top(opponent) => match &self.house.scores {
-                Some(scores) => {
-                    let (variant, opponent) =
-                        (preferences.variant, opponent.unwrap_or(preferences.opponent));
-                    let (board, fresh) = scores.best(variant, opponent).await;
-                    standings::write_board(screen, variant, opponent, &board);
-                    if !fresh {
-                        screen.line("The latest games may be missing. Try again in a moment.");
-                    }
-                }
-                None => screen.line("No lasting scores are kept here."),
-            },
+            Command::Top(opponent) => {
+                let (variant, opponent) =
+                    (preferences.variant, opponent.unwrap_or(preferences.opponent));
+                standings::write_top(screen, self.house, variant, opponent).await;
+            }
+            Command::Recent => {
+                standings::write_recent(screen, self.house, preferences.variant).await
+            }
             Command::Opponent(None) => wording::write_opponents(screen, preferences.opponent),
             Command::Opponent(Some(opponent)) => {
                 preferences.opponent = opponent;

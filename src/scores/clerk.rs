@@ -11,11 +11,11 @@ use super::batch::Batch;
 use super::inbox::{Claim, Errands, Haste, Inbox};
 use super::problem::StoreError;
 use super::store::Store;
-use super::tables::{boards, schema, visits};
+use super::tables::{boards, lines, schema, visits};
 
 /// The least time from one write to the next, whatever players ask for.
 const WRITE_PAUSE: Duration = Duration::from_millis(200);
-/// The least pause after a trip, so that a flood of `/top` cannot hog the file.
+/// After a trip it rests as long, and at least this, so that a flood of `/top` cannot hog the file.
 const REST: Duration = Duration::from_millis(20);
 const EXPIRY_PERIOD: Duration = Duration::from_mins(10);
 const OUTAGE_REMINDER: Duration = Duration::from_secs(30);
@@ -29,6 +29,7 @@ pub(super) struct Clerk {
     checked: bool,
     /// When an outage is next to be logged, while there is one.
     outage: Option<Instant>,
+    wrote_since_recent: bool,
     next_write: Instant,
     next_expiry: Instant,
     /// Rows that the log has not heard about yet, and when it may.
@@ -44,6 +45,7 @@ impl Clerk {
             unsaved: Batch::default(),
             checked: false,
             outage: None,
+            wrote_since_recent: false,
             next_write: now,
             next_expiry: now,
             pruned: (0, now),
@@ -68,11 +70,12 @@ impl Clerk {
                 self.log_pruning();
                 return self.inbox.news.send_modify(|news| news.closed = true);
             }
-            *self.inbox.away_since.lock() = Some(Instant::now());
+            let start = Instant::now();
+            *self.inbox.away_since.lock() = Some(start);
             let result = self.trip(errands);
             *self.inbox.away_since.lock() = None;
             self.report(result);
-            thread::sleep(REST);
+            thread::sleep(start.elapsed().clamp(REST, WRITE_PAUSE));
         }
     }
 
@@ -89,6 +92,10 @@ impl Clerk {
         }
         if errands.read_boards {
             self.read_boards()?;
+        }
+        let behind = errands.recent_with_latest && self.wrote_since_recent;
+        if behind || errands.read_recent && self.inbox.news.borrow().recent_is_stale() {
+            self.read_recent()?;
         }
         self.inbox.news.send_modify(|news| news.next_trip = errands.trip + 1);
         Ok(())
@@ -110,6 +117,7 @@ impl Clerk {
         })?;
 
         shelf.forget(&saves);
+        self.wrote_since_recent |= !saves.is_empty();
         for (code, reply, found) in answers {
             if let Err(Some(unclaimed)) = reply.send(found) {
                 shelf.put_back(code, unclaimed);
@@ -132,6 +140,15 @@ impl Clerk {
     fn read_boards(&self) -> Result<(), StoreError> {
         let boards = self.store.read(boards::best)?;
         self.inbox.news.send_modify(|news| news.boards = boards);
+        Ok(())
+    }
+
+    fn read_recent(&mut self) -> Result<(), StoreError> {
+        let (now, recent) = (Instant::now(), self.store.read(lines::recent)?);
+        self.wrote_since_recent = false;
+        self.inbox
+            .news
+            .send_modify(|news| (news.recent, news.recent_read_at) = (recent, Some(now)));
         Ok(())
     }
 
@@ -165,6 +182,7 @@ impl Clerk {
 fn tidy(db: &Connection, expire: bool) -> rusqlite::Result<usize> {
     if expire {
         visits::expire(db)?;
+        lines::expire(db)?;
     }
-    Ok(boards::prune(db)? + visits::prune(db)?)
+    Ok(boards::prune(db)? + visits::prune(db)? + lines::prune(db)?)
 }

@@ -28,6 +28,8 @@ pub(crate) enum ClaimError {
 
 struct Holder {
     evict: oneshot::Sender<Baton>,
+    /// When the visit began. A claimant does not know that yet.
+    began: Option<UnixTime>,
 }
 
 pub(crate) struct Cloakroom {
@@ -43,13 +45,13 @@ impl Cloakroom {
     }
 
     /// For a visit that has just begun.
-    pub(crate) fn begin(&self, code: Code) -> Hold<'_> {
-        self.replace_holder(code).0
+    pub(crate) fn begin(&self, code: Code, began: UnixTime) -> Hold<'_> {
+        self.replace_holder(code, Some(began)).0
     }
 
     /// The latest claim wins: whoever holds the visit here is made to put it away first.
     pub(crate) async fn claim(&self, code: Code) -> Result<(Hold<'_>, Visit), ClaimError> {
-        let (mut hold, previous) = self.replace_holder(code);
+        let (mut hold, previous) = self.replace_holder(code, None);
         if let Some(previous) = previous {
             let (baton, dropped) = oneshot::channel();
             drop(previous.evict.send(baton));
@@ -73,6 +75,7 @@ impl Cloakroom {
             visit.end_streaks();
         }
         hold.generation = generation;
+        self.holders.lock().entry(code).and_modify(|holder| holder.began = Some(visit.began));
         if !from_disk {
             // So that the disk learns of this claim when it is back.
             hold.save(&visit);
@@ -80,9 +83,14 @@ impl Cloakroom {
         Ok((hold, visit))
     }
 
-    fn replace_holder(&self, code: Code) -> (Hold<'_>, Option<Holder>) {
+    /// How many people are connected here, on visits that began at or after `since`.
+    pub(crate) fn playing(&self, since: UnixTime) -> usize {
+        self.holders.lock().values().filter(|holder| holder.began >= Some(since)).count()
+    }
+
+    fn replace_holder(&self, code: Code, began: Option<UnixTime>) -> (Hold<'_>, Option<Holder>) {
         let (evict, evicted) = oneshot::channel();
-        let previous = self.holders.lock().insert(code, Holder { evict });
+        let previous = self.holders.lock().insert(code, Holder { evict, began });
         (Hold { cloakroom: self, code, generation: 0, evicted, baton: None }, previous)
     }
 }

@@ -9,6 +9,7 @@ use tokio::sync::{oneshot, watch};
 
 use super::batch::Batch;
 use super::board::Boards;
+use super::line::Recent;
 use super::shelf::{Saved, Shelf};
 use crate::visit::Code;
 
@@ -36,6 +37,9 @@ pub(super) struct Errands {
     pub(super) games: Batch,
     pub(super) claims: Vec<Claim>,
     pub(super) read_boards: bool,
+    pub(super) read_recent: bool,
+    /// A player wants to see their own latest game among the recent lines.
+    pub(super) recent_with_latest: bool,
 }
 
 #[derive(Default)]
@@ -43,9 +47,18 @@ pub(super) struct News {
     /// Every errand of the trips before this one is done.
     pub(super) next_trip: u64,
     pub(super) boards: Boards,
+    pub(super) recent: Recent,
+    pub(super) recent_read_at: Option<Instant>,
     /// Why the latest trip failed, if it did.
     pub(super) outage: Option<String>,
     pub(super) closed: bool,
+}
+
+impl News {
+    /// However many people watch the class board, the disk is read for it only once a second.
+    pub(super) fn recent_is_stale(&self) -> bool {
+        self.recent_read_at.is_none_or(|time| time.elapsed() >= Duration::from_secs(1))
+    }
 }
 
 #[derive(Default)]

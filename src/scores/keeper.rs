@@ -11,6 +11,7 @@ use super::batch::MAX_ROWS;
 use super::board::Board;
 use super::clerk::Clerk;
 use super::inbox::{Errands, Haste, Inbox, News};
+use super::line::Recent;
 use super::problem::StoreError;
 use super::shelf::{Saved, Shelf};
 use super::store::Store;
@@ -51,6 +52,18 @@ impl Keeper {
     pub(crate) async fn best(&self, variant: Variant, opponent: Opponent) -> (Board, bool) {
         let fresh = self.fetch(|errands| errands.read_boards = true).await;
         (self.0.news.borrow().boards.get(&(variant, opponent)).cloned().unwrap_or_default(), fresh)
+    }
+
+    /// The last hour's lines, at most a second old, and whether the disk allowed that.
+    /// `with_latest` also waits for the games that have just ended here.
+    pub(crate) async fn recent(&self, with_latest: bool) -> (Recent, bool) {
+        let wanted = with_latest || self.0.news.borrow().recent_is_stale();
+        let errand = |errands: &mut Errands| {
+            errands.read_recent = true;
+            errands.recent_with_latest |= with_latest;
+        };
+        let fresh = !wanted || self.fetch(errand).await;
+        (self.0.news.borrow().recent.clone(), fresh)
     }
 
     async fn fetch(&self, errand: impl FnOnce(&mut Errands)) -> bool {

@@ -11,15 +11,13 @@ use std::time::Duration;
 
 use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
 
-use super::board::Boards;
 use super::problem::{Problem, StoreError};
 use super::tables::{boards, schema};
-use crate::clock::UnixTime;
 
 const LOCK_WAIT: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, PartialEq)]
-enum Access {
+pub(super) enum Access {
     Read,
     Change,
     Create,
@@ -40,12 +38,9 @@ impl Store {
         &self.path
     }
 
-    /// Reads all of the file, if there is one, to prove that it is sound.
+    /// Passes if the file is sound, or if there is none.
     pub(super) fn check(&self) -> Result<(), StoreError> {
-        or_empty(self.transact(Access::Read, |db| {
-            schema::check_pages(db)?;
-            Ok(boards::best(db).map(drop)?)
-        }))
+        or_empty(self.checked(Access::Read, boards::best)).map(drop)
     }
 
     /// A file that has been moved away reads as empty. The next write starts a new one.
@@ -64,19 +59,15 @@ impl Store {
         self.transact(Access::Create, |db| Ok(work(db)?))
     }
 
-    /// The all-time tallies, with everyone who has played at or after `since`.
-    pub(crate) fn everyone(&self, since: UnixTime) -> Result<Boards, StoreError> {
-        self.transact(Access::Read, |db| {
+    /// Reads all of the file first, to prove that it is sound.
+    pub(super) fn checked<T>(
+        &self,
+        access: Access,
+        work: impl FnOnce(&Connection) -> rusqlite::Result<T>,
+    ) -> Result<T, StoreError> {
+        self.transact(access, |db| {
             schema::check_pages(db)?;
-            Ok(boards::read(db, since, i64::MAX)?)
-        })
-    }
-
-    /// Removes every name that `matches`, and gives those names. The tallies stay.
-    pub(crate) fn remove(&self, matches: impl Fn(&str) -> bool) -> Result<Vec<String>, StoreError> {
-        self.transact(Access::Change, |db| {
-            schema::check_pages(db)?;
-            Ok(boards::remove(db, matches)?)
+            Ok(work(db)?)
         })
     }
 

@@ -71,7 +71,7 @@ fn help_lists_every_command_and_each_one_works() {
     let mut client = server.join("ada");
     let help = client.answer("/help");
     let words: Vec<_> = help.split_whitespace().filter(|word| word.starts_with('/')).collect();
-    let all = "/help /rules /score /pile /top /opponent /variant /hint /review /color /picture /prompts /resume /quit";
+    let all = "/help /rules /score /pile /top /recent /opponent /variant /hint /review /color /picture /prompts /resume /quit";
     assert_eq!(words.join(" "), all);
     for word in words {
         assert!(!client.answer(word).contains("no such command"));

@@ -12,3 +12,23 @@ CREATE TABLE IF NOT EXISTS visits (
     moves      INTEGER NOT NULL,
     state      TEXT NOT NULL
 ) STRICT;
+
+-- The report: one line for each visit and variant in which the player has moved.
+CREATE TABLE IF NOT EXISTS lines (
+    visit       INTEGER NOT NULL,
+    variant     TEXT NOT NULL,
+    name        TEXT NOT NULL,
+    started     INTEGER NOT NULL,
+    last_played INTEGER NOT NULL,
+    wins        INTEGER NOT NULL,
+    losses      INTEGER NOT NULL,
+    hints       INTEGER NOT NULL,
+    chances     INTEGER NOT NULL,
+    found       INTEGER NOT NULL,
+    best_run    INTEGER NOT NULL,
+    moves       INTEGER NOT NULL,
+    UNIQUE (visit, variant)
+) STRICT;
+
+-- Players are not shown a name that contains one of these.
+CREATE TABLE IF NOT EXISTS hidden (text TEXT NOT NULL) STRICT;

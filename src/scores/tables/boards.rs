@@ -2,6 +2,7 @@
 
 use rusqlite::{Connection, OptionalExtension, Result, params};
 
+use super::hidden;
 use super::prune::Table;
 use crate::clock::UnixTime;
 use crate::game::Variant;
@@ -12,7 +13,7 @@ use crate::scores::board::{Board, Boards, Contest, Row, contests};
 const RANKING: &str = "best_streak DESC, wins DESC, losses, name";
 
 /// How many of a board's rows are shown to players, and safe from pruning.
-const BEST: i64 = 10;
+const BEST: usize = 10;
 
 const PLAYERS: Table = Table {
     name: "players",
@@ -60,50 +61,48 @@ pub(crate) fn add(db: &Connection, batch: &Batch) -> Result<()> {
 /// Brings the rows down to their bound, sparing the best tens. Tells how many went.
 pub(crate) fn prune(db: &Connection) -> Result<usize> {
     PLAYERS.prune(db, || {
+        // Hiding is undone without loss, so hidden names keep their places too.
+        let boards = best(db)?.into_iter().chain(read(db, UnixTime::default(), BEST, |_| true)?);
         let keys = |(contest, board): (Contest, Board)| {
-            board.players.into_iter().map(move |row| (key(contest), row.name))
+            board.players.into_iter().map(move |row| vec![key(contest).into(), row.name.into()])
         };
-        Ok(best(db)?
-            .into_iter()
-            .flat_map(keys)
-            .map(|(key, name)| vec![key.into(), name.into()])
-            .collect())
+        Ok(boards.flat_map(keys).collect())
     })
 }
 
+/// As players see them.
 pub(crate) fn best(db: &Connection) -> Result<Boards> {
-    read(db, UnixTime::default(), BEST)
+    read(db, UnixTime::default(), BEST, hidden::filter(db)?)
 }
 
-pub(crate) fn read(db: &Connection, since: UnixTime, limit: i64) -> Result<Boards> {
+/// The all-time tallies, with everyone who has played at or after `since`.
+pub(crate) fn everyone(db: &Connection, since: UnixTime) -> Result<Boards> {
+    read(db, since, usize::MAX, |_| true)
+}
+
+fn read(
+    db: &Connection,
+    since: UnixTime,
+    most: usize,
+    shown: impl Fn(&str) -> bool,
+) -> Result<Boards> {
     let mut tally =
         db.prepare("SELECT human_wins, nimatron_wins FROM tallies WHERE opponent = ?")?;
     let mut rows = db.prepare(&format!(
         "SELECT name, wins, losses, best_streak, last_played FROM players
-         WHERE opponent = ? AND last_played >= ? ORDER BY {RANKING} LIMIT ?"
+         WHERE opponent = ? AND last_played >= ? ORDER BY {RANKING}"
     ))?;
     let mut boards = Boards::default();
     for contest in contests() {
         let (human_wins, nimatron_wins) =
             tally.query_row([key(contest)], |row| row.try_into()).optional()?.unwrap_or((0, 0));
-        let players = rows.query_map(params![key(contest), since.seconds(), limit], |row| {
+        let players = rows.query_map(params![key(contest), since.seconds()], |row| {
             let (name, wins, losses, best_streak, time) = row.try_into()?;
             Ok(Row { name, wins, losses, best_streak, last_played: UnixTime::from_seconds(time) })
         })?;
-        boards.insert(
-            contest,
-            Board { human_wins, nimatron_wins, players: players.collect::<Result<_>>()? },
-        );
+        let players = players.filter(|row| row.as_ref().map_or(true, |row| shown(&row.name)));
+        let players = players.take(most).collect::<Result<_>>()?;
+        boards.insert(contest, Board { human_wins, nimatron_wins, players });
     }
     Ok(boards)
-}
-
-pub(crate) fn remove(db: &Connection, matches: impl Fn(&str) -> bool) -> Result<Vec<String>> {
-    let mut select = db.prepare("SELECT DISTINCT name FROM players")?;
-    let mut names: Vec<String> = select.query_map([], |row| row.get(0))?.collect::<Result<_>>()?;
-    names.retain(|name| matches(name));
-    for name in &names {
-        db.execute("DELETE FROM players WHERE name = ?", [name])?;
-    }
-    Ok(names)
 }

@@ -37,3 +37,8 @@ pub(crate) fn stamp(db: &Connection) -> rusqlite::Result<()> {
 pub(crate) fn complete(db: &Connection) -> rusqlite::Result<()> {
     db.execute_batch(include_str!("additions.sql"))
 }
+
+/// A reader may not add what a file from the first release lacks.
+pub(super) fn has_table(db: &Connection, name: &str) -> rusqlite::Result<bool> {
+    db.table_exists(None, name)
+}

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rusqlite::{Connection, OptionalExtension, Result, params};
 
+use super::lines;
 use super::prune::Table;
 use crate::clock::UnixTime;
 use crate::scores::shelf::{Saved, VISIT_LIFE};
@@ -12,7 +13,7 @@ use crate::visit::{Code, Visit};
 const VISITS: Table =
     Table { name: "visits", key: &["rowid"], worth: "moves", time: "seen", slack: 1000 };
 
-/// Ignores a save from before the latest claim.
+/// Saves each visit with its lines of the report, unless the save is from before the latest claim.
 pub(crate) fn save(db: &Connection, saves: &[(Code, Arc<Saved>)]) -> Result<()> {
     let mut upsert = db.prepare(
         "INSERT INTO visits VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE
@@ -21,7 +22,10 @@ pub(crate) fn save(db: &Connection, saves: &[(Code, Arc<Saved>)]) -> Result<()> 
     for (code, saved) in saves {
         let Saved { generation, held, seen, visit } = &**saved;
         let Some(state) = visit.to_stored() else { continue };
-        upsert.execute(params![code.key(), generation, held, seen.0, visit.moves(), state])?;
+        if upsert.execute(params![code.key(), generation, held, seen.0, visit.moves(), state])? > 0
+        {
+            lines::save(db, visit)?;
+        }
     }
     Ok(())
 }
