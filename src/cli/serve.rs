@@ -34,6 +34,7 @@ fn serve(settings: &Settings, metrics: Metrics) -> Result<Ending, Error> {
         max_sessions: settings.max_sessions,
         max_sessions_per_ip: settings.max_sessions_per_ip,
         proxy_from: settings.proxy_from.clone(),
+        web_proxy_from: settings.web_proxy_from.clone(),
         limits: Limits {
             name_timeout: settings.name_timeout,
             idle_timeout: settings.idle_timeout,
@@ -49,8 +50,12 @@ fn serve(settings: &Settings, metrics: Metrics) -> Result<Ending, Error> {
         .build()?;
     runtime.block_on(async {
         let signals = StopSignals::install()?;
-        let listeners =
-            Listeners::bind(&settings.addresses(), settings.port, settings.metrics_listen)?;
+        let listeners = Listeners::bind(
+            &settings.addresses(),
+            settings.port,
+            settings.web_listen,
+            settings.metrics_listen,
+        )?;
         let house = House::new(settings.house_rules(), open_scores(settings, &metrics)?, metrics);
         Ok(server::run(listeners, signals, config, house).await?)
     })

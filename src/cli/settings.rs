@@ -15,6 +15,7 @@ use super::values::{self, Listen};
 use crate::dialogue::HouseRules;
 use crate::game::{Opponent, Variant};
 use crate::scores::Store;
+use crate::server::Endpoint;
 use crate::telemetry::LogFormat;
 
 #[derive(clap::Args, Serialize)]
@@ -57,6 +58,15 @@ pub(super) struct Settings {
     /// Require a PROXY protocol header from these peers (repeatable)
     #[arg(long, value_name = "CIDR", value_delimiter = ',', value_parser = values::network)]
     pub(super) proxy_from: Vec<IpNet>,
+
+    /// Serve the game to browsers on this port, or on this address and port
+    #[arg(long, value_name = "[ADDR:]PORT", value_parser = values::endpoint)]
+    pub(super) web_listen: Option<Endpoint>,
+
+    /// Trust X-Forwarded-For and X-Forwarded-Host from these peers (repeatable)
+    #[arg(long, value_name = "CIDR", value_delimiter = ',', value_parser = values::network)]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) web_proxy_from: Vec<IpNet>,
 
     /// Serve Prometheus /metrics on this address and port
     #[arg(long, value_name = "ADDR", value_parser = values::socket_address)]

@@ -9,6 +9,7 @@ use ipnet::{IpNet, Ipv4Net};
 use serde::{Serialize, Serializer};
 
 use crate::game::{Opponent, Variant};
+use crate::server::Endpoint;
 use crate::terminal::Limits;
 
 /// An address to listen on, which may leave its port to the `port` setting.
@@ -45,6 +46,14 @@ impl FromStr for Listen {
 
 pub(super) fn socket_address(text: &str) -> Result<SocketAddr, &'static str> {
     text.parse().map_err(|_| "expected an IP address and a port, like 127.0.0.1:9400")
+}
+
+pub(super) fn endpoint(text: &str) -> Result<Endpoint, &'static str> {
+    let text = text.trim();
+    let endpoint =
+        text.parse().map(Endpoint::Everywhere).or_else(|_| text.parse().map(Endpoint::At));
+    endpoint
+        .map_err(|_| "expected a port, or an IP address and a port, like 4080 or 127.0.0.1:4080")
 }
 
 pub(super) fn network(text: &str) -> Result<IpNet, &'static str> {

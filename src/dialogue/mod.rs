@@ -26,5 +26,6 @@ mod wording;
 pub(crate) use house::{House, HouseRules};
 pub(crate) use play::converse;
 pub(crate) use question::NAME_PROMPT;
+pub(crate) use recorder::Caller;
 pub(crate) use standings::tally;
 pub(crate) use wording::GOODBYE;

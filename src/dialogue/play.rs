@@ -1,7 +1,6 @@
 //! One session, top to bottom like the rules: greet, roll, pile, turns, replay.
 
 use std::convert::Infallible;
-use std::net::SocketAddr;
 use std::panic::AssertUnwindSafe;
 
 use futures::FutureExt;
@@ -11,6 +10,7 @@ use super::event::Event;
 use super::house::House;
 use super::notation::read_move;
 use super::question::{Invalid, Question};
+use super::recorder::Caller;
 use super::session::Session;
 use crate::clock::UnixTime;
 use crate::game::{self, Game, Move, Player, Position, Roll};
@@ -21,13 +21,14 @@ use crate::terminal::{Duplex, Terminal};
 pub(crate) async fn converse(
     terminal: &mut Terminal<impl Duplex>,
     house: &House,
-    peer: Option<SocketAddr>,
-) {
+    caller: Option<Caller>,
+) -> Leave {
     // The session outlives the future that may unwind, so it ends in order after a panic too.
-    let mut session = Session::new(terminal, house, peer);
+    let mut session = Session::new(terminal, house, caller);
     let ended = AssertUnwindSafe(session.run()).catch_unwind().await;
     let Err(leave) = ended.unwrap_or(Err(Leave::Panic));
     session.end(leave);
+    leave
 }
 
 impl<S: Duplex> Session<'_, S> {

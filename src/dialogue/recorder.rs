@@ -13,29 +13,37 @@ use crate::leave::Leave;
 use crate::telemetry::Metrics;
 use crate::visit::{Outcome, Visit};
 
+/// Where a player comes from. The console has none.
+#[derive(Clone, Copy)]
+pub(crate) struct Caller {
+    pub(crate) peer: SocketAddr,
+    pub(crate) via: &'static str,
+}
+
 /// The session counts as active for as long as this lives.
 pub(super) struct Recorder<'a> {
     metrics: &'a Metrics,
     session: u64,
-    peer: Option<SocketAddr>,
+    caller: Option<Caller>,
     /// On this connection.
     wins: u64,
     losses: u64,
 }
 
 impl<'a> Recorder<'a> {
-    pub(super) fn new(metrics: &'a Metrics, session: u64, peer: Option<SocketAddr>) -> Self {
+    pub(super) fn new(metrics: &'a Metrics, session: u64, caller: Option<Caller>) -> Self {
         metrics.sessions.inc();
         metrics.active_sessions.inc();
-        Self { metrics, session, peer, wins: 0, losses: 0 }
+        Self { metrics, session, caller, wins: 0, losses: 0 }
     }
 
     pub(super) fn joined(&self, visit: &Visit, resumed: bool) {
         let (session, peer, name) =
-            (self.session, self.peer.map(field::display), visit.name.as_str());
+            (self.session, self.caller.map(|it| field::display(it.peer)), visit.name.as_str());
         // The seed and the id are strings, because JSON readers round large numbers.
         let (seed, visit) = (visit.seed.to_string(), format!("{:016x}", visit.id));
-        info!(message = "joined", session, peer, name, seed, visit, resumed);
+        let via = self.caller.map(|caller| caller.via);
+        info!(message = "joined", session, peer, name, seed, visit, resumed, via);
     }
 
     pub(super) fn event(&mut self, visit: &Visit, event: Event) {
@@ -87,7 +95,7 @@ impl<'a> Recorder<'a> {
     /// There is a `visit` if the player has joined.
     pub(super) fn closed(self, visit: Option<&Visit>, leave: Leave) {
         let Self { session, wins, losses, .. } = self;
-        let (peer, reason) = (self.peer.map(field::display), leave.label());
+        let (peer, reason) = (self.caller.map(|it| field::display(it.peer)), leave.label());
         match visit.map(|visit| visit.name.as_str()) {
             Some(name) => info!(message = "closed", session, name, wins, losses, reason),
             None => debug!(message = "left unnamed", session, peer, reason),

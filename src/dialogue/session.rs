@@ -1,11 +1,9 @@
 //! One connection's hold on a visit, and the three places where it tells what happens.
 
-use std::net::SocketAddr;
-
 use super::event::Event;
 use super::house::House;
 use super::narrator::Narrator;
-use super::recorder::Recorder;
+use super::recorder::{Caller, Recorder};
 use super::wording::{GOODBYE, code_line, explanation};
 use crate::leave::Leave;
 use crate::scores::Hold;
@@ -29,15 +27,15 @@ impl<'a, S: Duplex> Session<'a, S> {
     pub(super) fn new(
         terminal: &'a mut Terminal<S>,
         house: &'a House,
-        peer: Option<SocketAddr>,
+        caller: Option<Caller>,
     ) -> Self {
         Self {
             visit: Visit::new(house.rules.variant, house.rules.opponent),
-            code: peer.map(|_| Code::random()),
+            code: caller.map(|_| Code::random()),
             hold: None,
             terminal,
             house,
-            recorder: Recorder::new(&house.metrics, house.next_session(), peer),
+            recorder: Recorder::new(&house.metrics, house.next_session(), caller),
             last_game: false,
             heard_a_line: false,
         }

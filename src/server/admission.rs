@@ -16,8 +16,11 @@ use super::refusal::Refusal;
 /// Descriptors for the server itself: listeners, the runtime, the score file, metrics requests.
 const OWN_FILES: u64 = 32;
 const MOST_AT_THE_DOOR: u64 = 256;
+const MOST_IN_THE_LOBBY: u64 = 4096;
 
 pub(super) struct Admission {
+    /// How many web connections may be open that are not sessions yet.
+    pub(super) lobby_size: usize,
     max_sessions: u32,
     /// 0 is no limit.
     max_per_network: u32,
@@ -33,15 +36,18 @@ struct Taken {
 
 impl Admission {
     /// Raises the open-file limit, and lowers `max_sessions` if that is not enough.
-    pub(super) fn new(max_sessions: u32, max_per_network: u32) -> Arc<Self> {
+    pub(super) fn new(max_sessions: u32, max_per_network: u32, serves_web: bool) -> Arc<Self> {
+        let lobby = if serves_web { MOST_IN_THE_LOBBY } else { 0 };
         let open_files =
-            raise_open_file_limit(u64::from(max_sessions) + OWN_FILES + MOST_AT_THE_DOOR);
+            raise_open_file_limit(u64::from(max_sessions) + OWN_FILES + MOST_AT_THE_DOOR + lobby);
         let at_the_door = (open_files / 8).min(MOST_AT_THE_DOOR);
-        let room = open_files.saturating_sub(OWN_FILES + at_the_door).max(1);
+        let lobby = (open_files / 4).min(lobby);
+        let room = open_files.saturating_sub(OWN_FILES + at_the_door + lobby).max(1);
         if room < max_sessions.into() {
             warn!(open_files, max_sessions = room, "the open-file limit lowers max_sessions");
         }
         Arc::new(Self {
+            lobby_size: lobby as usize,
             max_sessions: max_sessions.min(room.try_into().unwrap_or(u32::MAX)),
             max_per_network,
             taken: Mutex::default(),
@@ -117,7 +123,7 @@ mod tests {
 
     #[test]
     fn seats_are_counted_by_network_and_leave_nothing_behind() {
-        let admission = Admission::new(4, 1);
+        let admission = Admission::new(4, 1, false);
         let enter = |address: &str| admission.seat()?.for_address(address.parse().unwrap());
         let mut seats = Vec::from(["192.0.2.1", "2001:db8::1", "2001:db8:0:1::1"].map(enter));
         assert_eq!(enter("::ffff:192.0.2.1").err(), Some(Refusal::AddressFull));

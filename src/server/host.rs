@@ -9,23 +9,20 @@ use tracing::warn;
 
 use super::admission::{Admission, Seat};
 use super::budgets::Budgets;
-use super::refusal::Refusal;
-use crate::dialogue::{GOODBYE, House, converse};
+use super::refusal::{FOREIGN_ORIGIN, Refusal};
+use super::transport::Transport;
+use crate::dialogue::{Caller, GOODBYE, House, converse};
+use crate::leave::Leave;
 use crate::shutdown::Shutdown;
-use crate::terminal::{Duplex, Limits, Terminal, Terms, Wire};
+use crate::terminal::{Limits, Terminal, Terms};
 use crate::warnings::Warnings;
 
 pub(crate) struct Config {
     pub(crate) max_sessions: u32,
     pub(crate) max_sessions_per_ip: u32,
     pub(crate) proxy_from: Vec<IpNet>,
+    pub(crate) web_proxy_from: Vec<IpNet>,
     pub(crate) limits: Limits,
-}
-
-/// A stream that a player can arrive on.
-pub(super) trait Transport: Duplex + Send + Sized + 'static {
-    /// Sends `text` to a newcomer, and closes, as well as that can be done without waiting.
-    fn dismiss(self, text: &str);
 }
 
 pub(super) struct Host {
@@ -42,13 +39,16 @@ pub(super) struct Host {
 }
 
 impl Host {
-    pub(super) fn new(config: Config, house: House) -> Arc<Self> {
-        house.metrics.refusals.declare(Refusal::ALL.map(Refusal::label));
+    pub(super) fn new(config: Config, house: House, serves_web: bool) -> Arc<Self> {
+        house
+            .metrics
+            .refusals
+            .declare(Refusal::ALL.map(Refusal::label).into_iter().chain([FOREIGN_ORIGIN]));
         let slowed = house.metrics.slowed.clone();
         let terms = Terms::new(config.limits.lines_per_second, config.max_sessions_per_ip, slowed);
         Arc::new(Self {
             budgets: Budgets::new(terms),
-            admission: Admission::new(config.max_sessions, config.max_sessions_per_ip),
+            admission: Admission::new(config.max_sessions, config.max_sessions_per_ip, serves_web),
             config,
             house,
             warnings: Warnings::new(),
@@ -59,9 +59,9 @@ impl Host {
     }
 
     /// Never waits, so that one connection cannot hold up the next.
-    pub(super) fn admit(
+    pub(super) fn admit<T: Transport>(
         self: &Arc<Self>,
-        stream: impl Transport,
+        stream: T,
         peer: SocketAddr,
         seat: Result<Seat, Refusal>,
     ) {
@@ -71,42 +71,49 @@ impl Host {
         };
         let budget = self.budgets.of(peer.ip());
         let mut terminal =
-            Terminal::new(Wire::network(stream), &self.config.limits, budget, &self.shutdown);
+            Terminal::new(stream.into_wire(), &self.config.limits, budget, &self.shutdown);
         let (host, talking) = (Arc::clone(self), self.talks.token());
         self.tasks.spawn(async move {
-            converse(&mut terminal, &host.house, Some(peer)).await;
+            let leave =
+                converse(&mut terminal, &host.house, Some(Caller { peer, via: T::VIA })).await;
             drop(talking);
             // Free the seat before the goodbye if possible, so that whoever reads it can come back.
             let place = host.admission.place_at_the_door();
             if place.is_some() {
                 drop(seat);
             }
-            Box::pin(terminal.into_wire().close(host.save_if_stopping())).await;
+            Box::pin(host.see_off(terminal, leave)).await;
         });
     }
 
-    /// The players of a stopping server go straight to another, where their codes must work.
-    async fn save_if_stopping(&self) {
-        if let Some(scores) = &self.house.scores
-            && self.shutdown.begun.is_cancelled()
-        {
-            scores.flush().await;
-        }
+    async fn see_off(&self, terminal: Terminal<impl Transport>, leave: Leave) {
+        let mut wire = terminal.into_wire();
+        wire.stream().will_close(Ok(leave));
+        // The players of a stopping server go straight to another, where their codes must work.
+        let saved = async {
+            if let Some(scores) = &self.house.scores
+                && self.shutdown.begun.is_cancelled()
+            {
+                scores.flush().await;
+            }
+        };
+        wire.close(saved).await;
     }
 
-    fn turn_away(&self, stream: impl Transport, peer: SocketAddr, refusal: Refusal) {
+    fn turn_away(&self, mut stream: impl Transport, peer: SocketAddr, refusal: Refusal) {
         let reason = refusal.label();
         self.house.metrics.refusals.count(reason);
         if let Some(suppressed) = self.warnings.permit() {
             warn!(%peer, reason, suppressed, "refused");
         }
+        stream.will_close(Err(refusal));
         let text = format!("{}\r\n{GOODBYE}\r\n", refusal.explanation());
         let Some(place) = self.admission.place_at_the_door() else {
             // In a storm there is no room to linger.
             return stream.dismiss(&text);
         };
         self.tasks.spawn(async move {
-            let mut wire = Wire::network(stream);
+            let mut wire = stream.into_wire();
             wire.screen().lines(&text);
             wire.close(async {}).await;
             drop(place);

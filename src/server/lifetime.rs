@@ -12,7 +12,7 @@ use tracing::{error, info, warn};
 use super::host::{Config, Host};
 use super::listener::Listeners;
 use super::signals::StopSignals;
-use super::{metrics_http, telnet};
+use super::{metrics_http, telnet, web};
 use crate::dialogue::House;
 use crate::scores::Keeper;
 
@@ -35,11 +35,15 @@ pub(crate) async fn run(
     config: Config,
     house: House,
 ) -> io::Result<Ending> {
-    let host = Host::new(config, house);
+    let host = Host::new(config, house, listeners.web.is_some());
     let mut open_ports = JoinSet::new();
     if let Some(listener) = listeners.metrics {
         info!(address = %listener.local_addr()?, "serving metrics");
         open_ports.spawn(metrics_http::serve(Arc::clone(&host), listener));
+    }
+    if let Some(listener) = listeners.web {
+        info!(address = %listener.local_addr()?, "serving web");
+        open_ports.spawn(web::serve(Arc::clone(&host), listener));
     }
     for listener in listeners.game {
         info!(address = %listener.local_addr()?, "listening");

@@ -29,8 +29,17 @@ pub(crate) struct BindError {
     error: io::Error,
 }
 
+/// Where the web port is.
+#[derive(Clone, Copy, serde::Serialize)]
+#[serde(untagged)]
+pub(crate) enum Endpoint {
+    Everywhere(u16),
+    At(SocketAddr),
+}
+
 pub(crate) struct Listeners {
     pub(super) game: Vec<TcpListener>,
+    pub(super) web: Option<TcpListener>,
     pub(super) metrics: Option<TcpListener>,
 }
 
@@ -39,6 +48,7 @@ impl Listeners {
     pub(crate) fn bind(
         addresses: &[SocketAddr],
         port: u16,
+        web: Option<Endpoint>,
         metrics: Option<SocketAddr>,
     ) -> Result<Self, BindError> {
         let bind_listed = |&address: &SocketAddr| {
@@ -50,7 +60,15 @@ impl Listeners {
             [] => vec![bind_everywhere(port)?],
             _ => addresses.iter().map(bind_listed).collect::<Result<_, _>>()?,
         };
-        Ok(Self { game, metrics: metrics.map(|address| bind(address, false)).transpose()? })
+        let web = web.map(|web| match web {
+            Endpoint::Everywhere(port) => bind_everywhere(port),
+            Endpoint::At(address) => bind(address, false),
+        });
+        Ok(Self {
+            game,
+            web: web.transpose()?,
+            metrics: metrics.map(|address| bind(address, false)).transpose()?,
+        })
     }
 }
 

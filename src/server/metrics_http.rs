@@ -1,53 +1,41 @@
 //! Serves `/metrics` over HTTP.
 
+use std::future::ready;
 use std::sync::Arc;
 use std::time::Duration;
 
-use hyper::header::CONTENT_TYPE;
-use hyper::server::conn::http1;
-use hyper::service::service_fn;
-use hyper::{Method, Request, Response, StatusCode};
-use hyper_util::rt::TokioIo;
+use hyper::{Method, Request, StatusCode};
 use tokio::net::TcpListener;
-use tokio::task::JoinHandle;
 
 use super::host::Host;
+use super::http::{Reply, answer, failure, reply};
 use super::listener::accept;
+use super::lobby::Lobby;
+use crate::dialogue::House;
 
 const MOST_CONNECTIONS: usize = 8;
 const CONNECTION_WAIT: Duration = Duration::from_secs(5);
-const MAX_REQUEST: usize = 16 << 10;
 
 pub(super) async fn serve(host: Arc<Host>, listener: TcpListener) {
-    let mut connections: Vec<JoinHandle<_>> = Vec::new();
-    while let Some((stream, _)) = accept(&host, &listener).await {
-        // The oldest makes way, so that idle connections cannot lock the scraper out.
-        connections.retain(|connection| !connection.is_finished());
-        if connections.len() == MOST_CONNECTIONS {
-            let oldest = connections.remove(0);
-            oldest.abort();
-            let _ = oldest.await;
-        }
+    let mut lobby = Lobby::new(MOST_CONNECTIONS, MOST_CONNECTIONS, CONNECTION_WAIT);
+    while let Some((mut stream, _)) = accept(&host, &listener).await {
         let host = Arc::clone(&host);
-        let service = service_fn(move |request| std::future::ready(respond(&host, &request)));
-        let connection = http1::Builder::new()
-            .keep_alive(false)
-            .half_close(true)
-            .max_buf_size(MAX_REQUEST)
-            .serve_connection(TokioIo::new(stream), service);
-        connections.push(tokio::spawn(tokio::time::timeout(CONNECTION_WAIT, connection)));
+        let scrape = async move {
+            answer(&mut stream, |request| ready(respond(&host.house, &request))).await;
+        };
+        lobby.enter(None, scrape).await;
     }
 }
 
-fn respond<B>(host: &Host, request: &Request<B>) -> hyper::http::Result<Response<String>> {
-    if let Some(scores) = &host.house.scores {
-        host.house.metrics.scores_unavailable.set((!scores.is_saving()).into());
+fn respond<B>(house: &House, request: &Request<B>) -> Reply {
+    if !matches!(
+        (request.method(), request.uri().path()),
+        (&Method::GET | &Method::HEAD, "/metrics")
+    ) {
+        return failure(StatusCode::NOT_FOUND, "Try GET /metrics");
     }
-    let response = Response::builder();
-    match (request.method(), request.uri().path()) {
-        (&Method::GET | &Method::HEAD, "/metrics") => response
-            .header(CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")
-            .body(host.house.metrics.render()),
-        _ => response.status(StatusCode::NOT_FOUND).body("Try GET /metrics\n".to_owned()),
+    if let Some(scores) = &house.scores {
+        house.metrics.scores_unavailable.set((!scores.is_saving()).into());
     }
+    reply("text/plain; version=0.0.4; charset=utf-8", house.metrics.render())
 }

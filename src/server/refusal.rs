@@ -1,5 +1,8 @@
 //! The reasons for turning a connection away.
 
+/// The `reason` for a WebSocket that another site's page asks for. It gets a 403, and no socket.
+pub(super) const FOREIGN_ORIGIN: &str = "origin";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Refusal {
     Full,

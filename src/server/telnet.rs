@@ -9,12 +9,20 @@ use tokio::net::{TcpListener, TcpStream};
 use tracing::debug;
 
 use super::address::is_proxy;
-use super::host::{Host, Transport};
+use super::host::Host;
 use super::listener::{accept, leftovers};
 use super::proxy::{Opening, read_opening};
 use super::refusal::Refusal;
+use super::transport::Transport;
+use crate::terminal::Wire;
 
 impl Transport for TcpStream {
+    const VIA: &'static str = "tcp";
+
+    fn into_wire(self) -> Wire<Self> {
+        Wire::network(self)
+    }
+
     fn dismiss(self, text: &str) {
         // A new socket's buffer is empty, so the text fits.
         let socket = SockRef::from(&self);

@@ -20,7 +20,7 @@ pub(crate) use codec::MAX_LINE;
 pub(crate) use limits::Limits;
 use pace::Pace;
 pub(crate) use screen::Screen;
-pub(crate) use wire::{Duplex, Wire};
+pub(crate) use wire::{Duplex, Wire, linger};
 
 use crate::leave::Leave;
 use crate::shutdown::Shutdown;

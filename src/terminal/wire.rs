@@ -36,9 +36,19 @@ impl<S: Duplex> Wire<S> {
         Self { frames, screen: Screen::new(b"\r\n") }
     }
 
+    /// CRLF, but no telnet: the stream carries only UTF-8.
+    pub(crate) fn text(stream: S) -> Self {
+        let frames = FramedRead::with_capacity(stream, LineCodec::new(false), READ_SIZE);
+        Self { frames, screen: Screen::new(b"\r\n") }
+    }
+
     /// No telnet, and plain newlines.
     pub(crate) fn console(stream: S) -> Self {
         Self { frames: FramedRead::new(stream, LineCodec::new(false)), screen: Screen::new(b"\n") }
+    }
+
+    pub(crate) fn stream(&mut self) -> &mut S {
+        self.frames.get_mut()
     }
 
     pub(crate) fn screen(&mut self) -> &mut Screen {
@@ -80,22 +90,24 @@ impl<S: Duplex> Wire<S> {
         .await;
     }
 
-    /// Sends the last words and the end of the stream, then reads until the client closes too.
-    /// Closing with input unread resets the connection, and a client that sees the reset first
-    /// never shows the goodbye.
+    /// Sends the last words and, a step later, the end of the stream.
     pub(crate) async fn close(mut self, before_the_end: impl Future) {
         if let Ok(Ok(())) = timeout(LAST_WRITE_WAIT, self.send()).await {
             before_the_end.await;
-            let stream = self.frames.get_mut();
-            let _ = stream.shutdown().await;
-            let drain = async {
-                let drained =
-                    tokio::io::copy(&mut stream.take(MOST_DRAINED), &mut tokio::io::sink()).await;
-                if let Ok(MOST_DRAINED) = drained {
-                    std::future::pending::<()>().await;
-                }
-            };
-            let _ = timeout(DRAIN_WAIT, drain).await;
+            linger(self.frames.get_mut()).await;
         }
     }
+}
+
+/// Ends the output, then reads until the client closes too. Closing with input unread resets the
+/// connection, and a client that sees the reset first never shows our last words.
+pub(crate) async fn linger(stream: &mut impl Duplex) {
+    let drain = async {
+        let _ = stream.shutdown().await;
+        let drained = tokio::io::copy(&mut stream.take(MOST_DRAINED), &mut tokio::io::sink()).await;
+        if let Ok(MOST_DRAINED) = drained {
+            std::future::pending::<()>().await;
+        }
+    };
+    let _ = timeout(DRAIN_WAIT, drain).await;
 }

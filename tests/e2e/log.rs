@@ -31,7 +31,7 @@ fn the_text_format_has_the_same_fields_and_no_color_in_a_pipe() {
     let visit = &events[0].split_once(" visit=").unwrap().1[..16];
     assert_eq!(
         events[0],
-        format!("joined session=1 peer={peer} {name} seed=1 visit={visit} resumed=false")
+        format!("joined session=1 peer={peer} {name} seed=1 visit={visit} resumed=false via=tcp")
     );
     assert_eq!(events[1], "roll session=1 game=1 player=human total=10");
     assert_eq!(events[3], "pile session=1 game=1 player=human stones=10");

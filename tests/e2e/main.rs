@@ -19,3 +19,4 @@ mod starting;
 mod stopping;
 mod support;
 mod transcripts;
+mod web;

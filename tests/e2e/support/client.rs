@@ -1,7 +1,10 @@
-//! A player on a plain socket.
+//! A player on a plain socket, or on a WebSocket.
 
-use std::io::{Read, Write};
+use std::io::{self, Read, Write};
 use std::net::{SocketAddr, TcpStream};
+
+use tokio_tungstenite::tungstenite::client::IntoClientRequest;
+use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
 
 use super::{PATIENCE, uninterrupted};
 
@@ -22,6 +25,8 @@ pub struct Client {
     pub answers: String,
     /// The latest code that the server gave. In all text, codes are masked.
     pub code: String,
+    pub socket: Option<WebSocket<TcpStream>>,
+    pub close_code: Option<u16>,
 }
 
 impl Client {
@@ -30,11 +35,64 @@ impl Client {
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
         stream.set_write_timeout(Some(PATIENCE)).unwrap();
         stream.set_nodelay(true).unwrap();
-        Self { stream, screen: String::new(), answers: String::new(), code: String::new() }
+        Self {
+            stream,
+            screen: String::new(),
+            answers: String::new(),
+            code: String::new(),
+            socket: None,
+            close_code: None,
+        }
+    }
+
+    /// Opens a WebSocket at `path`, with these extra headers. A refusal gives its HTTP status.
+    pub fn connect_web(
+        address: SocketAddr,
+        path: &str,
+        headers: &[(&'static str, &str)],
+    ) -> Result<Self, u16> {
+        let mut client = Self::connect(address);
+        let mut request = format!("ws://{address}{path}").into_client_request().unwrap();
+        for &(name, value) in headers {
+            request.headers_mut().insert(name, value.parse().unwrap());
+        }
+        match tungstenite::client(request, client.stream.try_clone().unwrap()) {
+            Ok((socket, _)) => client.socket = Some(socket),
+            Err(tungstenite::HandshakeError::Failure(tungstenite::Error::Http(refusal))) => {
+                return Err(refusal.status().into());
+            }
+            Err(error) => panic!("{error}"),
+        }
+        Ok(client)
     }
 
     pub fn send(&mut self, bytes: impl AsRef<[u8]>) {
-        self.stream.write_all(bytes.as_ref()).unwrap();
+        match &mut self.socket {
+            Some(socket) => {
+                socket.send(Message::text(str::from_utf8(bytes.as_ref()).unwrap())).unwrap()
+            }
+            None => self.stream.write_all(bytes.as_ref()).unwrap(),
+        }
+    }
+
+    /// One read's bytes, or one message's. None at the end of the stream.
+    fn receive(&mut self) -> io::Result<Vec<u8>> {
+        let Some(socket) = &mut self.socket else {
+            let mut piece = [0; 4096];
+            let size = uninterrupted(|| self.stream.read(&mut piece))?;
+            return Ok(piece[..size].to_vec());
+        };
+        loop {
+            match socket.read() {
+                Ok(Message::Text(text)) => return Ok(text.as_bytes().to_vec()),
+                Ok(Message::Close(frame)) => self.close_code = frame.map(|frame| frame.code.into()),
+                Ok(other) => assert!(other.is_ping() || other.is_pong(), "{other:?}"),
+                Err(tungstenite::Error::ConnectionClosed) => return Ok(Vec::new()),
+                Err(tungstenite::Error::Io(error))
+                    if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => return Err(io::Error::other(error)),
+            }
+        }
     }
 
     /// Types a line, and gives the reply up to the next prompt or the goodbye.
@@ -57,9 +115,8 @@ impl Client {
     pub fn until(&mut self, endings: &[&str]) -> String {
         let mut bytes = Vec::new();
         while !endings.iter().any(|ending| readable(&bytes).ends_with(ending)) {
-            let mut piece = [0; 4096];
-            match uninterrupted(|| self.stream.read(&mut piece)) {
-                Ok(size @ 1..) => bytes.extend_from_slice(&piece[..size]),
+            match self.receive() {
+                Ok(piece) if !piece.is_empty() => bytes.extend(piece),
                 end => panic!("{end:?} after:\n{}{}", self.screen, readable(&bytes)),
             }
         }
@@ -69,8 +126,8 @@ impl Client {
     /// Reads to a clean end of the stream. A reset fails the test.
     #[track_caller]
     pub fn until_closed(&mut self) -> String {
-        let mut bytes = Vec::new();
-        self.stream.read_to_end(&mut bytes).unwrap();
+        let pieces = std::iter::repeat_with(|| self.receive().unwrap());
+        let bytes: Vec<_> = pieces.take_while(|piece| !piece.is_empty()).flatten().collect();
         self.show(&bytes)
     }
 

@@ -1,6 +1,7 @@
 //! What the tests share.
 
 mod client;
+mod folder;
 mod program;
 pub mod referee;
 mod server;
@@ -8,7 +9,10 @@ mod server;
 use std::io;
 use std::time::{Duration, Instant};
 
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
 pub use client::{Client, Style, code_line};
+pub use folder::{Folder, top};
 pub use program::{
     Process, failure, installed, nimatron, nimatron_after, output, play, project_file,
 };
@@ -19,6 +23,9 @@ pub const PATIENCE: Duration = Duration::from_secs(60);
 
 /// The human starts this seed's first game.
 pub const HUMAN_STARTS: &str = "--seed=1";
+
+/// Serves the pages and `/ws` on a free port.
+pub const WEB: &str = "--web-listen=127.0.0.1:0";
 
 /// Asks until `probe` gives something, for the changes that no event announces.
 #[track_caller]
@@ -54,4 +61,10 @@ pub fn assert_goodbye(text: &str, reason: &str) {
     let before = text.strip_suffix("\r\nGoodbye!\r\n");
     let line = before.unwrap_or_else(|| panic!("no goodbye in:\n{text}")).rsplit("\r\n").next();
     assert_has(line.unwrap(), reason);
+}
+
+/// For a test with more connections than the usual 1,024 descriptors allow.
+pub fn raise_open_file_limit() {
+    let limit = getrlimit(Resource::Nofile);
+    setrlimit(Resource::Nofile, Rlimit { current: limit.maximum, ..limit }).unwrap();
 }

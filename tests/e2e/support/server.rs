@@ -116,6 +116,17 @@ impl Server {
         address_in(&self.event("serving metrics"))
     }
 
+    pub fn web_address(&self) -> SocketAddr {
+        address_in(self.logged("serving web")[0])
+    }
+
+    /// A client on `/ws` that has been asked for its name.
+    pub fn visit_web(&self) -> Client {
+        let mut client = Client::connect_web(self.web_address(), "/ws", &[]).unwrap();
+        client.until_prompt();
+        client
+    }
+
     /// The value of one series, like `nimatron_games_total{winner="human"}`.
     pub fn metric(&mut self, series: &str) -> u64 {
         let response = scrape(self.metrics_address(), "/metrics");

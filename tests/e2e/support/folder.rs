@@ -1,0 +1,64 @@
+//! A state folder.
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use rusqlite::Connection;
+use serde_json::Value;
+use tempfile::TempDir;
+
+use super::{Client, PATIENCE, Server, eventually, nimatron, output};
+
+pub struct Folder(pub TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    /// With a score file that holds what `sql` puts in it.
+    pub fn holding(sql: &str) -> Self {
+        let folder = Self::new();
+        folder.server(&[]).stop();
+        folder.database().execute_batch(sql).unwrap();
+        folder
+    }
+
+    pub fn file(&self) -> PathBuf {
+        self.0.path().join("scores.db")
+    }
+
+    pub fn database(&self) -> Connection {
+        let database = Connection::open(self.file()).unwrap();
+        database.busy_timeout(PATIENCE).unwrap();
+        database
+    }
+
+    pub fn command(&self, args: &[&str]) -> Command {
+        let mut command = nimatron(args);
+        command.arg("--state-dir").arg(self.0.path());
+        command
+    }
+
+    pub fn server(&self, args: &[&str]) -> Server {
+        Server::spawn(&mut self.command(args))
+    }
+
+    pub fn scores(&self, args: &[&str]) -> Value {
+        serde_json::from_str(&output(self.command(&["scores", "--json"]).args(args), b"")).unwrap()
+    }
+
+    pub fn report(&self) -> Vec<Value> {
+        serde_json::from_str(&output(&mut self.command(&["report", "--json"]), b"")).unwrap()
+    }
+
+    pub fn games(&self) -> u64 {
+        let board = &self.scores(&[])["random"];
+        board["human_wins"].as_u64().unwrap() + board["nimatron_wins"].as_u64().unwrap()
+    }
+}
+
+/// The reply to `/top` or `/recent`, once a busy machine has let it be up to date.
+pub fn top(client: &mut Client, command: &str) -> String {
+    eventually(|| Some(client.answer(command)).filter(|reply| !reply.contains("may be missing")))
+}

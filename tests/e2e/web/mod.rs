@@ -1,0 +1,4 @@
+//! The web port, without a browser.
+
+mod requests;
+mod sockets;
