@@ -135,3 +135,8 @@ pub(super) fn write_help(screen: &mut Screen) {
         screen.line(format_args!("  {:22}{help}", format!("/{command} {}", takes.usage())));
     }
 }
+
+#[cfg(test)]
+pub(super) fn words() -> impl Iterator<Item = &'static str> {
+    COMMANDS.iter().map(|(word, ..)| *word)
+}

@@ -1,17 +1,18 @@
 //! The dialogue over an in-memory pipe, with time paused.
 
+use std::cell::RefCell;
 use std::io;
 use std::pin::Pin;
 use std::task::{Context, Poll};
 use std::time::Duration;
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+use proptest::test_runner::{RngSeed, TestRunner};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt, ReadBuf, duplex, join, split};
 use tokio::time::{Instant, sleep};
 use tokio_util::io::InspectWriter;
 
-use super::{House, HouseRules, converse};
+use super::{House, HouseRules, command, converse};
 use crate::game::{Opponent, Variant};
 use crate::shutdown::Shutdown;
 use crate::telemetry::Metrics;
@@ -125,15 +126,24 @@ async fn closing_is_bounded_whether_or_not_the_client_reads() {
     }
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+/// Answers for every prompt, every command but the one that adds color, and noise.
+fn typing() -> impl Strategy<Value = Vec<u8>> {
+    let argument =
+        "| on| off| line| inline| clever| perfect| misere| wythoff| rows| 00000-00000| x";
+    let commands = command::words().filter(|&word| word != "color").collect::<Vec<_>>().join("|");
+    let answer = r"([123y]|1[0-9]|(a|b|c|d|ab)[1-4])\n";
+    let noise = r"[\r\n]|(?s:.)|(?-u:[\x00-\x02\x05-\xfe])";
+    let piece =
+        format!(r"{answer}|{answer}|{answer}|/?({commands})({argument})\n|/color off\n|{noise}");
+    proptest::string::bytes_regex(&format!("({piece}){{0,200}}")).unwrap()
+}
 
-    #[test]
-    fn whatever_comes_without_iac_only_plain_text_goes_back(
-        input in proptest::string::bytes_regex(
-            r"([\r\n]|[123y]\n|10\n|/[a-z]{0,3}|(?s:.)|(?-u:[\x00-\x02\x05-\xfe])){0,80}",
-        ).unwrap(),
-    ) {
+#[test]
+fn whatever_comes_without_iac_only_plain_text_goes_back() {
+    let mut runner =
+        TestRunner::new(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() });
+    let everything = RefCell::new(String::new());
+    let property = |input: Vec<u8>| {
         let mut runtime = tokio::runtime::Builder::new_current_thread();
         let runtime = runtime.enable_time().start_paused(true).build().unwrap();
         let (_, writes) = runtime.block_on(run(&[(Duration::ZERO, &input)]));
@@ -141,6 +151,21 @@ proptest! {
         let text = String::from_utf8(writes.concat()).unwrap();
         prop_assert!(!text.replace("\r\n", "").contains(char::is_control));
         prop_assert!(text.ends_with("Goodbye!\r\n") && !text.contains("I am sorry"));
+        everything.borrow_mut().push_str(&text);
+        Ok(())
+    };
+    runner.run(&typing(), property).unwrap();
+    // The property is worth only as much as the inputs reach.
+    for reached in [
+        "Congratulations",
+        "Hint: take",
+        "from both",
+        "figures: ",
+        "Stones left",
+        "no such code",
+        "now end their",
+    ] {
+        assert!(everything.borrow().contains(reached), "{reached}");
     }
 }
 

@@ -135,3 +135,21 @@ pub(super) fn leftovers(listener: TcpListener) -> impl Iterator<Item = (TcpStrea
         },
     )
 }
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn an_accepted_socket_gives_up_on_a_dead_peer_in_two_minutes() {
+        let listener = bind((Ipv4Addr::LOCALHOST, 0).into(), false).unwrap();
+        let _client = TcpStream::connect(listener.local_addr().unwrap()).await.unwrap();
+        let (stream, _) = listener.accept().await.unwrap();
+        let socket = socket2::SockRef::from(&stream);
+        let probing =
+            socket.tcp_keepalive_interval().unwrap() * socket.tcp_keepalive_retries().unwrap();
+        assert!(socket.keepalive().unwrap());
+        assert_eq!(socket.tcp_keepalive_time().unwrap() + probing, Duration::from_mins(2));
+        assert_eq!(socket.tcp_user_timeout().unwrap(), Some(Duration::from_mins(2)));
+    }
+}

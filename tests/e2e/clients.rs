@@ -4,14 +4,14 @@ use std::process::Command;
 
 use rexpect::session::{PtySession, spawn_command};
 
-use crate::support::{HUMAN_STARTS, PATIENCE, Server, Style, assert_has, installed};
+use crate::support::{HUMAN_STARTS, PATIENCE, Server, Style, assert_has, installed, project_file};
 
 fn open(command_line: &str, server: &Server) -> Option<PtySession> {
     let command_line = command_line.replace("PORT", &server.address.port().to_string());
     let mut words = command_line.split(' ');
     let mut command = Command::new(installed(words.next().unwrap())?);
     let home = env!("CARGO_TARGET_TMPDIR");
-    command.args(words).env("HOME", home);
+    command.args(words).env("HOME", home).env("TERM", "vt100");
     Some(spawn_command(command, Some(PATIENCE.as_millis() as u64)).unwrap())
 }
 
@@ -95,5 +95,22 @@ fn ctrl_c_in_telnet_shows_the_goodbye_and_returns_to_the_shell() {
         terminal.exp_string("): ").unwrap();
         press(&mut terminal, "\x03");
         assert_has(&terminal.exp_eof().unwrap(), "Goodbye!");
+    }
+}
+
+#[test]
+fn tf5_shows_the_prompts_after_the_manuals_command() {
+    let command = "/send /prompts line";
+    assert_has(&project_file("docs/playing.md"), &format!("`{command}`"));
+    let server = Server::start(&[HUMAN_STARTS]);
+    let Some(mut terminal) = open("tf5 -v 127.0.0.1 PORT", &server) else { return };
+    terminal.exp_string("To continue later").unwrap();
+    for (keys, shown) in [
+        (command, "Prompts now end their line."),
+        ("ada", "in the pile? (10-50):"),
+        ("10", "do you take? (1-3):"),
+    ] {
+        press(&mut terminal, &format!("{keys}\r"));
+        terminal.exp_string(shown).unwrap();
     }
 }

@@ -1,6 +1,6 @@
 //! The commands that every player has, and the display.
 
-use crate::support::{Client, HUMAN_STARTS, Server, Style, assert_goodbye, assert_has};
+use crate::support::{Client, Folder, HUMAN_STARTS, Server, Style, assert_goodbye, assert_has};
 
 /// A client at each of the four prompts. The server's first seed lets the human start.
 fn at_every_prompt(server: &Server) -> [Client; 4] {
@@ -67,14 +67,33 @@ fn at_a_turn_every_command_works_without_its_slash() {
 
 #[test]
 fn help_lists_every_command_and_each_one_works() {
-    let server = Server::start(&[]);
+    let folder = Folder::new();
+    let server = folder.server(&[]);
     let mut client = server.join("ada");
     let help = client.answer("/help");
     let words: Vec<_> = help.split_whitespace().filter(|word| word.starts_with('/')).collect();
     let all = "/help /rules /score /pile /top /recent /opponent /variant /hint /review /color /picture /prompts /resume /quit";
     assert_eq!(words.join(" "), all);
-    for word in words {
-        assert!(!client.answer(word).contains("no such command"));
+    let uses = [
+        ("", "/resume [CODE]"),
+        ("", "last stone wins"),
+        ("", "Score: Ada 0"),
+        ("", "Playing: classic"),
+        (" clever", "against clever: players 0"),
+        ("", "1 person is playing"),
+        (" perfect", "against perfect"),
+        (" rows", "four rows"),
+        ("", "Hint: "),
+        ("", "no finished game"),
+        (" off", "Color is off"),
+        (" off", "picture is off"),
+        (" inline", "now inline"),
+        ("", "To continue later"),
+        ("", "Goodbye"),
+    ];
+    assert_eq!(words.len(), uses.len());
+    for (word, (argument, effect)) in words.into_iter().zip(uses) {
+        assert_has(&client.answer(&format!("{word}{argument}")), effect);
     }
     assert_goodbye(&client.screen, "Score: Ada 0, Nimatron 0");
 }

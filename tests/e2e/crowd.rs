@@ -7,7 +7,7 @@ use std::time::Duration;
 use socket2::SockRef;
 
 use crate::support::referee::judge;
-use crate::support::{HUMAN_STARTS, Server, Style, code_line, play};
+use crate::support::{HUMAN_STARTS, Server, Style, assert_fields, code_line, play};
 
 #[test]
 fn two_hundred_players_agree_with_a_referee_and_with_the_log() {
@@ -46,9 +46,7 @@ fn two_hundred_players_agree_with_a_referee_and_with_the_log() {
         assert_eq!(logged.len(), expected.len());
         for (logged, expected) in logged.iter().zip(&expected) {
             assert_eq!(logged["level"], "INFO");
-            for (field, value) in expected.as_object().unwrap() {
-                assert_eq!(logged[field], *value, "{logged} should have {expected}");
-            }
+            assert_fields(logged, expected);
         }
     }
 }

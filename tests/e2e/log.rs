@@ -62,6 +62,24 @@ fn rust_log_filters_and_nameless_visitors_show_only_at_debug() {
     }
 }
 
+#[test]
+fn a_rust_log_that_names_nothing_of_ours_is_ignored_with_a_warning() {
+    for filter in [
+        "warning",
+        "verbose",
+        "true",
+        "\"info\"",
+        "hyper=debug",
+        "nimatron::game_server=info",
+        "nimatron=loud",
+    ] {
+        let mut server = Server::spawn(nimatron(&[]).env("RUST_LOG", filter));
+        assert_eq!(server.event("RUST_LOG is ignored")["level"], "WARN", "{filter}");
+        server.join("ada");
+        server.event("joined");
+    }
+}
+
 /// Plays some hundreds of games at once, and tells how many moves they had.
 fn play_a_flood(server: &Server) -> usize {
     let mut client = server.join("ada");

@@ -1,6 +1,8 @@
 //! The real binary, over real sockets and through real clients.
 
+mod budget;
 mod bytes;
+mod class;
 mod clients;
 mod coach;
 mod commands;
@@ -12,6 +14,7 @@ mod limits;
 mod log;
 mod monitoring;
 mod proxy;
+mod resuming;
 mod scores;
 mod seeds;
 mod settings;
@@ -19,4 +22,5 @@ mod starting;
 mod stopping;
 mod support;
 mod transcripts;
+mod variants;
 mod web;

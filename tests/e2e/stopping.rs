@@ -2,7 +2,9 @@
 
 use rustix::process::Signal;
 
-use crate::support::{Client, Server, Style, assert_goodbye, assert_has, nimatron_after};
+use crate::support::{
+    Client, PATIENCE, Server, Style, assert_goodbye, assert_has, nimatron, nimatron_after,
+};
 
 /// Far longer than any test waits, so an exit proves that the server did not sit out its grace.
 const LONG_GRACE: &str = "--shutdown-grace=1h";
@@ -72,4 +74,31 @@ fn under_nohup_a_hangup_is_ignored() {
     server.process.signal(Signal::HUP);
     server.join("ada").finish_game(Style::ToWin);
     server.stop();
+}
+
+#[test]
+fn other_signals_are_logged_and_change_nothing() {
+    let mut server = Server::start(&[]);
+    let mut ada = server.join("ada");
+    let signals = [(Signal::HUP, "SIGHUP"), (Signal::USR1, "SIGUSR1"), (Signal::USR2, "SIGUSR2")];
+    for (index, (signal, name)) in signals.into_iter().enumerate() {
+        server.process.signal(signal);
+        assert_eq!(server.nth_event("signal ignored", index)["signal"], name);
+    }
+    ada.finish_game(Style::ToWin);
+    assert!(server.visit().screen.ends_with("name? ") && !ada.screen.contains("shutting down"));
+}
+
+#[test]
+fn a_hangup_stops_a_server_that_logs_to_a_terminal() {
+    let command = nimatron(&["--listen=127.0.0.1:0", "--no-scores", "--shutdown-grace=0s"]);
+    let mut terminal =
+        rexpect::session::spawn_command(command, Some(PATIENCE.as_millis() as u64)).unwrap();
+    terminal.exp_string("listening address=").unwrap();
+    let mut ada = Client::connect(terminal.read_line().unwrap().parse().unwrap());
+    ada.until_prompt();
+    terminal.process_mut().signal(rexpect::process::Signal::SIGHUP).unwrap();
+    assert_goodbye(&ada.until_closed(), "shutting down");
+    terminal.exp_string("stopping signal=SIGHUP").unwrap();
+    terminal.exp_string("stopped").unwrap();
 }

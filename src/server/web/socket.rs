@@ -205,3 +205,29 @@ impl<S: Duplex + Send + 'static> Transport for Socket<S> {
         let _ = self.shutdown().now_or_never();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use tokio::io::{AsyncReadExt, duplex};
+
+    use super::*;
+
+    #[tokio::test(start_paused = true)]
+    async fn a_peer_is_pinged_every_25_seconds_and_is_gone_when_it_has_missed_two() {
+        for answered in [0, 10] {
+            let (near, far) = duplex(1000);
+            let (mut socket, start) = (Socket::new(near, Vec::new()).await, Instant::now());
+            let mut peer = WebSocketStream::from_raw_socket(far, Role::Client, None).await;
+            let answering = async {
+                for _ in 0..answered {
+                    assert!(peer.next().await.unwrap().unwrap().is_ping());
+                    peer.flush().await.unwrap();
+                }
+            };
+            // The pongs give the reader nothing, so they cannot renew its idle time-out.
+            let (read, ()) = tokio::join!(socket.read_u8(), answering);
+            assert_eq!(read.unwrap_err().kind(), ErrorKind::TimedOut);
+            assert_eq!(start.elapsed().as_secs(), 25 * (answered + 3));
+        }
+    }
+}

@@ -1,7 +1,5 @@
 //! What is counted, and how it is shown.
 
-use std::fs;
-
 use serde_json::{Value, json};
 
 use super::{Folder, play_one_game, top};
@@ -91,6 +89,21 @@ fn past_100_000_rows_the_least_recently_seen_go_but_none_of_a_best_ten() {
 }
 
 #[test]
+fn a_flood_of_names_pushes_out_its_own_rows_and_is_logged() {
+    // Fifty old players of a few games, then a flood of one game each, whose last rows have none.
+    let folder = Folder::holding(
+        "WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < 100040)
+         INSERT INTO players SELECT 'random', 'N' || n, n > 50 AND n <= 95000, 3 * (n <= 50), 0, n FROM numbers;",
+    );
+    let mut server = folder.server(&[]);
+    play_one_game(&server, "ada");
+    assert_eq!(server.event("score file pruned")["count"], 41);
+    let scores = folder.scores(&[]);
+    let kept: std::collections::HashSet<_> = names(&scores["random"]).into_iter().collect();
+    assert!((1..=100_040).filter(|n| !kept.contains(&*format!("N{n}"))).eq(51..=91));
+}
+
+#[test]
 fn a_name_of_quotes_and_sql_stays_text_and_can_be_removed_in_any_case() {
     let folder = Folder::new();
     let server = folder.server(&[]);
@@ -111,14 +124,4 @@ fn a_name_of_quotes_and_sql_stays_text_and_can_be_removed_in_any_case() {
     }
     assert_eq!(names(&folder.scores(&[])["random"]), ["Ada"]);
     assert_eq!(folder.games(), 4);
-}
-
-#[test]
-fn a_version_1_file_opens_whole() {
-    let folder = Folder::new();
-    fs::write(folder.file(), include_bytes!("../../fixtures/scores-v1.db")).unwrap();
-    folder.server(&[]).stop();
-    let expected: Value =
-        serde_json::from_str(include_str!("../../fixtures/scores-v1.json")).unwrap();
-    assert_eq!(folder.scores(&[]), expected);
 }

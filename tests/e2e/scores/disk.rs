@@ -1,6 +1,7 @@
 //! Where the file is, and what happens when the disk or the process lets it down.
 
-use std::{fs, thread};
+use std::process::Stdio;
+use std::{fs, io, thread};
 
 use rustix::process::{Resource, Rlimit, Signal, prlimit};
 
@@ -38,7 +39,13 @@ fn nothing_is_created_by_no_scores_or_by_looking() {
     let mut server = folder.server(&["--no-scores"]);
     play_one_game(&server, "ada");
     server.stop();
-    for args in [&["scores"][..], &["scores", "--json"], &["scores", "remove", "ada"]] {
+    for args in [
+        &["scores"][..],
+        &["scores", "--json"],
+        &["scores", "remove", "ada"],
+        &["scores", "hide", "ada"],
+        &["report"],
+    ] {
         let error = failure(&mut folder.command(args));
         assert_has(&error, &format!("{}: there is no score file", folder.file().display()));
     }
@@ -136,11 +143,16 @@ fn a_locked_file_is_retried_and_stops_neither_the_start_nor_a_game() {
 #[test]
 fn a_file_that_stays_locked_does_not_prevent_the_exit() {
     let folder = Folder::new();
-    let mut server = folder.server(&[]);
+    let mut server =
+        Server::spawn(folder.command(&["--metrics-listen=127.0.0.1:0"]).stderr(Stdio::piped()));
+    assert_eq!(server.metric("nimatron_scores_unavailable"), 0);
     let lock = folder.database();
     lock.execute_batch("BEGIN EXCLUSIVE").unwrap();
     play_one_game(&server, "ada");
+    eventually(|| (server.metric("nimatron_scores_unavailable") == 1).then_some(()));
     server.stop();
+    let stderr = io::read_to_string(server.process.0.stderr.take().unwrap()).unwrap();
+    assert_eq!(stderr, "nimatron: stopped with scores unsaved\n");
     assert_eq!(server.event("stopping with scores unsaved")["level"], "ERROR");
 }
 

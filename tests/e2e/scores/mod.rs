@@ -2,6 +2,7 @@
 
 mod boards;
 mod disk;
+mod formats;
 
 use crate::support::{Folder, Server, Style, top};
 

@@ -162,6 +162,17 @@ impl Client {
         self.answer(&answer.to_string())
     }
 
+    /// Takes a turn in any variant, keeping a win if `well`, and otherwise letting it go.
+    pub fn move_in(&mut self, variant: &str, well: bool) -> String {
+        self.answer(&super::rules::answer(variant, &self.screen, well))
+    }
+
+    pub fn finish_in(&mut self, variant: &str, well: bool) {
+        while self.in_game() {
+            self.move_in(variant, well);
+        }
+    }
+
     /// Plays the current game out, and tells whether the player won.
     pub fn finish_game(&mut self, style: Style) -> bool {
         while self.in_game() {

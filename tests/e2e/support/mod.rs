@@ -4,6 +4,7 @@ mod client;
 mod folder;
 mod program;
 pub mod referee;
+pub mod rules;
 mod server;
 
 use std::io;
@@ -47,6 +48,14 @@ pub fn uninterrupted<T>(mut read: impl FnMut() -> io::Result<T>) -> io::Result<T
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
             result => return result,
         }
+    }
+}
+
+/// `actual` has each of the fields of `expected`.
+#[track_caller]
+pub fn assert_fields(actual: &serde_json::Value, expected: &serde_json::Value) {
+    for (field, value) in expected.as_object().unwrap() {
+        assert_eq!(actual[field], *value, "{actual} should have {expected}");
     }
 }
 

@@ -6,17 +6,19 @@ use std::process::{ChildStdout, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 
+use parking_lot::Mutex;
 use rustix::process::Signal;
 use serde_json::Value;
 
-use super::{Client, PATIENCE, Process, nimatron};
+use super::{Client, PATIENCE, Process, eventually, nimatron};
 
 pub struct Server {
     pub process: Process,
     pub address: SocketAddr,
     /// The events read so far.
     pub log: Vec<Value>,
-    events: Receiver<String>,
+    /// Locked only so that threads can share the server.
+    events: Mutex<Receiver<String>>,
 }
 
 impl Server {
@@ -43,7 +45,7 @@ impl Server {
         loop {
             log.push(parse(&lines.next().expect("the server did not start").unwrap()));
             if let Some(event) = log.last().filter(|event| event["message"] == "listening") {
-                let (address, events) = (address_in(event), mpsc::channel().1);
+                let (address, events) = (address_in(event), mpsc::channel().1.into());
                 return (Self { process, address, log, events }, lines);
             }
         }
@@ -51,7 +53,7 @@ impl Server {
 
     pub fn follow(&mut self, lines: Lines<BufReader<ChildStdout>>) {
         let (sender, events) = mpsc::channel();
-        self.events = events;
+        self.events = events.into();
         thread::spawn(move || lines.map_while(Result::ok).try_for_each(|line| sender.send(line)));
     }
 
@@ -60,7 +62,7 @@ impl Server {
     pub fn nth_event(&mut self, message: &str, index: usize) -> Value {
         let mut seen = self.logged(message).len();
         while seen <= index {
-            let Ok(line) = self.events.recv_timeout(PATIENCE) else {
+            let Ok(line) = self.events.get_mut().recv_timeout(PATIENCE) else {
                 panic!("no {message:?} in {:?}", self.log);
             };
             let event = parse(&line);
@@ -93,6 +95,16 @@ impl Server {
         client
     }
 
+    /// A client that has given this code, and what it was told.
+    pub fn resume(&self, code: &str) -> (Client, String) {
+        let mut client = self.visit();
+        // A loaded machine can make the disk look busy.
+        let reply = eventually(|| {
+            Some(client.answer(&format!("/resume {code}"))).filter(|it| !it.contains("try again"))
+        });
+        (client, reply)
+    }
+
     /// Sends SIGTERM, and returns when the ports are closed.
     pub fn begin_to_stop(&mut self) {
         self.process.signal(Signal::TERM);
@@ -103,7 +115,7 @@ impl Server {
     #[track_caller]
     pub fn finish(&mut self) {
         assert_eq!(self.process.wait().code(), Some(0));
-        self.log.extend(self.events.iter().map(|line| parse(&line)));
+        self.log.extend(self.events.get_mut().iter().map(|line| parse(&line)));
     }
 
     #[track_caller]

@@ -1,0 +1,245 @@
+//! The report, `/recent`, the board's data, and hiding names.
+
+use std::thread;
+
+use serde_json::{Value, json};
+
+use crate::support::rules::{VARIANTS, figures};
+use crate::support::{
+    Folder, HUMAN_STARTS, Server, WEB, assert_fields, assert_has, eventually, failure, output,
+    scrape, top,
+};
+
+const ROWS: &str = "--variant=rows";
+
+fn board(server: &Server, query: &str) -> Value {
+    let response = scrape(server.web_address(), &format!("/board.json?{query}"));
+    serde_json::from_str(response.split_once("\r\n\r\n").unwrap().1).unwrap()
+}
+
+fn names(lines: &[Value]) -> Vec<&str> {
+    lines.iter().map(|line| line["name"].as_str().unwrap()).collect()
+}
+
+/// Plays one game of rows and leaves. It is saved when this returns.
+fn play(server: &Server, name: &str, well: bool) {
+    let mut client = server.join(name);
+    client.finish_in("rows", well);
+    client.answer("n");
+    top(&mut server.visit(), "/top");
+}
+
+#[test]
+fn the_figures_agree_with_the_transcripts_through_hints_a_resume_and_a_hang_up() {
+    let folder = Folder::new();
+    let mut server = folder.server(&[HUMAN_STARTS]);
+    let mut client = server.visit();
+    let mut expected = Vec::new();
+    for variant in VARIANTS {
+        client.answer(&format!("/variant {variant}"));
+        client.screen.clear();
+        client.answer(if expected.is_empty() { "ada" } else { "y" });
+        for turn in 0..60 {
+            if !client.in_game() {
+                client.answer("y");
+            }
+            (0..[0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 2][turn % 11])
+                .for_each(|_| drop(client.answer("/hint")));
+            if turn % 33 == 3 {
+                let seen = client.screen.clone();
+                client = server.resume(&client.code).0;
+                client.screen.insert_str(0, &seen);
+            }
+            client.move_in(variant, turn % 7 != 5);
+        }
+        if variant != "rows" {
+            client.finish_in(variant, true);
+        } else if !client.in_game() {
+            client.answer("y");
+            client.move_in(variant, true);
+        }
+        let counted = figures(variant, "Ada", &client.screen);
+        let Value::Object(it) = &counted else { panic!() };
+        let summary = format!(
+            "Your {variant} figures: found {} of {} chances, best run {}, hints {}.",
+            it["found"], it["chances"], it["best_run"], it["hints"]
+        );
+        assert_eq!(client.answer("/review").lines().rev().nth(1), Some(&*summary));
+        expected.push(counted);
+    }
+    assert!(client.in_game());
+    drop((client, server.join("never moved")));
+    server.stop();
+
+    let report = folder.report();
+    assert_eq!(report.len(), 4);
+    for counted in expected {
+        assert_fields(
+            report.iter().find(|line| line["variant"] == counted["variant"]).unwrap(),
+            &counted,
+        );
+    }
+}
+
+#[test]
+fn a_lesson_of_120_from_one_address_half_on_the_web() {
+    let folder = Folder::new();
+    let mut server = folder.server(&[HUMAN_STARTS, WEB, "--metrics-listen=127.0.0.1:0"]);
+    let mut class: Vec<_> = (0..120)
+        .map(|seat| if seat % 2 == 0 { server.visit() } else { server.visit_web() })
+        .collect();
+    let name = |seat: usize| format!("Emma {}", seat / 2);
+    thread::scope(|scope| {
+        for (seat, student) in class.iter_mut().enumerate() {
+            scope.spawn(move || {
+                student.answer(&name(seat));
+                for _ in 0..6 {
+                    student.finish_in("classic", seat % 3 == 0);
+                    student.answer("y");
+                }
+            });
+        }
+    });
+    let mut counted: Vec<_> = class
+        .iter()
+        .enumerate()
+        .map(|(seat, it)| figures("classic", &name(seat), &it.screen))
+        .collect();
+    let reached = counted.iter().filter(|line| line["best_run"].as_u64() >= Some(15)).count();
+    assert!((30..=40).contains(&reached), "{reached}");
+    assert_has(&top(&mut class[0], "/recent"), "120 people are playing now.");
+    assert_fields(
+        &board(&server, ""),
+        &json!({"playing": 120, "players": 120, "reached_goal": reached}),
+    );
+    assert_eq!(server.metric("nimatron_slowed_total"), 0);
+
+    let mut report = folder.report();
+    assert!(report.iter().rev().is_sorted_by_key(|line| line["best_run"].as_u64()));
+    report.iter_mut().for_each(|line| {
+        line.as_object_mut().unwrap().retain(|key, _| counted[0].get(key).is_some())
+    });
+    [&mut report, &mut counted].into_iter().for_each(|lines| lines.sort_by_key(Value::to_string));
+    assert_eq!(report, counted);
+}
+
+#[test]
+fn the_csv_keeps_names_as_text_and_no_report_holds_a_code() {
+    let folder = Folder::new();
+    let server = folder.server(&[ROWS]);
+    let report = |args: &[&str]| output(folder.command(&["report"]).args(args), b"");
+    let head =
+        "\u{feff}name,variant,started,last_played,wins,losses,hints,chances,found,best_run\r\n";
+    assert_eq!((report(&["--csv"]), report(&["--json"])), (head.to_owned(), "[]\n".to_owned()));
+    let cells = [
+        ("=HYPERLINK(\"x\",\"a\")", r#""'=Hyperlink(""X"",""A"")""#),
+        ("-2+a", "\"'-2+A\""),
+        ("@sum(a1)", "\"'@Sum(A1)\""),
+        ("1e5", "\"'1e5\""),
+        ("a;=1+1", "\"A;=1+1\""),
+        ("zoë", "\"Zoë\""),
+    ];
+    let codes = cells.map(|(typed, _)| {
+        let mut client = server.join(typed);
+        client.move_in("rows", true);
+        client.answer("/quit");
+        client.code
+    });
+    top(&mut server.visit(), "/top");
+
+    let csv = report(&["--csv"]);
+    assert!(csv.starts_with(head) && csv.lines().count() == 7);
+    for (_, cell) in cells {
+        let (_, rest) = csv.split_once(&format!("\r\n{cell},\"rows\",\"")).expect(cell);
+        assert!(humantime::parse_rfc3339(&rest[..20]).is_ok());
+        assert!(rest[20..].lines().next().unwrap().ends_with("Z\",0,0,0,1,1,1"));
+    }
+    assert!(names(&folder.report()).contains(&"-2+A"));
+    let all = csv + &report(&["--json"]) + &report(&[]);
+    assert!(codes.iter().all(|code| !all.contains(code)));
+    assert_has(
+        &failure(&mut folder.command(&["report", "--csv", "--json"])),
+        "cannot be used with",
+    );
+}
+
+#[test]
+fn lines_leave_recent_after_an_hour_and_the_report_after_90_days() {
+    let folder = Folder::new();
+    let mut server = folder.server(&[ROWS]);
+    for (name, hours) in
+        [("Now", 0), ("Earlier", 2), ("Last Term", 89 * 24), ("Last Year", 91 * 24)]
+    {
+        play(&server, name, true);
+        let age = format!(
+            "UPDATE lines SET last_played = last_played - {hours} * 3600000 WHERE name = '{name}'"
+        );
+        folder.database().execute_batch(&age).unwrap();
+    }
+    assert_eq!(folder.report().len(), 3);
+    let recently = output(&mut folder.command(&["report", "--since=1h"]), b"");
+    assert!(recently.lines().count() == 2 && recently.ends_with("  Now\n"), "{recently}");
+    let mut visitor = server.visit();
+    let recent = top(&mut visitor, "/recent");
+    assert!(recent.contains("  Now\r\n") && !recent.contains("Earlier"), "{recent}");
+    visitor.answer("/variant classic");
+    assert_has(&top(&mut visitor, "/recent"), "at classic\r\nNobody");
+
+    server.stop();
+    play(&folder.server(&[ROWS]), "next", true);
+    assert_eq!(
+        folder.database().query_row("SELECT count(*) FROM lines", [], |row| row.get(0)),
+        Ok(4)
+    );
+}
+
+#[test]
+fn the_board_filters_by_variant_and_start_before_it_counts() {
+    let folder = Folder::new();
+    let server = folder.server(&[ROWS, WEB]);
+    let mut earlier = server.join("earlier");
+    let since =
+        eventually(|| Some(board(&server, "since=now")).filter(|it| it["playing"] == 0))["since"]
+            .clone();
+    earlier.finish_in("rows", true);
+    let mut later = server.join("later");
+    later.finish_in("rows", false);
+    let everyone = eventually(|| Some(board(&server, "")).filter(|it| it["players"] == 2));
+    assert_eq!(names(everyone["best"].as_array().unwrap()), ["Earlier", "Later"]);
+
+    let new_class = board(&server, &format!("variant=rows&since={since}"));
+    assert_fields(&new_class, &json!({"players": 1, "playing": 1, "since": since}));
+    assert_eq!(names(new_class["best"].as_array().unwrap()), ["Later"]);
+    assert_fields(&board(&server, "variant=classic"), &json!({"players": 0, "playing": 2}));
+}
+
+#[test]
+fn hiding_keeps_names_from_players_now_and_later_and_deletes_nothing() {
+    let folder = Folder::new();
+    let server = folder.server(&[HUMAN_STARTS, ROWS, WEB]);
+    let scores = |args: &[&str]| output(folder.command(&["scores"]).args(args), b"");
+    (1..=10).for_each(|number| play(&server, &format!("visit o’spam.example {number}"), true));
+    play(&server, "ada", false);
+    let mut visitor = server.visit();
+    let mut shows = |name: &str| {
+        [top(&mut visitor, "/top"), top(&mut visitor, "/recent"), board(&server, "").to_string()]
+            .map(|it| it.contains(name))
+    };
+    assert_eq!(shows("Ada"), [false, false, true]);
+
+    scores(&["hide", "O'SPAM.ex"]);
+    play(&server, "new o'spam.example", true);
+    eventually(|| (shows("Spam") == [false; 3]).then_some(()));
+    assert_eq!(shows("Ada"), [true; 3]);
+    assert_eq!(scores(&["hide"]), "O'SPAM.ex\n");
+    assert_has(&scores(&[ROWS]), "New O'Spam.Example");
+    assert_eq!(folder.report().len(), 12);
+
+    assert_has(&failure(&mut folder.command(&["scores", "hide", " "])), "would hide everybody");
+    assert_has(&failure(&mut folder.command(&["scores", "unhide", "ada"])), "is not hidden");
+    scores(&["unhide", "o’spam.EX"]);
+    eventually(|| (shows("Spam") == [true; 3]).then_some(()));
+    assert_eq!(scores(&["hide"]), "");
+    scores(&["remove", "ADA"]);
+    assert!(!names(&folder.report()).contains(&"Ada"));
+}

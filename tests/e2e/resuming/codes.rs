@@ -1,0 +1,149 @@
+//! Giving a code, and who then holds the visit.
+
+use std::sync::Barrier;
+use std::thread;
+
+use crate::support::{
+    Folder, HUMAN_STARTS, Server, Style, assert_fields, assert_goodbye, assert_has, code_line,
+    nimatron, play, scrape,
+};
+
+#[test]
+fn a_resume_shows_where_things_stand_at_every_prompt() {
+    let server = Server::start(&[HUMAN_STARTS]);
+    let mut ada = server.join("ada");
+    let welcome = format!("Welcome back, Ada.\r\n{}", code_line());
+    for (answers, score, rest) in [
+        (&[][..], 0, "How many stones in the pile? (10-50): "),
+        (&["10", "3"], 0, "Stones left: 6\r\n  ooooo o\r\nHow many stones do you take? (1-3): "),
+        (&["2", "2", "n"], 1, "One more game? (Y/N): "),
+        (&["/quit"], 1, "One more game? (Y/N): "),
+    ] {
+        answers.iter().for_each(|answer| drop(ada.answer(answer)));
+        let code = ada.code.clone();
+        drop(ada);
+        let reply;
+        (ada, reply) = server.resume(&code);
+        assert_eq!(
+            reply,
+            format!(
+                "{welcome}Score: Ada {score}, Nimatron 0\r\nPlaying: classic against random\r\n{rest}"
+            )
+        );
+        assert_eq!(ada.code, code);
+    }
+}
+
+#[test]
+fn a_code_works_however_it_is_typed_and_is_never_logged() {
+    let mut server =
+        Server::spawn(nimatron(&["--metrics-listen=127.0.0.1:0"]).env("RUST_LOG", "trace"));
+    let code = server.join("ada").code;
+    let misread = code.to_lowercase().replace('-', "").replace('0', "o").replace('1', "l");
+    for typed in [
+        format!("RESUME {misread}"),
+        format!(" /Resume  {code} "),
+        code.clone(),
+        code.replace('-', ""),
+        format!("\\resume {code}"),
+    ] {
+        assert!(server.visit().answer(&typed).starts_with("Welcome back, Ada."), "{typed}");
+    }
+    let metrics = scrape(server.metrics_address(), "/metrics");
+    server.stop();
+    let told = format!("{:?}{metrics}", server.log).to_uppercase().replace('-', "");
+    assert!(!told.contains(&code.replace('-', "")));
+}
+
+#[test]
+fn what_is_no_code() {
+    let server = Server::start(&[]);
+    let mut client = server.visit();
+    let own = client.code.clone();
+    for typed in [
+        "/resume 00000-00000",
+        "resume 0000000000",
+        "/resume soon",
+        &format!("/resume {own}"),
+        &own,
+    ] {
+        assert!(client.answer(typed).starts_with("That is invalid: no such code"), "{typed}");
+    }
+    assert_eq!(client.answer("/resume"), code_line() + "What is your name? ");
+    assert!(client.answer("resume writer").starts_with("Welcome Resume Writer "));
+    assert!(client.answer("/resume").starts_with(&code_line()));
+    assert_eq!(client.code, own);
+    for typed in [format!("/resume {own}"), format!("resume {own}")] {
+        assert!(
+            client.answer(&typed).starts_with("That is invalid: a code goes at the name prompt.")
+        );
+    }
+    for name in ["Christophe", "Sarah-Grace"] {
+        assert_has(&server.join(name).screen, &format!("Welcome {name} "));
+    }
+    let console = play(HUMAN_STARTS, "/resume\n/resume 00000-00000\n");
+    assert!(console.contains("no such code") && !console.contains("To continue later"));
+}
+
+#[test]
+fn the_log_ties_a_visits_sessions_together_and_a_resume_takes_no_seed() {
+    let mut server = Server::start(&[HUMAN_STARTS]);
+    let mut ada = server.join("ada");
+    ada.finish_game(Style::ToWin);
+    let (mut again, _) = server.resume(&ada.code);
+    assert_goodbye(&ada.until_closed(), "resumed on another connection");
+    again.answer("n");
+    server.join("bob");
+
+    let [first, second, bob] = [0, 1, 2].map(|index| server.nth_event("joined", index));
+    assert_fields(
+        &second,
+        &serde_json::json!({"name": "Ada", "seed": "1", "visit": first["visit"], "resumed": true}),
+    );
+    assert_fields(&bob, &serde_json::json!({"seed": "2", "resumed": false}));
+    assert_ne!(bob["visit"], first["visit"]);
+    assert_fields(
+        &server.nth_event("closed", 0),
+        &serde_json::json!({"wins": 1, "reason": "resumed"}),
+    );
+    assert_fields(
+        &server.nth_event("closed", 1),
+        &serde_json::json!({"wins": 0, "reason": "done"}),
+    );
+}
+
+#[test]
+fn a_time_out_gives_the_code_before_the_reason() {
+    let server = Server::start(&["--idle-timeout=1s"]);
+    let mut ada = crate::support::Client::connect(server.address);
+    ada.send("ada\n");
+    assert_has(&ada.until_closed(), &format!("): \r\n{}You have been idle", code_line()));
+}
+
+#[test]
+fn of_claims_made_at_once_just_one_keeps_the_visit() {
+    let folder = Folder::new();
+    for server in [Server::start(&[HUMAN_STARTS]), folder.server(&[HUMAN_STARTS])] {
+        let mut ada = server.join("ada");
+        ada.answer("21");
+        let (start, code) = (Barrier::new(4), &ada.code);
+        let claimants = thread::scope(|scope| {
+            let claim = || {
+                start.wait();
+                server.resume(code).0
+            };
+            [(); 4].map(|()| scope.spawn(claim)).map(|claimant| claimant.join().unwrap())
+        });
+        let holders = claimants.into_iter().chain([ada]).filter_map(|mut client| {
+            assert!(client.screen.contains("ooooo ooooo ooooo ooooo o\r\n"), "{}", client.screen);
+            if !client.screen.ends_with("Goodbye!\r\n")
+                && client.answer("1").contains("Ada takes 1 stone, leaving 20.")
+            {
+                return Some(client);
+            }
+            assert_goodbye(&client.screen, "another connection");
+            None
+        });
+        assert_eq!(holders.count(), 1);
+    }
+}

@@ -1,0 +1,5 @@
+//! A visit outlives its connection and its server.
+
+mod codes;
+mod property;
+mod restarts;

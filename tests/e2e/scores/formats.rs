@@ -1,0 +1,73 @@
+//! Files of every released format open whole, and the first release can use a file of ours.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use super::{Folder, play_one_game, top};
+use crate::support::{assert_has, output};
+
+const FIRST_RELEASE: &[u8] = include_bytes!("../../fixtures/scores-v1.db");
+
+#[test]
+fn a_version_1_file_opens_whole() {
+    let folder = Folder::new();
+    fs::write(folder.file(), FIRST_RELEASE).unwrap();
+    folder.server(&[]).stop();
+    let expected: Value =
+        serde_json::from_str(include_str!("../../fixtures/scores-v1.json")).unwrap();
+    assert_eq!(folder.scores(&[]), expected);
+}
+
+#[test]
+fn a_version_1_file_reads_as_it_is_and_keeps_its_tables_and_version() {
+    let folder = Folder::new();
+    fs::write(folder.file(), FIRST_RELEASE).unwrap();
+    assert!(folder.report().is_empty());
+    assert_eq!(output(&mut folder.command(&["scores", "hide"]), b""), "");
+    assert_eq!(fs::read(folder.file()).unwrap(), FIRST_RELEASE);
+
+    let needs = "SELECT group_concat(sql), user_version, application_id
+        FROM sqlite_schema, pragma_user_version, pragma_application_id
+        WHERE name IN ('tallies', 'players', 'ranking', 'recency')";
+    let layout = || -> (String, i32, i32) {
+        folder.database().query_row(needs, [], |row| row.try_into()).unwrap()
+    };
+    let before = layout();
+    let mut server = folder.server(&[]);
+    play_one_game(&server, "ada");
+    server.stop();
+    assert_eq!((layout(), folder.report().len()), (before, 1));
+}
+
+#[test]
+fn a_name_over_todays_limit_still_shows_and_can_be_removed() {
+    let long = "क्ष्म्य".repeat(40);
+    let folder =
+        Folder::holding(&format!("INSERT INTO players VALUES ('random', '{long}', 1, 0, 1, 0)"));
+    assert_has(&top(&mut folder.server(&[]).visit(), "/top"), &long);
+    assert_has(&output(&mut folder.command(&["scores", "remove", &long]), b""), "Removed");
+}
+
+#[test]
+fn a_file_with_visits_lines_and_hidden_names_opens_whole() {
+    let folder = Folder::new();
+    fs::write(folder.file(), include_bytes!("../../fixtures/scores-v1-visits.db")).unwrap();
+    let expected: Value =
+        serde_json::from_str(include_str!("../../fixtures/scores-v1-visits.json")).unwrap();
+    // Its visits and lines would have expired by now.
+    let renew = "UPDATE visits SET seen = unixepoch() * 1000; UPDATE lines SET last_played = unixepoch() * 1000";
+    folder.database().execute_batch(renew).unwrap();
+
+    let server = folder.server(&[]);
+    let mut report = folder.report();
+    report.iter_mut().for_each(|line| drop(line.as_object_mut().unwrap().remove("last_played")));
+    assert_eq!(json!(report), expected["report"]);
+    assert_eq!(folder.scores(&["--variant=rows"]), expected["rows"]);
+    assert_eq!(output(&mut folder.command(&["scores", "hide"]), b""), "spam\n");
+    for visit in expected["visits"].as_array().unwrap() {
+        let (mut client, reply) = server.resume(visit["code"].as_str().unwrap());
+        assert_has(&reply, visit["resumed"].as_str().unwrap());
+        assert_eq!(client.answer(visit["answer"].as_str().unwrap()), visit["reply"]);
+    }
+}
