@@ -10,6 +10,6 @@ COPY --from=build /src/target/release/nimatron /usr/local/bin/nimatron
 USER 10001:10001
 ENV STATE_DIRECTORY=/var/lib/nimatron
 VOLUME /var/lib/nimatron
-EXPOSE 4000
+EXPOSE 4000 4080
 HEALTHCHECK --interval=30s --timeout=5s CMD ["nimatron", "health"]
 ENTRYPOINT ["nimatron"]

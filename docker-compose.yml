@@ -5,10 +5,12 @@ services:
     pull_policy: build
     ports:
       - "4000:4000"
+      - "4080:4080"
     # Variables rather than flags, so that the health check and `exec` see the same settings.
     environment:
       NIMATRON_CONFIG: /etc/nimatron/nimatron.toml
-      NIMATRON_SHUTDOWN_GRACE: 60s
+      NIMATRON_WEB_LISTEN: "4080"
+    # Only an upper bound. It has room for a shutdown_grace of up to 60 s, and the last save.
     stop_grace_period: 70s
     volumes:
       - ./config:/etc/nimatron:ro
