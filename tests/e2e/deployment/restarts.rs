@@ -1,51 +1,13 @@
-//! The shipped systemd unit and HAProxy configuration.
+//! A rolling restart of two servers behind HAProxy.
 
-use std::fs;
-use std::net::{SocketAddr, TcpListener, TcpStream};
-use std::os::unix::net::UnixDatagram;
-use std::process::Command;
+use std::net::SocketAddr;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::support::{
-    Client, PATIENCE, Process, Server, assert_has, eventually, installed, nimatron, output,
-    project_file, uninterrupted,
-};
-
-#[test]
-fn systemd_is_told_when_the_server_is_ready_and_when_it_stops() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("notify");
-    let socket = UnixDatagram::bind(&path).unwrap();
-    socket.set_read_timeout(Some(PATIENCE)).unwrap();
-    let next_message = || {
-        let mut message = [0; 64];
-        let size = uninterrupted(|| socket.recv(&mut message)).unwrap();
-        String::from_utf8_lossy(&message[..size]).into_owned()
-    };
-    let mut server = Server::spawn(nimatron(&[]).env("NOTIFY_SOCKET", &path));
-    assert_eq!(next_message(), "READY=1\n");
-    server.stop();
-    assert_eq!(next_message(), "STOPPING=1\n");
-}
-
-#[test]
-fn the_unit_is_valid_and_hardened() {
-    let Some(analyze) = installed("systemd-analyze") else { return };
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("nimatron.service");
-    // `verify` insists that the program exists.
-    let unit = project_file("config/nimatron.service");
-    fs::write(&path, unit.replace("/usr/local/bin/nimatron", env!("CARGO_BIN_EXE_nimatron")))
-        .unwrap();
-
-    let verified = Command::new(&analyze).arg("verify").arg(&path).output().unwrap();
-    let complaints = String::from_utf8_lossy(&verified.stderr);
-    assert!(verified.status.success() && !complaints.contains("nimatron"), "{complaints}");
-    let rate = ["security", "--offline=true", "--threshold=20"];
-    assert_has(&output(Command::new(&analyze).args(rate).arg(&path), b""), "Overall exposure");
-}
+use super::haproxy::config;
+use super::rig::{Proxy, free_address};
+use crate::support::{Client, PATIENCE, Server, assert_has, installed, uninterrupted};
 
 /// Plays whole games until `over`, and connects again after a goodbye. Gives the number of games.
 fn keep_playing(balancer: SocketAddr, over: impl Fn() -> bool) -> usize {
@@ -88,17 +50,9 @@ fn behind_haproxy_both_servers_restart_and_no_game_is_lost() {
         Server::start(&["--listen", listen, "--proxy-from=127.0.0.1", "--shutdown-grace=60s"])
     };
     let mut servers = ["127.0.2.1:0", "127.0.2.2:0"].map(start);
-    let balancer = TcpListener::bind("127.0.2.3:0").unwrap().local_addr().unwrap();
-    let config = project_file("config/haproxy.cfg")
-        .replace(":::4000", &balancer.to_string())
-        .replace("127.0.0.1:4001", &servers[0].address.to_string())
-        .replace("127.0.0.1:4002", &servers[1].address.to_string());
-    let file = tempfile::NamedTempFile::new().unwrap();
-    fs::write(&file, config).unwrap();
-    let _haproxy =
-        Process(Command::new(haproxy).args(["-q", "-db", "-f"]).arg(file.path()).spawn().unwrap());
-    let mut first =
-        eventually(|| TcpStream::connect(balancer).ok().map(|_| Client::connect(balancer)));
+    let balancer = free_address("127.0.2.3");
+    let _haproxy = Proxy::haproxy(&haproxy, &[config(balancer, &servers)], balancer);
+    let mut first = Client::connect(balancer);
     first.until_prompt();
     first.answer("first");
     first.answer("/quit");

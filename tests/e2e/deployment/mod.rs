@@ -1,0 +1,7 @@
+//! What is shipped for running a server: the unit, the image, the proxies and the manual's commands.
+
+mod docker;
+mod haproxy;
+mod restarts;
+mod rig;
+mod systemd;
