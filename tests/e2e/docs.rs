@@ -5,7 +5,7 @@ use std::process::Command;
 use crate::support::{HUMAN_STARTS, Server, assert_has, installed, output, project_file};
 
 /// The first fenced block of this kind after `heading`.
-fn block(path: &str, heading: &str, kind: &str) -> String {
+pub fn block(path: &str, heading: &str, kind: &str) -> String {
     let page = project_file(path);
     let (_, rest) =
         page.split_once(heading).unwrap().1.split_once(&format!("```{kind}\n")).unwrap();

@@ -2,6 +2,8 @@
 
 mod docker;
 mod haproxy;
+mod nginx;
 mod restarts;
 mod rig;
 mod systemd;
+mod tls;
