@@ -1,5 +1,6 @@
 //! What is shipped for running a server: the unit, the image, the proxies and the manual's commands.
 
+mod backup;
 mod docker;
 mod haproxy;
 mod nginx;
