@@ -1,5 +1,6 @@
 //! The real binary, over real sockets and through real clients.
 
+mod browser;
 mod budget;
 mod bytes;
 mod class;

@@ -1,11 +1,27 @@
 //! The pages' files, which are part of the binary.
 
 const HTML: &str = "text/html; charset=utf-8";
+const CSS: &str = "text/css; charset=utf-8";
+const JS: &str = "text/javascript; charset=utf-8";
 
-/// The content type and the text.
+/// The content type and the text. No path has a folder, so that relative addresses always hold.
 pub(super) fn find(path: &str) -> Option<(&'static str, &'static str)> {
     Some(match path {
         "/" => (HTML, include_str!("pages/index.html")),
+        "/base.css" => (CSS, include_str!("pages/base.css")),
+        "/game.css" => (CSS, include_str!("pages/game.css")),
+        "/connection.js" => (JS, include_str!("pages/connection.js")),
+        "/controls.js" => (JS, include_str!("pages/controls.js")),
+        "/dom.js" => (JS, include_str!("pages/dom.js")),
+        "/game.js" => (JS, include_str!("pages/game.js")),
+        "/lines.js" => (JS, include_str!("pages/lines.js")),
+        "/main.js" => (JS, include_str!("pages/main.js")),
+        "/table.js" => (JS, include_str!("pages/table.js")),
+        "/transcript.js" => (JS, include_str!("pages/transcript.js")),
+        "/icon.svg" => ("image/svg+xml", include_str!("pages/icon.svg")),
+        "/board" => (HTML, include_str!("pages/board.html")),
+        "/board.css" => (CSS, include_str!("pages/board.css")),
+        "/board.js" => (JS, include_str!("pages/board.js")),
         _ => return None,
     })
 }

@@ -8,9 +8,9 @@ use std::path::Path;
 use rustix::process::Signal;
 use socket2::{Domain, Socket, Type};
 
-use super::rig::{Proxy, edited, free_address};
+use super::rig::{Proxy, edited};
 use crate::support::{
-    Client, PATIENCE, Server, assert_has, eventually, installed, project_file,
+    Client, PATIENCE, Server, assert_has, eventually, free_address, installed, project_file,
     raise_open_file_limit, uninterrupted,
 };
 

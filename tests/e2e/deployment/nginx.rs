@@ -4,8 +4,10 @@ use std::fs;
 use std::net::SocketAddr;
 use std::process::Command;
 
-use super::rig::{Proxy, edited, free_address};
-use crate::support::{Client, Server, Style, WEB, assert_has, installed, project_file, scrape};
+use super::rig::{Proxy, edited};
+use crate::support::{
+    Client, Server, Style, WEB, assert_has, free_address, installed, project_file, scrape,
+};
 
 /// Where nginx connects from, so that the log can tell it from a player.
 const NGINX: &str = "127.0.4.2";

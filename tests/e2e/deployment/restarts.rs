@@ -6,8 +6,10 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::haproxy::config;
-use super::rig::{Proxy, free_address};
-use crate::support::{Client, PATIENCE, Server, assert_has, installed, uninterrupted};
+use super::rig::Proxy;
+use crate::support::{
+    Client, PATIENCE, Server, assert_has, free_address, installed, uninterrupted,
+};
 
 /// Plays whole games until `over`, and connects again after a goodbye. Gives the number of games.
 fn keep_playing(balancer: SocketAddr, over: impl Fn() -> bool) -> usize {

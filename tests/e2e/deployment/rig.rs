@@ -1,18 +1,13 @@
 //! Runs a proxy with its shipped configuration, moved to addresses of the test's own.
 
 use std::fs;
-use std::net::{SocketAddr, TcpListener, TcpStream};
+use std::net::{SocketAddr, TcpStream};
 use std::path::Path;
 use std::process::Command;
 
 use tempfile::TempDir;
 
 use crate::support::{Process, assert_has, eventually};
-
-/// Each test uses an `ip` of its own, where no other test's socket can take the freed port.
-pub fn free_address(ip: &str) -> SocketAddr {
-    TcpListener::bind((ip, 0)).unwrap().local_addr().unwrap()
-}
 
 /// Makes each replacement, and fails if one has nothing to replace.
 #[track_caller]

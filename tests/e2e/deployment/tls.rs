@@ -12,10 +12,11 @@ use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
 
 use super::haproxy::{config, dual_stack};
-use super::rig::{Proxy, edited, free_address};
+use super::rig::{Proxy, edited};
 use crate::docs::block;
 use crate::support::{
-    PATIENCE, Process, Server, WEB, assert_has, installed, output, project_file, uninterrupted,
+    PATIENCE, Process, Server, WEB, assert_has, free_address, installed, output, project_file,
+    uninterrupted,
 };
 
 const PLAYER: &str = "127.0.5.99";

@@ -8,6 +8,7 @@ pub mod rules;
 mod server;
 
 use std::io;
+use std::net::{SocketAddr, TcpListener};
 use std::time::{Duration, Instant};
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
@@ -15,7 +16,8 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 pub use client::{Client, Style, code_line};
 pub use folder::{Folder, top};
 pub use program::{
-    Process, failure, installed, nimatron, nimatron_after, output, play, project_file,
+    Process, failure, installed, installed_file, nimatron, nimatron_after, output, play,
+    project_file,
 };
 pub use server::{Server, scrape};
 
@@ -76,4 +78,9 @@ pub fn assert_goodbye(text: &str, reason: &str) {
 pub fn raise_open_file_limit() {
     let limit = getrlimit(Resource::Nofile);
     setrlimit(Resource::Nofile, Rlimit { current: limit.maximum, ..limit }).unwrap();
+}
+
+/// Each test uses an `ip` of its own, where no other test's socket can take the freed port.
+pub fn free_address(ip: &str) -> SocketAddr {
+    TcpListener::bind((ip, 0)).unwrap().local_addr().unwrap()
 }

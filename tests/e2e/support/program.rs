@@ -94,10 +94,19 @@ pub fn installed(program: &str) -> Option<PathBuf> {
     let folders = env::var("PATH").unwrap_or_default() + ":/usr/sbin";
     let found =
         env::split_paths(&folders).map(|folder| folder.join(program)).find(|path| path.is_file());
+    or_skip(found, program)
+}
+
+/// The same, for a file that npm puts in the project.
+pub fn installed_file(path: &str) -> Option<String> {
+    or_skip(fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).ok(), path)
+}
+
+fn or_skip<T>(found: Option<T>, name: &str) -> Option<T> {
     if found.is_none() {
-        assert!(!env::var("CI").is_ok_and(|ci| ci == "true"), "{program} is not installed");
+        assert!(!env::var("CI").is_ok_and(|ci| ci == "true"), "{name} is not installed");
         // Not `eprintln!`, which the test harness would hide.
-        let _ = writeln!(io::stderr(), "skipped: this test needs {program}");
+        let _ = writeln!(io::stderr(), "skipped: this test needs {name}");
     }
     found
 }

@@ -1,0 +1,53 @@
+// Finds and makes elements. Strings only ever become text.
+
+/** @param {string} id */
+export function byId(id) {
+	const element = document.getElementById(id);
+	if (!element) throw new Error(`The page has no #${id}.`);
+	return element;
+}
+
+/**
+ * @param {string} tag
+ * @param {Record<string, string>} attributes
+ * @param {(Node | string)[]} children
+ */
+export function make(tag, attributes, ...children) {
+	const element = document.createElement(tag);
+	for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+	element.append(...children);
+	return element;
+}
+
+/** @type {Map<string, string>} */
+const drawnFrom = new Map();
+
+/**
+ * Refills an element only if `data` has changed, so that focus and animations are left alone.
+ * @param {string} id
+ * @param {unknown} data
+ * @param {() => (Node | string)[]} children
+ */
+export function fill(id, data, children = () => [String(data)]) {
+	const key = JSON.stringify(data);
+	if (drawnFrom.get(id) !== key) byId(id).replaceChildren(...children());
+	drawnFrom.set(id, key);
+}
+
+/** The tab's storage. A browser may forbid it, and then only a reload loses anything. */
+export const memory = {
+	/** @param {string} key */
+	get(key) {
+		try {
+			return sessionStorage.getItem(location.pathname + key) ?? "";
+		} catch {
+			return "";
+		}
+	},
+	/** @param {string} key @param {string} value */
+	set(key, value) {
+		try {
+			sessionStorage.setItem(location.pathname + key, value);
+		} catch {}
+	},
+};
