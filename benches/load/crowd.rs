@@ -1,20 +1,21 @@
 //! The driver: many players on one thread, who play real games by reading the prompts.
 
-use std::io::{self, ErrorKind, Read, Write};
-use std::net::SocketAddr;
+use std::io::{self, ErrorKind, Read};
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use hdrhistogram::Histogram;
-use mio::net::TcpStream;
 use mio::{Events, Interest, Poll, Token};
 use rand::random_range;
-use socket2::SockRef;
+
+use crate::line::{Door, Line};
 
 const PATIENCE: Duration = Duration::from_secs(30);
 
 struct Player {
-    stream: TcpStream,
+    line: Line,
+    /// The command that resumes this visit.
+    resume: Option<String>,
     heard: String,
     /// What to say next. Empty while the server's reply is outstanding.
     answer: String,
@@ -22,7 +23,8 @@ struct Player {
 }
 
 pub struct Crowd {
-    address: SocketAddr,
+    /// Players take these in turn.
+    doors: Vec<Door>,
     poll: Poll,
     events: Events,
     players: Vec<Player>,
@@ -37,9 +39,9 @@ pub struct Crowd {
 
 impl Crowd {
     /// Connects `size` players at once, and returns when each has given a name and has a prompt.
-    pub fn join(address: SocketAddr, size: usize) -> io::Result<Self> {
+    pub fn join(doors: &[Door], size: usize) -> io::Result<Self> {
         let mut crowd = Self {
-            address,
+            doors: doors.to_vec(),
             poll: Poll::new()?,
             events: Events::with_capacity(1024),
             players: Vec::new(),
@@ -54,14 +56,26 @@ impl Crowd {
 
     /// Puts newcomers in these places. Whoever was there hangs up.
     pub fn connect(&mut self, places: Range<usize>) -> io::Result<()> {
+        self.arrive(places, false)
+    }
+
+    /// Those in these places hang up, and come back by the next door with their codes.
+    pub fn resume(&mut self, places: Range<usize>) -> io::Result<()> {
+        self.arrive(places, true)
+    }
+
+    fn arrive(&mut self, places: Range<usize>, resuming: bool) -> io::Result<()> {
         for index in places.clone() {
-            let mut stream = TcpStream::connect(self.address)?;
-            stream.set_nodelay(true)?;
-            // Leaving by a reset keeps this machine's ports out of TIME_WAIT for the next run.
-            SockRef::from(&stream).set_linger(Some(Duration::ZERO))?;
-            self.poll.registry().register(&mut stream, Token(index), Interest::READABLE)?;
+            let mut line =
+                Line::connect(self.doors[(index + usize::from(resuming)) % self.doors.len()])?;
+            self.poll.registry().register(&mut line.stream, Token(index), Interest::READABLE)?;
             let player = Player {
-                stream,
+                line,
+                resume: self
+                    .players
+                    .get(index)
+                    .filter(|_| resuming)
+                    .and_then(|it| it.resume.clone()),
                 heard: String::new(),
                 answer: String::new(),
                 asked_at: Instant::now(),
@@ -71,9 +85,17 @@ impl Crowd {
                 None => self.players.push(player),
             }
             self.outstanding += 1;
+            // The web port takes only so many handshakes from one address at once.
+            if index % 1000 == 999 && self.doors.iter().any(|door| matches!(door, Door::Web(_))) {
+                self.settle()?;
+            }
         }
         self.settle()?;
         for index in places {
+            if resuming {
+                let player = &mut self.players[index];
+                player.answer = player.resume.clone().ok_or(io::Error::other("no code"))?;
+            }
             self.answer(index, Instant::now())?;
         }
         self.settle()
@@ -116,7 +138,7 @@ impl Crowd {
     fn answer(&mut self, index: usize, due: Instant) -> io::Result<()> {
         let player = &mut self.players[index];
         player.asked_at = due;
-        player.stream.write_all(player.answer.as_bytes())?;
+        player.line.send(&player.answer)?;
         player.answer.clear();
         self.outstanding += 1;
         Ok(())
@@ -140,14 +162,20 @@ impl Crowd {
         for event in &self.events {
             let index = event.token().0;
             let player = &mut self.players[index];
-            let size = match player.stream.read(&mut input) {
+            let size = match player.line.stream.read(&mut input) {
                 Ok(0) => return Err(io::Error::other(format!("dropped after {:?}", player.heard))),
                 Err(error) if error.kind() == ErrorKind::WouldBlock => continue,
                 result => result?,
             };
-            player.heard += str::from_utf8(&input[..size]).map_err(io::Error::other)?;
+            player.line.hear(&input[..size], &mut player.heard)?;
             if let Some(answer) = answer_to(&player.heard, index) {
-                if player.heard.starts_with("That is invalid") {
+                if player.resume.is_none() {
+                    let command =
+                        player.heard.split_once("type: ").and_then(|it| it.1.lines().next());
+                    player.resume = Some(format!("{}\r\n", command.unwrap_or_default()));
+                } else if player.heard.starts_with("That is invalid")
+                    || player.heard.starts_with("I cannot")
+                {
                     return Err(io::Error::other(player.heard.clone()));
                 }
                 let waited = player.asked_at.elapsed().as_micros() as u64;
@@ -165,7 +193,7 @@ impl Crowd {
 }
 
 /// A random legal answer, if `heard` ends in a prompt.
-fn answer_to(heard: &str, player: usize) -> Option<String> {
+pub fn answer_to(heard: &str, player: usize) -> Option<String> {
     // The textbook server's codec ends prompts with a newline too.
     let heard = heard.trim_end_matches('\n');
     if heard.ends_with("name? ") {

@@ -1,14 +1,17 @@
 //! The benchmark. `docs/performance.md` explains the method. It needs Linux and two cores.
 //!
 //! `cargo bench` runs all of it, `cargo bench -- busy` the scenarios with that word in their
-//! name, and `cargo bench -- soak` the ten-minute soak.
+//! name, and `stop`, `neighbours` or `soak` that part alone. The ten-minute soak is never implied.
 
 mod crowd;
 mod floor;
+mod line;
+mod neighbours;
 mod process;
 mod report;
 mod scenarios;
 mod soak;
+mod stop;
 mod textbook;
 
 use std::io;
@@ -32,6 +35,9 @@ fn main() -> io::Result<()> {
         // `cargo test --all-targets` runs this too, and wants no timing.
         _ if !args.iter().any(|arg| arg == "--bench") => Ok(()),
         "soak" => soak::run(),
+        "stop" => stop::run(),
+        "neighbours" => neighbours::run(),
+        "" => compare("").and_then(|()| stop::run()).and_then(|()| neighbours::run()),
         word => compare(word),
     }
 }
@@ -42,12 +48,14 @@ fn compare(word: &str) -> io::Result<()> {
         for round in 1..=*rounds {
             eprintln!("{name}: round {round} of {rounds}");
             // Rotated, so that none always runs in the wake of the same other.
-            let mut contenders = Contender::ALL;
-            contenders.rotate_left(round % Contender::ALL.len());
+            let mut contenders = Contender::all();
+            let count = contenders.len();
+            contenders.rotate_left(round % count);
             for contender in contenders {
-                let mut server = contender.start(&["--max-lines-per-second=0"])?;
+                let mut server =
+                    contender.start(&["--max-lines-per-second=0", "--max-sessions-per-ip=0"])?;
                 let (figures, moves) = scenario(&server)?;
-                server.stop_and_audit(moves)?;
+                server.stop_and_audit(moves, &[])?;
                 report.add(name, contender, figures);
             }
         }

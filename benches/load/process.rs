@@ -1,8 +1,10 @@
 //! Starts a server as a process on a core of its own, and reads its costs from `/proc`.
 
+use std::env;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
 use std::net::SocketAddr;
+use std::path::PathBuf;
 use std::process::{Child, Command};
 use std::sync::LazyLock;
 use std::thread::sleep;
@@ -11,6 +13,8 @@ use std::time::Duration;
 use rustix::process::{Pid, Signal, kill_process};
 use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 use tempfile::TempDir;
+
+use crate::line::Door;
 
 /// The server's core, and the driver's.
 static CORES: LazyLock<[CpuSet; 2]> = LazyLock::new(|| {
@@ -23,105 +27,120 @@ static CORES: LazyLock<[CpuSet; 2]> = LazyLock::new(|| {
     })
 });
 
+/// Names another build of Nimatron, to measure in the same run.
+const BASELINE: &str = "NIMATRON_BASELINE";
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Contender {
     Floor,
     Textbook,
-    NimatronText,
-    NimatronJson,
+    Baseline,
+    Text,
+    Json,
+    Web,
 }
 
 impl Contender {
-    pub const ALL: [Self; 4] =
-        [Self::Floor, Self::Textbook, Self::NimatronText, Self::NimatronJson];
+    pub fn all() -> Vec<Self> {
+        let mut all =
+            vec![Self::Floor, Self::Textbook, Self::Baseline, Self::Text, Self::Json, Self::Web];
+        all.retain(|&it| it != Self::Baseline || env::var_os(BASELINE).is_some());
+        all
+    }
 
-    /// Nimatron runs with its defaults, except for `flags` and the per-address limit.
+    /// Nimatron runs with its defaults, except for `flags`.
     pub fn start(self, flags: &[&str]) -> io::Result<Server> {
         let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
-        let yardstick = |name| {
-            let mut command = Command::new(std::env::current_exe()?);
-            command.arg(name);
-            io::Result::Ok(command)
-        };
-        let nimatron = |format| {
-            let mut command = Command::new(env!("CARGO_BIN_EXE_nimatron"));
-            command.args([
-                "--listen=127.0.0.1:0",
-                "--max-sessions-per-ip=0",
-                "--log-format",
-                format,
-            ]);
-            command.args(flags).arg("--state-dir").arg(folder.path());
-            command
-        };
-        let mut command = match self {
-            Self::Floor => yardstick("serve-floor")?,
-            Self::Textbook => yardstick("serve-textbook")?,
-            Self::NimatronText => nimatron("text"),
-            Self::NimatronJson => nimatron("json"),
-        };
+        let mut command = Command::new(match self {
+            Self::Floor | Self::Textbook => env::current_exe()?,
+            Self::Baseline => env::var_os(BASELINE).unwrap_or_default().into(),
+            Self::Text | Self::Json | Self::Web => env!("CARGO_BIN_EXE_nimatron").into(),
+        });
+        command.args(match self {
+            Self::Floor => &["serve-floor"][..],
+            Self::Textbook => &["serve-textbook"],
+            Self::Baseline | Self::Text => &[],
+            Self::Json => &["--log-format=json"],
+            Self::Web => &["--web-listen=127.0.0.1:0"],
+        });
+        command.arg("--listen=127.0.0.1:0").args(flags).arg("--state-dir").arg(folder.path());
         command.env_clear().env("NO_COLOR", "1").stdout(File::create(folder.path().join("log"))?);
 
         sched_setaffinity(None, &CORES[0])?;
         let child = command.spawn()?;
         sched_setaffinity(None, &CORES[1])?;
-        let mut server =
-            Server { contender: self, child, folder, address: ([127, 0, 0, 1], 0).into() };
-        server.address.set_port(server.announced_port()?);
+        let (child, address) = (Reaped(child), ([127, 0, 0, 1], 0).into());
+        let mut server = Server { contender: self, child, folder, address, web: None };
+        server.address = server.announced("listening")?;
+        if self == Self::Web {
+            server.web = Some(server.announced("serving web")?);
+        }
         Ok(server)
     }
 }
 
 pub struct Server {
     contender: Contender,
-    child: Child,
+    child: Reaped,
     folder: TempDir,
     pub address: SocketAddr,
+    pub web: Option<SocketAddr>,
 }
 
 impl Server {
-    fn announced_port(&self) -> io::Result<u16> {
+    /// The address in the log's line with this message.
+    fn announced(&self, message: &str) -> io::Result<SocketAddr> {
         for _ in 0..1000 {
-            let log = fs::read_to_string(self.folder.path().join("log"))?;
-            let port =
-                log.split_once("127.0.0.1:").and_then(|(_, rest)| rest.split_once(['"', '\n']));
-            if let Some((port, _)) = port {
-                return port.parse().map_err(io::Error::other);
+            let log = fs::read_to_string(self.file("log"))?;
+            let rest = log
+                .split_once(message)
+                .and_then(|(_, rest)| rest.find("127.").map(|at| &rest[at..]));
+            if let Some((address, _)) = rest.and_then(|rest| rest.split_once(['"', '\n'])) {
+                return address.parse().map_err(io::Error::other);
             }
             sleep(Duration::from_millis(10));
         }
         Err(io::Error::other("the server did not start"))
     }
 
+    pub fn file(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    /// Where this contender's players come in.
+    pub fn door(&self) -> Door {
+        self.web.map_or(Door::Tcp(self.address), Door::Web)
+    }
+
     /// User and system time, of all its threads.
     pub fn cpu_time(&self) -> io::Result<Duration> {
         let mut nanoseconds = 0;
-        for thread in fs::read_dir(format!("/proc/{}/task", self.child.id()))? {
+        for thread in fs::read_dir(format!("/proc/{}/task", self.child.0.id()))? {
             nanoseconds += first_number(&fs::read_to_string(thread?.path().join("schedstat"))?)?;
         }
         Ok(Duration::from_nanos(nanoseconds))
     }
 
     pub fn resident_bytes(&self) -> io::Result<f64> {
-        let memory = fs::read_to_string(format!("/proc/{}/smaps_rollup", self.child.id()))?;
+        let memory = fs::read_to_string(format!("/proc/{}/smaps_rollup", self.child.0.id()))?;
         Ok(first_number(memory.split_once("Rss:").unwrap_or_default().1)? as f64 * 1024.0)
     }
 
     pub fn descriptors(&self) -> io::Result<usize> {
-        Ok(fs::read_dir(format!("/proc/{}/fd", self.child.id()))?.count())
+        Ok(fs::read_dir(format!("/proc/{}/fd", self.child.0.id()))?.count())
     }
 
-    /// Fails unless Nimatron stops cleanly, having logged all `moves` and no trouble.
-    pub fn stop_and_audit(&mut self, moves: u64) -> io::Result<()> {
+    /// Fails unless Nimatron stops cleanly, having logged all `moves` and no trouble but the `expected`.
+    pub fn stop_and_audit(&mut self, moves: u64, expected: &[&str]) -> io::Result<()> {
         if matches!(self.contender, Contender::Floor | Contender::Textbook) {
             return Ok(());
         }
-        kill_process(Pid::from_child(&self.child), Signal::TERM)?;
-        let status = self.child.wait()?;
+        kill_process(Pid::from_child(&self.child.0), Signal::TERM)?;
+        let status = self.child.0.wait()?;
         let mut logged = 0;
-        for line in BufReader::new(File::open(self.folder.path().join("log"))?).lines() {
+        for line in BufReader::new(File::open(self.file("log"))?).lines() {
             let line = line?;
-            if !line.contains("INFO") {
+            if !line.contains("INFO") && !expected.iter().any(|it| line.contains(it)) {
                 return Err(io::Error::other(format!("the log says: {line}")));
             }
             logged += u64::from(line.contains("INFO move ") || line.contains(r#":"move","#));
@@ -135,10 +154,13 @@ impl Server {
     }
 }
 
-impl Drop for Server {
+/// Killed when it is dropped, so that a failed run leaves nothing behind.
+pub struct Reaped(pub Child);
+
+impl Drop for Reaped {
     fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
+        let _ = self.0.kill();
+        let _ = self.0.wait();
     }
 }
 

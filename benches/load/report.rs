@@ -6,7 +6,7 @@ use crate::scenarios::CPU_PER_TURN;
 struct Row {
     scenario: &'static str,
     figure: &'static str,
-    samples: [Vec<f64>; Contender::ALL.len()],
+    samples: [Vec<f64>; Contender::Web as usize + 1],
 }
 
 #[derive(Default)]
@@ -31,20 +31,23 @@ impl Report {
     }
 
     pub fn print(self) {
-        print_row("Players", "Figure", ["Floor", "Textbook", "Nimatron, text", "Nimatron, JSON"]);
-        print_row("---", "---", ["---:"; 4]);
+        let all = Contender::all();
+        print_row("Players", "Figure", all.iter().map(|it| format!("{it:?}")));
+        print_row("---", "---", all.iter().map(|_| "---:".to_owned()));
         for Row { scenario, figure, samples } in self.0 {
-            print_row(scenario, figure, samples.clone().map(median));
-            if figure == CPU_PER_TURN {
-                // Each against the floor of its own round.
-                let floor = &samples[Contender::Floor as usize];
-                let ratios = |cpu: &Vec<f64>| {
-                    cpu.iter().zip(floor).map(|(cpu, floor)| cpu / floor).collect()
-                };
+            let of = |contender: Contender| &samples[contender as usize];
+            print_row(scenario, figure, all.iter().map(|&it| median(of(it).clone())));
+            let yardsticks = [Contender::Floor, Contender::Baseline, Contender::Text];
+            for yardstick in
+                yardsticks.into_iter().filter(|it| figure == CPU_PER_TURN && all.contains(it))
+            {
+                // Each against the yardstick of its own round.
+                let ratios =
+                    |&it| of(it).iter().zip(of(yardstick)).map(|(cpu, base)| cpu / base).collect();
                 print_row(
                     scenario,
-                    "against the floor",
-                    samples.each_ref().map(ratios).map(median),
+                    &format!("against {yardstick:?}"),
+                    all.iter().map(ratios).map(median),
                 );
             }
         }
@@ -57,9 +60,7 @@ fn median(mut samples: Vec<f64>) -> String {
     format!("{median:.*}", if median < 1000.0 { 2 } else { 0 })
 }
 
-fn print_row(scenario: &str, figure: &str, cells: [impl std::fmt::Display; 4]) {
-    let [floor, textbook, text, json] = cells;
-    println!(
-        "| {scenario:14} | {figure:21} | {floor:>8} | {textbook:>8} | {text:>14} | {json:>14} |"
-    );
+fn print_row(scenario: &str, figure: &str, cells: impl Iterator<Item = String>) {
+    let cells: String = cells.map(|cell| format!(" {cell:>8} |")).collect();
+    println!("| {scenario:14} | {figure:21} |{cells}");
 }

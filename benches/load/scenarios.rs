@@ -15,17 +15,17 @@ type Scenario = fn(&Server) -> Outcome;
 
 /// Each with its number of rounds. The headline figure gets more, since machines drift.
 pub const ALL: [(&str, usize, Scenario); 7] = [
-    ("200 busy", 41, |server| busy(server, 200)),
-    ("1,000 busy", 9, |server| busy(server, 1000)),
-    ("10,000 busy", 9, |server| busy(server, 10_000)),
+    ("200 busy", 31, |server| busy(server, 200)),
+    ("1,000 busy", 7, |server| busy(server, 1000)),
+    ("10,000 busy", 7, |server| busy(server, 10_000)),
     ("1,000 waiting", 3, |server| waiting(server, 1000)),
     ("10,000 waiting", 3, |server| waiting(server, 10_000)),
-    ("10,000 paced", 5, paced),
+    ("10,000 paced", 3, paced),
     ("5,000 arriving", 5, arriving),
 ];
 
 fn busy(server: &Server, players: usize) -> Outcome {
-    let mut crowd = Crowd::join(server.address, players)?;
+    let mut crowd = Crowd::join(&[server.door()], players)?;
     crowd.play_flat_out(Duration::from_millis(250))?;
     let (start, cpu_before) = (Instant::now(), server.cpu_time()?);
     crowd.play_flat_out(Duration::from_secs(1))?;
@@ -41,7 +41,7 @@ fn busy(server: &Server, players: usize) -> Outcome {
 
 fn waiting(server: &Server, players: usize) -> Outcome {
     let empty = server.resident_bytes()?;
-    let crowd = Crowd::join(server.address, players)?;
+    let crowd = Crowd::join(&[server.door()], players)?;
     sleep(Duration::from_millis(200));
     let cpu_before = server.cpu_time()?;
     sleep(Duration::from_secs(1));
@@ -55,7 +55,7 @@ fn waiting(server: &Server, players: usize) -> Outcome {
 
 fn paced(server: &Server) -> Outcome {
     let empty = server.resident_bytes()?;
-    let mut crowd = Crowd::join(server.address, 10_000)?;
+    let mut crowd = Crowd::join(&[server.door()], 10_000)?;
     let stolen_before = stolen_milliseconds()?;
     // Long enough for games to end, and so for scores to be saved.
     crowd.play_paced(10)?;
@@ -68,7 +68,7 @@ fn paced(server: &Server) -> Outcome {
 /// Fails unless every one of them is greeted.
 fn arriving(server: &Server) -> Outcome {
     let start = Instant::now();
-    let crowd = Crowd::join(server.address, 5000)?;
+    let crowd = Crowd::join(&[server.door()], 5000)?;
     Ok((vec![("new sessions a second", 5000.0 / start.elapsed().as_secs_f64())], crowd.moves))
 }
 

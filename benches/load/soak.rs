@@ -1,4 +1,4 @@
-//! Ten minutes of 5,000 honest players among connections that misbehave.
+//! Ten minutes of 5,000 honest players, half on the web, among connections that misbehave.
 
 use std::collections::VecDeque;
 use std::io::{self, Write};
@@ -10,6 +10,7 @@ use std::time::Duration;
 use socket2::SockRef;
 
 use crate::crowd::Crowd;
+use crate::line::Door;
 use crate::process::{Contender, Server};
 
 const PLAYERS: usize = 5000;
@@ -20,12 +21,17 @@ const PERIOD_SECONDS: u32 = 30;
 const PESTS_KEPT: usize = 200;
 
 pub fn run() -> io::Result<()> {
-    let mut server =
-        Contender::NimatronJson.start(&["--name-timeout=10s", "--idle-timeout=15s"])?;
-    let (address, at_start) = (server.address, server.descriptors()?);
+    let mut server = Contender::Web.start(&[
+        "--max-sessions-per-ip=0",
+        "--log-format=json",
+        "--name-timeout=10s",
+        "--idle-timeout=15s",
+    ])?;
+    let (ports, at_start) =
+        ([server.address, server.web.expect("a web port")], server.descriptors()?);
     let over = AtomicBool::new(false);
     let (moves, pests) = thread::scope(|scope| {
-        let pests = scope.spawn(|| pester(address, &over));
+        let pests = scope.spawn(|| pester(ports, &over));
         let moves = play(&server);
         over.store(true, Ordering::Relaxed);
         (moves, pests.join().expect("the pests' thread"))
@@ -39,12 +45,12 @@ pub fn run() -> io::Result<()> {
     if at_end != at_start {
         return Err(io::Error::other("descriptors leaked"));
     }
-    server.stop_and_audit(moves)
+    server.stop_and_audit(moves, &[])
 }
 
 /// Fails as soon as an honest player is refused, dropped or kept waiting.
 fn play(server: &Server) -> io::Result<u64> {
-    let mut crowd = Crowd::join(server.address, PLAYERS)?;
+    let mut crowd = Crowd::join(&[Door::Tcp(server.address), server.door()], PLAYERS)?;
     let turnover = PLAYERS / PERIODS;
     for period in 0..PERIODS {
         crowd.play_paced(PERIOD_SECONDS)?;
@@ -56,21 +62,24 @@ fn play(server: &Server) -> io::Result<u64> {
             crowd.latency.value_at_quantile(0.99),
         );
         crowd.connect(period * turnover..(period + 1) * turnover)?;
+        let others = (period + PERIODS / 2) % PERIODS;
+        crowd.resume(others * turnover..(others + 1) * turnover)?;
     }
     Ok(crowd.moves)
 }
 
 /// Tells how many connections it made. Writes may fail: the server is free to drop a pest.
-fn pester(address: SocketAddr, over: &AtomicBool) -> io::Result<u64> {
-    let connect = || {
+fn pester([telnet, web]: [SocketAddr; 2], over: &AtomicBool) -> io::Result<u64> {
+    let connect = |address| {
         let stream = TcpStream::connect(address)?;
         stream.set_nonblocking(true)?;
         io::Result::Ok(stream)
     };
     let (mut open, mut count) = (VecDeque::new(), 0);
     while !over.load(Ordering::Relaxed) {
+        let port = if count % 16 == 0 { web } else { telnet };
         let [mut garbage, mut deaf, trickler, mut resetter] =
-            [connect()?, connect()?, connect()?, connect()?];
+            [connect(port)?, connect(port)?, connect(port)?, connect(port)?];
         count += 4;
         let _ = garbage.write(&rand::random::<[u8; 4096]>());
         let _ = deaf.write(&b"/help\n".repeat(500));
