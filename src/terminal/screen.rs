@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use tokio::io::{AsyncWrite, AsyncWriteExt};
 
-/// Room for any turn. What a longer text needed is given back once it is sent.
+/// Room for most turns. It is taken for each one, so that a waiting session holds none.
 const TURN_SIZE: usize = 256;
 
 pub(crate) struct Screen {
@@ -40,6 +40,9 @@ impl Screen {
     }
 
     fn write(&mut self, text: impl Display) {
+        if self.unsent.is_empty() {
+            self.unsent.reserve(TURN_SIZE);
+        }
         if std::mem::take(&mut self.at_prompt) {
             self.unsent.extend_from_slice(self.newline);
         }
@@ -67,7 +70,7 @@ impl Screen {
                 sent => self.unsent.drain(..sent),
             };
         }
-        self.unsent.shrink_to(TURN_SIZE);
+        self.unsent = Vec::new();
         stream.flush().await
     }
 }
