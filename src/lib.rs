@@ -1,4 +1,4 @@
-//! Nimatron plays Taking Stones with many people at once, over `telnet` and `nc`.
+//! Nimatron plays Taking Stones with many people at once, over `telnet` and in browsers.
 //!
 //! The product is the `nimatron` program, and [`run`] is the whole of this library's interface.
 //! `docs/architecture.md` is the map of what lies behind it.
