@@ -13,6 +13,7 @@ use tokio::runtime::Builder;
 use tokio::time::sleep;
 
 use crate::crowd::{Crowd, answer_to};
+use crate::line::Door;
 use crate::process::{Contender, Reaped, Server};
 
 const SPEND_THE_BURST: Duration = Duration::from_secs(6);
@@ -27,12 +28,14 @@ enum Load {
     Piped(usize, fn() -> Vec<u8>),
     /// This many bots give only legal answers, which makes the most log.
     Bots(usize),
+    /// This many connections each ask the web port for this, and connect again.
+    Requests(usize, fn() -> Vec<u8>),
     /// This many connections to the shipped HAProxy say nothing.
     Idle(usize),
 }
 
 /// An address has 256 seats, and the classmate takes one.
-const LOADS: [(&str, Load); 8] = [
+const LOADS: [(&str, Load); 9] = [
     ("piped games, one at a time", Load::Piped(1, || game("ada"))),
     ("piped games on 200 connections", Load::Piped(200, || game("ada"))),
     (
@@ -49,6 +52,12 @@ const LOADS: [(&str, Load); 8] = [
     ),
     ("short games under new names", Load::Piped(50, || game(&new_name()))),
     ("8,300 connections to HAProxy", Load::Idle(8300)),
+    (
+        "QR codes on 1,000 connections",
+        Load::Requests(1000, || {
+            format!("GET /qr.svg?address=http://{} HTTP/1.1\r\n\r\n", "a".repeat(190)).into()
+        }),
+    ),
     ("255 bots, every answer legal", Load::Bots(255)),
 ];
 
@@ -68,7 +77,7 @@ pub fn run() -> io::Result<()> {
     for (name, load) in LOADS {
         let proxied = matches!(load, Load::Idle(_));
         let mut server =
-            Contender::Text.start(if proxied { &["--proxy-from=127.0.0.1"] } else { &[] })?;
+            Contender::Web.start(if proxied { &["--proxy-from=127.0.0.1"] } else { &[] })?;
         let (address, _haproxy) = match proxied.then(|| haproxy(&server)).transpose() {
             Ok(Some((address, process))) => (address, Some(process)),
             Ok(None) => (server.address, None),
@@ -94,10 +103,11 @@ async fn measure(server: &Server, address: SocketAddr, load: Load) -> io::Result
     let (mut stranger, mut classmate) =
         (Honest::arrive(STRANGER, address).await?, Honest::arrive(ABUSER, address).await?);
     classmate.turn().await?;
-    let door = server.door();
+    let (door, web) = (Door::Tcp(address), server.web.expect("a web port"));
     let abuse = thread::spawn(move || match load {
         Load::Bots(count) => Crowd::join(&[door], count)?.play_flat_out(SPEND_THE_BURST + MEASURE),
         Load::Piped(count, script) => abuse(count, move || pipe(address, script)),
+        Load::Requests(count, request) => abuse(count, move || pipe(web, request)),
         Load::Idle(count) => abuse(count, move || idle(address)),
     });
     sleep(SPEND_THE_BURST).await;

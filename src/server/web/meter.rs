@@ -8,6 +8,9 @@ use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 
 use crate::terminal::Duplex;
 
+/// Past this, reading pauses until some have been accounted for. Any one message fits.
+const MOST_UNPAID: usize = 32 << 10;
+
 pub(super) struct Meter<S> {
     pub(super) stream: S,
     /// Whoever accounts for these bytes takes them off.
@@ -20,6 +23,10 @@ impl<S: Duplex> AsyncRead for Meter<S> {
         cx: &mut Context,
         buffer: &mut ReadBuf,
     ) -> Poll<io::Result<()>> {
+        if self.unpaid > MOST_UNPAID {
+            cx.waker().wake_by_ref();
+            return Poll::Pending;
+        }
         let before = buffer.filled().len();
         let read = Pin::new(&mut self.stream).poll_read(cx, buffer);
         self.unpaid = self.unpaid.saturating_add(buffer.filled().len() - before);

@@ -33,13 +33,20 @@ pub(super) async fn respond(host: &Host, request: &Request<()>, client: &Client<
     if path == "/ws" {
         return handshake::respond(host, request, client);
     }
-    draw_on_budget(host, client).await;
+    let lines = match path {
+        "/qr.svg" => 50,
+        "/board.json" => 4,
+        _ => 1,
+    };
+    let paid = draw_on_budget(host, client, lines).await;
     let mut reply = match path {
         _ if !matches!(*request.method(), Method::GET | Method::HEAD) => {
             let mut reply = failure(StatusCode::METHOD_NOT_ALLOWED, "Only GET and HEAD work here.");
             reply.headers_mut().insert(ALLOW, HeaderValue::from_static("GET, HEAD"));
             reply
         }
+        // A file costs next to nothing, and the sender's classmates may need it.
+        _ if !paid && lines > 1 => failure(StatusCode::TOO_MANY_REQUESTS, "Please ask less often."),
         "/board.json" => board::standing(&host.house, query).await,
         "/qr.svg" => board::qr_code(query),
         _ => match pages::find(path) {
@@ -53,12 +60,14 @@ pub(super) async fn respond(host: &Host, request: &Request<()>, client: &Client<
     reply
 }
 
-/// A request costs its address a line.
-async fn draw_on_budget(host: &Host, client: &Client<'_>) {
+/// Waits for the address to have this many lines, and tells whether it did in time.
+async fn draw_on_budget(host: &Host, client: &Client<'_>, lines: u32) -> bool {
+    let Some(budget) = host.budgets.of(client.peer.ip()) else { return true };
     let now = Instant::now();
     let latest = now + LONGEST_SLOWING;
-    let due = host.budgets.of(client.peer.ip()).map(|it| it.line(now, latest).unwrap_or(latest));
-    if let Some(due) = due.filter(|&due| due > now) {
-        sleep_until(due).await;
+    let due = (0..lines).try_fold(now, |_, _| budget.line(now, latest));
+    if due != Some(now) {
+        sleep_until(due.unwrap_or(latest)).await;
     }
+    due.is_some()
 }

@@ -208,9 +208,20 @@ impl<S: Duplex + Send + 'static> Transport for Socket<S> {
 
 #[cfg(test)]
 mod tests {
-    use tokio::io::{AsyncReadExt, duplex};
+    use tokio::io::{AsyncBufReadExt, AsyncReadExt, duplex};
 
     use super::*;
+
+    #[tokio::test]
+    async fn a_message_comes_only_after_the_empty_fragments_before_it_have_been_paid_for() {
+        let fragment = |first_byte| [first_byte, 0x80, 0, 0, 0, 0];
+        let flood = [&fragment(0x01)[..], &fragment(0).repeat(100_000), &fragment(0x80)].concat();
+        let (near, mut far) = duplex(flood.len());
+        far.write_all(&flood).await.unwrap();
+        let mut socket = tokio::io::BufReader::new(Socket::new(near, Vec::new()).await);
+        let padding = socket.read_until(b'\n', &mut Vec::new()).await.unwrap();
+        assert!(padding > flood.len() * 9 / 10, "{padding}");
+    }
 
     #[tokio::test(start_paused = true)]
     async fn a_peer_is_pinged_every_25_seconds_and_is_gone_when_it_has_missed_two() {

@@ -4,6 +4,9 @@ use std::net::{Shutdown, TcpListener};
 
 use crate::support::{Client, Server, WEB, assert_has, failure, nimatron, output, scrape};
 
+const HANDSHAKE: &str = "GET /ws HTTP/1.1\r\nHost: a\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n\
+    Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n";
+
 fn status(server: &Server, request: &[u8]) -> String {
     let mut client = Client::connect(server.web_address());
     client.send(request);
@@ -110,15 +113,24 @@ fn a_class_of_256_with_six_connections_each_all_get_in() {
     crate::support::raise_open_file_limit();
     for proxies in ["--web-proxy-from=127.0.0.9", "--web-proxy-from=127.0.0.1"] {
         let server = Server::start(&[WEB, proxies]);
-        let browsers: Vec<_> =
+        let mut browsers: Vec<_> =
             (0..256 * 6).map(|_| Client::connect(server.web_address())).collect();
-        let class: Vec<_> = (0..256).map(|_| server.visit_web()).collect();
-        assert!(class.iter().all(|client| client.screen.ends_with("name? ")));
-        for mut browser in browsers {
-            browser.send("HEAD / HTTP/1.1\r\n\r\n");
-            assert_has(&browser.until_closed(), "200 OK");
-        }
+        let mut class: Vec<_> = (0..256).map(|_| Client::connect(server.web_address())).collect();
+        // All are open at once, and all ask before any answer is read.
+        browsers.iter_mut().for_each(|browser| browser.send("HEAD / HTTP/1.1\r\n\r\n"));
+        class.iter_mut().for_each(|student| student.send(HANDSHAKE));
+        class.iter_mut().for_each(|student| drop(student.until_prompt()));
+        browsers.iter_mut().for_each(|browser| assert_has(&browser.until_closed(), "200 OK"));
     }
+}
+
+#[test]
+fn costly_requests_stop_when_the_budget_is_spent_but_the_page_still_loads() {
+    let server = Server::start(&[WEB, "--max-lines-per-second=1"]);
+    let get = |path| status(&server, format!("GET {path} HTTP/1.1\r\n\r\n").as_bytes());
+    assert!((0..200).any(|_| get("/qr.svg?address=http://a/") == "429"));
+    assert_eq!(get("/"), "200");
+    server.visit_web();
 }
 
 #[test]

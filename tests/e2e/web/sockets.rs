@@ -167,16 +167,27 @@ fn a_client_that_never_reads_is_ended_and_disturbs_nobody() {
     let mut deaf = server.visit_web();
     deaf.answer("deaf");
     let flood = frame(0x81, "/help\n".repeat(1000).as_bytes());
-    assert!((0..100_000).any(|_| deaf.stream.write_all(&flood).is_err()));
-    assert_eq!(server.event("closed")["reason"], "idle_timeout");
-    server.join("ada").finish_game(Style::ToWin);
+    let flooding =
+        std::thread::spawn(move || (0..100_000).any(|_| deaf.stream.write_all(&flood).is_err()));
+    // Piped, so that the short time-out cannot catch this player.
+    let mut ada = Client::connect(server.address);
+    ada.send(format!("ada\n10\n{}n\n", "1\n".repeat(25)));
+    assert_has(&ada.until_closed(), "Congratulations");
+    assert!(flooding.join().unwrap());
+    server.nth_event("closed", 1);
+    assert!(
+        server
+            .logged("closed")
+            .iter()
+            .any(|it| it["name"] == "Deaf" && it["reason"] == "idle_timeout")
+    );
 }
 
 #[test]
 fn pings_and_empty_fragments_count_against_the_rate() {
     let server = Server::start(&[WEB, "--max-lines-per-second=50"]);
     let fragments = [frame(0x01, b""), frame(0x00, b"").repeat(600_000)].concat();
-    for flood in [frame(0x8a, b"").repeat(3000), fragments] {
+    for flood in [frame(0x89, b"").repeat(3000), frame(0x8a, b"").repeat(3000), fragments] {
         let mut client = server.visit_web();
         let mut stream = client.stream.try_clone().unwrap();
         std::thread::spawn(move || stream.write_all(&flood));
