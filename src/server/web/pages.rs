@@ -16,6 +16,7 @@ pub(super) fn find(path: &str) -> Option<(&'static str, &'static str)> {
         "/game.js" => (JS, include_str!("pages/game.js")),
         "/lines.js" => (JS, include_str!("pages/lines.js")),
         "/main.js" => (JS, include_str!("pages/main.js")),
+        "/memory.js" => (JS, include_str!("pages/memory.js")),
         "/table.js" => (JS, include_str!("pages/table.js")),
         "/transcript.js" => (JS, include_str!("pages/transcript.js")),
         "/icon.svg" => ("image/svg+xml", include_str!("pages/icon.svg")),

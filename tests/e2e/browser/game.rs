@@ -112,6 +112,7 @@ fn the_coach_the_rules_and_the_opponents_are_two_taps_away_on_the_smallest_phone
     page.tap("[data-variant=wythoff]");
     page.keys(ESCAPE);
     page.finish_by_taps("classic");
+    page.wait_for("#playing", "wythoff against random");
     page.press("[data-answer=y]");
     page.finish_by_taps("wythoff");
     assert_fields(

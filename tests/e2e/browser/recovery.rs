@@ -154,3 +154,20 @@ fn a_refused_page_says_why_and_gets_in_later_and_an_idle_one_waits_for_a_tap() {
     assert_eq!(page.ready(), "pile");
     assert_fields(&server.event("joined"), &json!({"name": "Ada", "resumed": true}));
 }
+
+#[test]
+fn the_page_keeps_its_code_for_as_long_as_the_disk_is_busy() {
+    let (folder, address) = (Folder::new(), free_address("127.0.5.5"));
+    let web = format!("--web-listen={address}");
+    let mut server = folder.server(&[&web, "--shutdown-grace=0s"]);
+    let Some(page) = Browser::join(PHONE, address, "ada") else { return };
+    server.stop();
+    let lock = folder.database();
+    lock.execute_batch("BEGIN EXCLUSIVE").unwrap();
+    let mut server =
+        Server::spawn(folder.command(&[&web, "--name-timeout=2s"]).env("RUST_LOG", "debug"));
+    assert_eq!(server.event("left unnamed")["reason"], "name_timeout");
+    drop(lock);
+    assert_fields(&server.event("joined"), &json!({"name": "Ada", "resumed": true}));
+    page.ready();
+}

@@ -1,6 +1,7 @@
 // The class board: asks for the standing every second, and draws as much of it as fits.
 
-import { byId, fill, make, memory } from "./dom.js";
+import { byId, fill, make } from "./dom.js";
+import { memory } from "./memory.js";
 
 /**
  * @typedef {{name: string, best_run: number}} Line

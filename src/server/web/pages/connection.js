@@ -1,7 +1,7 @@
 // Keeps one visit going over any number of sockets, and pairs each reply with its request.
 
-import { memory } from "./dom.js";
 import { Reader } from "./lines.js";
+import { memory } from "./memory.js";
 
 /**
  * @import {Line, Turn} from "./lines.js"
@@ -13,11 +13,12 @@ import { Reader } from "./lines.js";
  * @property {(lastWords: Line[]) => void} closed
  */
 
+const NAME_TIMEOUT = 4002;
 /** @type {Record<number, State>} After any other close code, the page comes back by itself. */
 const CLOSED = {
 	1000: "ended",
 	4000: "ended",
-	4002: "ended",
+	[NAME_TIMEOUT]: "ended",
 	4003: "paused",
 	4004: "paused",
 	1013: "refused",
@@ -71,7 +72,11 @@ export class Connection {
 				introduction ??= turn;
 			}
 		};
-		socket.onclose = ({ code }) => this.#lost(CLOSED[code] ?? "connecting", reader.lines);
+		socket.onclose = ({ code }) => {
+			// A resume that has outlasted the time for a name is still worth trying.
+			const state = code === NAME_TIMEOUT && this.#code ? undefined : CLOSED[code];
+			this.#lost(state ?? "connecting", reader.lines);
+		};
 		this.#socket = socket;
 		this.#expect(REPLY_MS);
 	}

@@ -33,21 +33,3 @@ export function fill(id, data, children = () => [String(data)]) {
 	if (drawnFrom.get(id) !== key) byId(id).replaceChildren(...children());
 	drawnFrom.set(id, key);
 }
-
-/** The tab's storage. A browser may forbid it, and then only a reload loses anything. */
-export const memory = {
-	/** @param {string} key */
-	get(key) {
-		try {
-			return sessionStorage.getItem(location.pathname + key) ?? "";
-		} catch {
-			return "";
-		}
-	},
-	/** @param {string} key @param {string} value */
-	set(key, value) {
-		try {
-			sessionStorage.setItem(location.pathname + key, value);
-		} catch {}
-	},
-};

@@ -71,7 +71,7 @@ function onTurn({ lines, prompt }, request) {
 		const warnings = lines.filter(({ kind }) => kind === "invalid" || kind === "lastCall");
 		if (request || game.name) note(...warnings.map(({ text }) => text));
 		request?.onReply?.(lines);
-		if (has("welcome") || !(has("take") || has("playing") || has("lastCall"))) check();
+		if (has("welcome") || has("won") || !(has("take") || has("playing") || has("lastCall"))) check();
 	}
 	draw();
 	const leaveField = fieldIsLent && !field.value && prompt.kind !== "name" && !request?.quiet;
