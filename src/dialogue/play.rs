@@ -56,7 +56,7 @@ impl<S: Duplex> Session<'_, S> {
         let (starter, position) = if variant.has_one_pile() {
             (self.roll_for_start(), Position::bare(variant))
         } else {
-            let position = Position::set_out(variant, &mut self.visit.chance);
+            let position = Position::set_out(variant, &mut self.visit.luck);
             self.tell(Event::SetOut(position));
             (Player::Human, position)
         };
@@ -67,7 +67,7 @@ impl<S: Duplex> Session<'_, S> {
     fn roll_for_start(&mut self) -> Player {
         loop {
             let [human, nimatron] = Player::BOTH.map(|player| {
-                let roll = Roll::new(&mut self.visit.chance);
+                let roll = Roll::new(&mut self.visit.luck);
                 self.tell(Event::Rolled(player, roll));
                 roll
             });
@@ -86,7 +86,7 @@ impl<S: Duplex> Session<'_, S> {
     }
 
     fn choose_move(&mut self, position: Position) -> Move {
-        let chosen = self.visit.opponent.choose(position, &mut self.visit.chance);
+        let chosen = self.visit.opponent.choose(position, &mut self.visit.luck);
         chosen.expect("a game that goes on has a legal move")
     }
 

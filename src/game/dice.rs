@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use rand::RngExt;
 
-use super::chance::Chance;
+use super::luck::Luck;
 use super::player::Player;
 
 /// Two six-sided dice.
@@ -12,8 +12,8 @@ use super::player::Player;
 pub(crate) struct Roll([u8; 2]);
 
 impl Roll {
-    pub(crate) fn new(chance: &mut Chance) -> Self {
-        Self([(); 2].map(|()| chance.random_range(1..=6)))
+    pub(crate) fn new(luck: &mut Luck) -> Self {
+        Self([(); 2].map(|()| luck.random_range(1..=6)))
     }
 
     pub(crate) fn dice(self) -> [u8; 2] {
@@ -37,13 +37,13 @@ pub(crate) fn starter(human: Roll, nimatron: Roll) -> Option<Player> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::chance::assert_even;
+    use crate::game::luck::assert_even;
 
     #[test]
     fn all_36_rolls_are_equally_likely() {
         let rolls = (1..=6).flat_map(|first| (1..=6).map(move |second| first * 10 + second));
-        assert_even(rolls, |chance| {
-            let [first, second] = Roll::new(chance).dice();
+        assert_even(rolls, |luck| {
+            let [first, second] = Roll::new(luck).dice();
             first * 10 + second
         });
     }

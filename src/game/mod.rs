@@ -1,9 +1,9 @@
 //! The rules of Taking Stones: no I/O, no clock, no text.
 
-mod chance;
 mod coach;
 mod dice;
 mod figures;
+mod luck;
 mod opponent;
 mod player;
 mod position;
@@ -14,10 +14,10 @@ mod score;
 mod tests;
 mod variants;
 
-pub(crate) use chance::Chance;
 pub(crate) use coach::{Coach, Review, Slip};
 pub(crate) use dice::{Roll, starter};
 pub(crate) use figures::Figures;
+pub(crate) use luck::Luck;
 pub(crate) use opponent::Opponent;
 pub(crate) use player::Player;
 pub(crate) use position::{Move, Position};

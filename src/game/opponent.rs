@@ -3,7 +3,7 @@
 use rand::RngExt;
 use rand::seq::IteratorRandom;
 
-use super::chance::Chance;
+use super::luck::Luck;
 use super::position::{Move, Position};
 
 const CLEVER_WAKES_AT: u8 = 10;
@@ -34,14 +34,14 @@ impl Opponent {
     }
 
     /// `None` only when the game is over.
-    pub(crate) fn choose(self, position: Position, chance: &mut Chance) -> Option<Move> {
+    pub(crate) fn choose(self, position: Position, luck: &mut Luck) -> Option<Move> {
         if self.thinks_at(position)
-            && let Some(winning) = position.winning_moves().choose(chance)
+            && let Some(winning) = position.winning_moves().choose(luck)
         {
             return Some(winning);
         }
         let last = position.moves().count().checked_sub(1)?;
-        position.moves().nth(chance.random_range(0..=last))
+        position.moves().nth(luck.random_range(0..=last))
     }
 
     /// Whether a player who must move from the `lost` position can still be let off.
@@ -65,7 +65,7 @@ impl Opponent {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::chance::assert_even;
+    use crate::game::luck::assert_even;
     use crate::game::{Game, Player, Variant};
 
     /// Whether the player to move can force a win, by search alone.
@@ -79,26 +79,26 @@ mod tests {
 
     fn assert_plays(opponent: Opponent, left: u8, perfectly: bool) {
         let best = |took: &u8| !(perfectly && mover_wins(left) && mover_wins(left - took));
-        assert_even((1..=left.min(3)).filter(best), |chance| {
-            opponent.choose(Position::classic(left), chance).unwrap().stones()
+        assert_even((1..=left.min(3)).filter(best), |luck| {
+            opponent.choose(Position::classic(left), luck).unwrap().stones()
         });
     }
 
-    fn pile(opponent: Opponent, chance: &mut Chance) -> u8 {
-        opponent.choose(Position::bare(Variant::Classic), chance).unwrap().stones()
+    fn pile(opponent: Opponent, luck: &mut Luck) -> u8 {
+        opponent.choose(Position::bare(Variant::Classic), luck).unwrap().stones()
     }
 
     #[test]
     fn random_and_clever_choose_any_pile() {
         for opponent in [Opponent::Random, Opponent::Clever] {
-            assert_even(10..=50, |chance| pile(opponent, chance));
+            assert_even(10..=50, |luck| pile(opponent, luck));
         }
     }
 
     #[test]
     fn perfect_chooses_any_pile_that_it_can_win() {
-        assert_even((10..=50).filter(|&stones| mover_wins(stones)), |chance| {
-            pile(Opponent::Perfect, chance)
+        assert_even((10..=50).filter(|&stones| mover_wins(stones)), |luck| {
+            pile(Opponent::Perfect, luck)
         });
     }
 
@@ -114,10 +114,10 @@ mod tests {
     #[test]
     fn perfect_wins_every_game_that_it_starts() {
         for seed in 0..500 {
-            let mut chance = rand::SeedableRng::seed_from_u64(seed);
+            let mut luck = rand::SeedableRng::seed_from_u64(seed);
             let mut game = Game::Turn(Player::Nimatron, Position::bare(Variant::Classic));
             while let Game::Turn(_, position) = game {
-                game.play(Opponent::Perfect.choose(position, &mut chance).unwrap()).unwrap();
+                game.play(Opponent::Perfect.choose(position, &mut luck).unwrap()).unwrap();
             }
             assert_eq!(game, Game::Won(Player::Nimatron));
         }

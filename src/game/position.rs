@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use rand::RngExt;
 
-use super::chance::Chance;
+use super::luck::Luck;
 use super::rules::{MOST_PILES, Source};
 use super::variants::Variant;
 
@@ -47,11 +47,11 @@ impl Position {
     }
 
     /// Drawn evenly from the starts that the first player can win, but not in one move.
-    pub(crate) fn set_out(variant: Variant, chance: &mut Chance) -> Self {
+    pub(crate) fn set_out(variant: Variant, luck: &mut Luck) -> Self {
         let rules = variant.rules();
         loop {
             let mut piles = [0; MOST_PILES];
-            piles[..rules.piles].fill_with(|| chance.random_range(rules.sizes.clone()));
+            piles[..rules.piles].fill_with(|| luck.random_range(rules.sizes.clone()));
             let start = Self { variant, piles: Some(piles) };
             let ends_the_game = |played| start.after(played).is_some_and(|left| left.stones() == 0);
             if !start.is_lost() && !start.winning_moves().any(ends_the_game) {

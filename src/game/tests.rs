@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::chance::assert_even;
+use super::luck::assert_even;
 use super::{Game, Move, Opponent, Player, Position, Source, Variant};
 
 fn at(variant: Variant, piles: &[u8]) -> Position {
@@ -76,11 +76,11 @@ fn a_start_can_be_won_but_not_in_one_move_and_all_are_equally_likely() {
         starts.retain(|&start| mover_wins(start, known));
         starts.into_iter().map(|start| start.piles().to_vec())
     };
-    assert_even(starts(Variant::Wythoff, 5).filter(|piles| piles[0] != piles[1]), |chance| {
-        Position::set_out(Variant::Wythoff, chance).piles().to_vec()
+    assert_even(starts(Variant::Wythoff, 5).filter(|piles| piles[0] != piles[1]), |luck| {
+        Position::set_out(Variant::Wythoff, luck).piles().to_vec()
     });
-    let chance = &mut rand::SeedableRng::seed_from_u64(1);
-    let draws = (0..40_000).map(|_| Position::set_out(Variant::Rows, chance).piles().to_vec());
+    let luck = &mut rand::SeedableRng::seed_from_u64(1);
+    let draws = (0..40_000).map(|_| Position::set_out(Variant::Rows, luck).piles().to_vec());
     let drawn: std::collections::BTreeSet<_> = draws.collect();
     assert!(drawn.into_iter().eq(starts(Variant::Rows, 1)));
 }
@@ -92,9 +92,9 @@ fn random_picks_evenly_and_clever_wakes_at_ten_stones_in_all() {
         (Variant::Rows, &[1, 2, 3, 5], &[1, 2, 3, 4]),
     ] {
         let (eleven, ten) = (at(variant, eleven), at(variant, ten));
-        assert_even(ten.moves(), |chance| Opponent::Random.choose(ten, chance).unwrap());
-        assert_even(eleven.moves(), |chance| Opponent::Clever.choose(eleven, chance).unwrap());
-        assert_even(ten.winning_moves(), |chance| Opponent::Clever.choose(ten, chance).unwrap());
+        assert_even(ten.moves(), |luck| Opponent::Random.choose(ten, luck).unwrap());
+        assert_even(eleven.moves(), |luck| Opponent::Clever.choose(eleven, luck).unwrap());
+        assert_even(ten.winning_moves(), |luck| Opponent::Clever.choose(ten, luck).unwrap());
     }
 }
 

@@ -3,7 +3,7 @@
 use rand::SeedableRng;
 
 use crate::clock::UnixTime;
-use crate::game::{Chance, Coach, Figures, Game, Move, Opponent, Player, Position, Score, Variant};
+use crate::game::{Coach, Figures, Game, Luck, Move, Opponent, Player, Position, Score, Variant};
 use crate::name::Name;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +34,7 @@ pub(crate) struct Visit {
     pub(crate) name: Name,
     pub(crate) began: UnixTime,
     pub(crate) seed: u64,
-    pub(crate) chance: Chance,
+    pub(crate) luck: Luck,
     /// How many games have begun.
     pub(crate) games: u64,
     /// The latest game, its variant and its opponent. There is none before the name.
@@ -55,7 +55,7 @@ impl Visit {
             name: Name::you(),
             began: UnixTime::default(),
             seed: 0,
-            chance: Chance::seed_from_u64(0),
+            luck: Luck::seed_from_u64(0),
             games: 0,
             game: None,
             variant,
@@ -74,7 +74,7 @@ impl Visit {
 
     pub(crate) fn begin(&mut self, name: Name, seed: u64, now: UnixTime) {
         (self.id, self.began) = (rand::random(), now);
-        (self.name, self.seed, self.chance) = (name, seed, Chance::seed_from_u64(seed));
+        (self.name, self.seed, self.luck) = (name, seed, Luck::seed_from_u64(seed));
     }
 
     /// Whose move it is, and from what. `None` between games.

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::state::{Preferences, Record, Visit};
 use crate::clock::UnixTime;
 use crate::game::{
-    Chance, Coach, Figures, Game, Move, Opponent, Player, Position, Review, Score, Slip, Source,
+    Coach, Figures, Game, Luck, Move, Opponent, Player, Position, Review, Score, Slip, Source,
     Variant,
 };
 use crate::name::Name;
@@ -26,7 +26,7 @@ struct Stored<'a> {
     name: Cow<'a, str>,
     began: i64,
     seed: u64,
-    chance: Chance,
+    chance: Luck,
     games: u64,
     /// A variant and an opponent: those of the latest game, and those picked for the next.
     latest: (&'a str, &'a str),
@@ -83,7 +83,7 @@ impl Visit {
             name: self.name.as_str().into(),
             began: self.began.0,
             seed: self.seed,
-            chance: self.chance.clone(),
+            chance: self.luck.clone(),
             games: self.games,
             latest: (self.variant.name(), self.opponent.name()),
             next: (variant.name(), opponent.name()),
@@ -120,7 +120,7 @@ impl Visit {
             name: Name::parse(&tidy(&stored.name)).ok()?,
             began: UnixTime(stored.began),
             seed: stored.seed,
-            chance: stored.chance,
+            luck: stored.chance,
             games: stored.games,
             game: Some(match stored.piles {
                 Some(piles) => Game::Turn(player, position(variant, &piles)?),

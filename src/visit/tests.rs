@@ -16,19 +16,19 @@ fn step(visit: &mut Visit) {
         let variant = visit.next_game();
         let start = match variant.has_one_pile() {
             true => Position::bare(variant),
-            false => Position::set_out(variant, &mut visit.chance),
+            false => Position::set_out(variant, &mut visit.luck),
         };
         visit.game = Some(Game::Turn(Player::Human, start));
         return;
     };
-    let (preferences, chance) = (&mut visit.preferences, &mut visit.chance);
-    match chance.random_range(0..12) {
-        0 => preferences.variant = Variant::ALL[chance.random_range(0..4)],
-        1 => preferences.opponent = Opponent::ALL[chance.random_range(0..3)],
-        2 => [preferences.color, preferences.picture, preferences.line_prompts] = chance.random(),
+    let (preferences, luck) = (&mut visit.preferences, &mut visit.luck);
+    match luck.random_range(0..12) {
+        0 => preferences.variant = Variant::ALL[luck.random_range(0..4)],
+        1 => preferences.opponent = Opponent::ALL[luck.random_range(0..3)],
+        2 => [preferences.color, preferences.picture, preferences.line_prompts] = luck.random(),
         3 if player == Player::Human => drop(visit.hint()),
         _ => {
-            let played = visit.opponent.choose(position, chance).unwrap();
+            let played = visit.opponent.choose(position, luck).unwrap();
             visit.play(played, || UnixTime(2000)).unwrap();
             if let Some(Game::Won(winner)) = visit.game {
                 visit.settle(winner);
