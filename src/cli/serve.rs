@@ -68,7 +68,7 @@ fn open_scores(settings: &Settings, metrics: &Metrics) -> Result<Option<Keeper>,
     // Unless the operator asked for this very folder, the game matters more than its scores.
     let optional = settings.state_dir.is_none();
     let is_outage = |error: &StoreError| error.may_pass() || optional && !error.has_no_folder();
-    match settings.store().and_then(|store| Keeper::start(store, is_outage)?.map_err(Error::Keeper))
+    match settings.store().and_then(|store| Keeper::start(store, is_outage).map_err(Error::Keeper))
     {
         Err(error) if optional => {
             warn!(%error, "playing on without scores");

@@ -42,8 +42,8 @@ impl<S: Duplex> Session<'_, S> {
             let input = match &mut self.hold {
                 Some(hold) => tokio::select! {
                     biased;
-                    () = hold.wanted() => return Err(Leave::Resumed),
                     input = self.terminal.read() => input?,
+                    () = hold.wanted() => return Err(Leave::Resumed),
                 },
                 None => self.terminal.read().await?,
             };

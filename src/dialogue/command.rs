@@ -92,13 +92,13 @@ pub(super) fn parse(line: &str, question: Question) -> Option<Result<Command, In
     }
 }
 
-/// `Some` if the line asks to resume, and within it the code, if that is well formed.
-pub(super) fn offered_code(line: &str) -> Option<Option<Code>> {
+/// `None` unless the line asks to resume. Without the slash, it takes a well-formed code to do that.
+pub(super) fn offered_code(line: &str) -> Option<Result<Code, Invalid>> {
     let (word, code) = line.split_once(' ')?;
     if word.eq_ignore_ascii_case("/resume") {
-        return Some(Code::parse(code));
+        return Some(Code::parse(code).ok_or(Invalid::NoSuchCode));
     }
-    word.eq_ignore_ascii_case("resume").then(|| Code::parse(code)).filter(Option::is_some)
+    Code::parse(code).filter(|_| word.eq_ignore_ascii_case("resume")).map(Ok)
 }
 
 fn look_up(words: &str) -> Result<Command, Invalid> {

@@ -1,6 +1,6 @@
 //! From the introduction to a visit in hand: a new one for a name, or an old one for its code.
 
-use super::command::offered_code;
+use super::arrival::Arrival;
 use super::question::{Invalid, Question, objection};
 use super::session::Session;
 use super::wording;
@@ -13,23 +13,26 @@ use crate::visit::Code;
 
 impl<S: Duplex> Session<'_, S> {
     pub(super) async fn greet_or_resume(&mut self) -> Result<(), Leave> {
-        let fresh = self.code;
-        wording::write_introduction(self.terminal.screen(), self.house.rules.variant, fresh);
+        let own = self.code;
+        wording::write_introduction(self.terminal.screen(), self.house.rules.variant, own);
         loop {
-            let (code, name) = self.ask(Question::Name, |text| read_arrival(text, fresh)).await?;
-            if name.is_some() {
+            let arrival = self.ask(Question::Name, |text| Arrival::read(text, own)).await?;
+            if matches!(arrival, Arrival::Name(_) | Arrival::LikelyName(..)) {
                 self.terminal.name_accepted();
             }
             // These waits are boxed, so that they do not enlarge every session for good.
             Box::pin(self.terminal.pay_for_entry(wording::SLOWED)).await?;
-            let claimed = match code {
+            let claimed = match arrival.code() {
                 Some(code) => Box::pin(self.resume(code)).await,
                 None => Err(ClaimError::Unknown),
             };
-            match (claimed, name) {
+            match (claimed, arrival) {
                 (Ok(()), _) => break,
-                (Err(ClaimError::Unknown), Some(name)) => break self.begin(name),
-                (Err(ClaimError::Unknown), None) => {
+                (_, Arrival::Name(name) | Arrival::LikelyName(_, name))
+                | (Err(ClaimError::Unknown), Arrival::LikelyCode(_, name)) => {
+                    break self.begin(name);
+                }
+                (Err(ClaimError::Unknown), _) => {
                     self.terminal.screen().line(objection(Invalid::NoSuchCode, Question::Name));
                 }
                 (Err(ClaimError::Busy), _) => self.terminal.screen().line(wording::TRY_AGAIN),
@@ -51,21 +54,5 @@ impl<S: Duplex> Session<'_, S> {
         self.recorder.joined(&self.visit, true);
         self.narrator().welcome_back(code);
         Ok(())
-    }
-}
-
-/// A code to try, a name, or both: a code typed without `/resume` must not become a name, which
-/// the log and the boards would show. `fresh` is this connection's own, if it has codes at all.
-fn read_arrival(text: &str, fresh: Option<Code>) -> Result<(Option<Code>, Option<Name>), Invalid> {
-    if let Some(code) = offered_code(text) {
-        return Ok((Some(code.ok_or(Invalid::NoSuchCode)?), None));
-    }
-    let code = text.split(' ').find_map(Code::spot).filter(|_| fresh.is_some());
-    if code.is_some() && code == fresh {
-        return Err(Invalid::NoSuchCode);
-    }
-    match Name::parse(text) {
-        Err(bad) if code.is_none() => Err(Invalid::Name(bad)),
-        name => Ok((code, name.ok())),
     }
 }

@@ -4,6 +4,7 @@
 //! way, and all of them act on the one `Session`.
 
 mod answer;
+mod arrival;
 mod ask;
 mod coaching;
 mod command;

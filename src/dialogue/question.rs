@@ -99,8 +99,10 @@ pub(super) fn objection(invalid: Invalid, question: Question) -> String {
             ranges.collect::<Vec<_>>().join(", ")
         }
         Question::Turn(position) => match position.sources().next() {
-            Some((_, 3)) => "1, 2 or 3".to_owned(),
-            Some((_, 2)) => "1 or 2".to_owned(),
+            Some((_, most @ 2..)) => {
+                let fewer: Vec<_> = (1..most).map(|stones| stones.to_string()).collect();
+                format!("{} or {most}", fewer.join(", "))
+            }
             _ => "1".to_owned(),
         },
     };

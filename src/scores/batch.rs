@@ -3,15 +3,11 @@
 use std::collections::HashMap;
 
 use super::board::Contest;
+use super::bounds::MAX_ROWS;
 use crate::clock::UnixTime;
 use crate::game::Player;
 use crate::name::Name;
 use crate::visit::Outcome;
-
-/// The most rows that a table keeps, and so the most that are worth holding for it.
-pub(super) const MAX_ROWS: usize = 100_000;
-/// Pruning spares this many of the most recent.
-pub(super) const RECENT_ROWS: usize = 10_000;
 
 /// What to add to a row. Sums and maxima come out the same in any order, so servers that share
 /// a file need no other agreement.

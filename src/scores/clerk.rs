@@ -113,7 +113,7 @@ impl Clerk {
             let claims = claims.into_iter().filter(|(_, reply)| !reply.is_closed());
             let answers = claims.map(|(code, reply)| Ok((code, reply, visits::claim(db, code)?)));
             let answers = answers.collect::<rusqlite::Result<Vec<_>>>()?;
-            Ok((saves, answers, tidy(db, expire)?))
+            Ok((saves, answers, keep_bounds(db, expire)?))
         })?;
 
         shelf.forget(&saves);
@@ -179,7 +179,7 @@ impl Clerk {
 }
 
 /// Keeps every table within its bounds. Tells how many rows had to go before their time.
-fn tidy(db: &Connection, expire: bool) -> rusqlite::Result<usize> {
+fn keep_bounds(db: &Connection, expire: bool) -> rusqlite::Result<usize> {
     if expire {
         visits::expire(db)?;
         lines::expire(db)?;

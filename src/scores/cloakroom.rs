@@ -10,7 +10,7 @@ use tokio::sync::oneshot;
 use tokio::time::timeout;
 
 use super::inbox::Haste;
-use super::keeper::Keeper;
+use super::keeper::{ClaimError, Keeper};
 use super::shelf::{Saved, Shelf};
 use crate::clock::UnixTime;
 use crate::visit::{Code, Visit};
@@ -20,11 +20,6 @@ const HANDOVER_WAIT: Duration = Duration::from_secs(10);
 
 /// A claimant gives this to the holder, who drops it once the visit is put away.
 type Baton = oneshot::Sender<()>;
-
-pub(crate) enum ClaimError {
-    Unknown,
-    Busy,
-}
 
 struct Holder {
     evict: oneshot::Sender<Baton>,
@@ -61,16 +56,15 @@ impl Cloakroom {
         let unsaved = self.shelf.get(code);
         let on_disk = match &self.keeper {
             Some(keeper) => keeper.claim(code).await,
-            None => None,
+            None => Err(ClaimError::Unknown),
         };
-        let from_disk = on_disk.is_some();
-        let found = match (on_disk, unsaved) {
-            (Some(found), _) => found,
-            (None, Some(unsaved)) => Arc::unwrap_or_clone(unsaved).claimed(),
-            (None, None) if self.keeper.is_some() => return Err(ClaimError::Busy),
-            (None, None) => None,
+        let from_disk = on_disk.is_ok();
+        let Saved { generation, held, mut visit, .. } = match (on_disk, unsaved) {
+            (Err(_), Some(unsaved)) => {
+                Arc::unwrap_or_clone(unsaved).claimed().ok_or(ClaimError::Unknown)?
+            }
+            (found, _) => found?,
         };
-        let Saved { generation, held, mut visit, .. } = found.ok_or(ClaimError::Unknown)?;
         if held {
             visit.end_streaks();
         }

@@ -1,14 +1,14 @@
-//! What a session can ask of the disk. Nothing here blocks, and every wait has a bound.
+//! What the server can ask of the disk. Nothing that a session asks for blocks, or waits for long.
 
 use std::sync::Arc;
+use std::thread;
 use std::time::Duration;
-use std::{io, thread};
 
 use tokio::sync::oneshot;
 use tokio::time::timeout;
 
-use super::batch::MAX_ROWS;
 use super::board::Board;
+use super::bounds::MAX_ROWS;
 use super::clerk::Clerk;
 use super::inbox::{Errands, Haste, Inbox, News};
 use super::line::Recent;
@@ -25,6 +25,11 @@ const DISK_WAIT: Duration = Duration::from_millis(2500);
 /// A trip that takes this long is an outage, although nothing has failed yet.
 const HUNG: Duration = Duration::from_secs(10);
 
+pub(crate) enum ClaimError {
+    Unknown,
+    Busy,
+}
+
 #[derive(Clone)]
 pub(crate) struct Keeper(Arc<Inbox>);
 
@@ -33,15 +38,16 @@ impl Keeper {
     pub(crate) fn start(
         store: Store,
         is_outage: impl Fn(&StoreError) -> bool,
-    ) -> io::Result<Result<Self, StoreError>> {
-        let inbox = Arc::new(Inbox::default());
+    ) -> Result<Self, StoreError> {
+        let (inbox, path) = (Arc::new(Inbox::default()), store.path().to_owned());
         let mut clerk = Clerk::new(store, Arc::clone(&inbox));
         match clerk.prepare() {
-            Err(error) if !is_outage(&error) => return Ok(Err(error)),
+            Err(error) if !is_outage(&error) => return Err(error),
             prepared => clerk.report(prepared),
         }
-        thread::Builder::new().name("scores".into()).spawn(move || clerk.run())?;
-        Ok(Ok(Self(inbox)))
+        let spawned = thread::Builder::new().name("scores".into()).spawn(move || clerk.run());
+        spawned.map_err(|error| StoreError { path, problem: error.into() })?;
+        Ok(Self(inbox))
     }
 
     pub(crate) fn record(&self, name: &Name, outcome: Outcome) {
@@ -109,17 +115,20 @@ impl Keeper {
         self.0.post(haste, |_| {});
     }
 
-    /// Saves the shelf, then claims the visit on disk, if it is there. `None` if the disk is busy.
-    pub(super) async fn claim(&self, code: Code) -> Option<Option<Saved>> {
+    /// Saves the shelf, then claims the visit on disk, if it is there.
+    pub(super) async fn claim(&self, code: Code) -> Result<Saved, ClaimError> {
         let (reply, answer) = oneshot::channel();
         if !self.is_saving() {
-            return None;
+            return Err(ClaimError::Busy);
         }
         self.0.post(Haste::Now, |errands| {
             if errands.claims.len() < MAX_ROWS {
                 errands.claims.push((code, reply));
             }
         });
-        timeout(DISK_WAIT, answer).await.ok()?.ok()
+        match timeout(DISK_WAIT, answer).await {
+            Ok(Ok(found)) => found.ok_or(ClaimError::Unknown),
+            _ => Err(ClaimError::Busy),
+        }
     }
 }

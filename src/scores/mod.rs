@@ -5,6 +5,7 @@
 
 mod batch;
 mod board;
+mod bounds;
 mod clerk;
 mod cloakroom;
 mod inbox;
@@ -17,8 +18,8 @@ mod store;
 mod tables;
 
 pub(crate) use board::{Board, Row};
-pub(crate) use cloakroom::{ClaimError, Cloakroom, Hold};
-pub(crate) use keeper::Keeper;
+pub(crate) use cloakroom::{Cloakroom, Hold};
+pub(crate) use keeper::{ClaimError, Keeper};
 pub(crate) use line::{Line, Recent};
 pub(crate) use problem::StoreError;
 pub(crate) use store::Store;

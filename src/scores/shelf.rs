@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
-use super::batch::{MAX_ROWS, RECENT_ROWS};
+use super::bounds::{MAX_ROWS, RECENT_ROWS};
 use crate::clock::UnixTime;
 use crate::visit::{Code, Visit};
 

@@ -20,11 +20,11 @@ impl Lobby {
         Self { most, most_from_one_network, longest_stay, guests: VecDeque::new() }
     }
 
-    /// Runs `visit` as a task. With no `network`, only the overall bound applies.
+    /// Runs `request` as a task. With no `network`, only the overall bound applies.
     pub(super) async fn enter(
         &mut self,
         network: Option<IpAddr>,
-        visit: impl Future<Output = ()> + Send + 'static,
+        request: impl Future<Output = ()> + Send + 'static,
     ) {
         self.guests.retain(|(_, guest)| !guest.is_finished());
         let neighbours = || {
@@ -40,7 +40,7 @@ impl Lobby {
             guest.abort();
             let _ = guest.await;
         }
-        let stay = timeout(self.longest_stay, visit);
+        let stay = timeout(self.longest_stay, request);
         self.guests.push_back((network, tokio::spawn(async { stay.await.unwrap_or_default() })));
     }
 }

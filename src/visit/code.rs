@@ -40,13 +40,6 @@ impl Code {
         (length == LENGTH).then_some(Self(bits))
     }
 
-    /// Stricter, since many names can be read as codes: only a word that is written as we show one.
-    pub(crate) fn spot(word: &str) -> Option<Self> {
-        let code = Self::parse(word)?;
-        let shown = code.to_string();
-        (shown.eq_ignore_ascii_case(word) || shown.replace('-', "") == word).then_some(code)
-    }
-
     pub(crate) fn key(self) -> i64 {
         self.0
     }
@@ -96,6 +89,6 @@ mod tests {
         let codes = [(); 200].map(|()| Code::random());
         assert_eq!(codes.iter().fold(0, |seen, code| seen | code.0), (1 << 50) - 1);
         assert_eq!(codes.iter().fold(-1, |always, code| always & code.0), 0);
-        assert!(codes.iter().all(|&code| Code::spot(&code.to_string()) == Some(code)));
+        assert!(codes.iter().all(|&code| Code::parse(&code.to_string()) == Some(code)));
     }
 }

@@ -102,3 +102,18 @@ fn a_hangup_stops_a_server_that_logs_to_a_terminal() {
     terminal.exp_string("stopping signal=SIGHUP").unwrap();
     terminal.exp_string("stopped").unwrap();
 }
+
+#[test]
+fn a_hangup_does_not_stop_a_server_that_nohup_started_on_a_terminal() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = nimatron_after("exec nohup", &["--listen=127.0.0.1:0", "--no-scores"]);
+    command.current_dir(folder.path());
+    let mut terminal = rexpect::session::spawn_command(command, None).unwrap();
+    let logged = |text| {
+        let log = || std::fs::read_to_string(folder.path().join("nohup.out")).ok();
+        crate::support::eventually(|| log().filter(|log| log.contains(text)))
+    };
+    logged("listening");
+    terminal.process_mut().signal(rexpect::process::Signal::SIGHUP).unwrap();
+    assert!(!logged("signal ignored").contains("stopping"));
+}

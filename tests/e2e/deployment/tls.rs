@@ -19,7 +19,7 @@ use crate::support::{
     uninterrupted,
 };
 
-const PLAYER: &str = "127.0.5.99";
+const PLAYER: &str = "127.0.6.99";
 
 struct Site {
     servers: [Server; 2],
@@ -31,7 +31,7 @@ struct Site {
 }
 
 impl Site {
-    /// On three addresses, from `127.0.5.{first}` up.
+    /// On three addresses, from `127.0.6.{first}` up.
     fn start(first: u8) -> Option<Self> {
         let (haproxy, ncat, _) = (installed("haproxy")?, installed("ncat")?, installed("openssl")?);
         let keys = tempfile::tempdir().unwrap();
@@ -43,7 +43,7 @@ impl Site {
         let trust = ["--proxy-from=127.0.0.1", "--web-proxy-from=127.0.0.1", WEB];
         let servers = [(); 2].map(|()| Server::start(&trust));
         let [plain, terminals, browsers] =
-            [0, 1, 2].map(|next| free_address(&format!("127.0.5.{}", first + next)));
+            [0, 1, 2].map(|next| free_address(&format!("127.0.6.{}", first + next)));
         let tls = edited(
             project_file("config/haproxy-tls.cfg"),
             &[

@@ -46,6 +46,7 @@ fn a_code_works_however_it_is_typed_and_is_never_logged() {
         code.clone(),
         code.replace('-', ""),
         format!("\\resume {code}"),
+        format!("resume {code}."),
     ] {
         assert!(server.visit().answer(&typed).starts_with("Welcome back, Ada."), "{typed}");
     }
@@ -64,6 +65,7 @@ fn what_is_no_code() {
         "/resume 00000-00000",
         "resume 0000000000",
         "/resume soon",
+        "7tqdf-6qcw0",
         &format!("/resume {own}"),
         &own,
     ] {
@@ -78,7 +80,7 @@ fn what_is_no_code() {
             client.answer(&typed).starts_with("That is invalid: a code goes at the name prompt.")
         );
     }
-    for name in ["Christophe", "Sarah-Grace"] {
+    for name in ["Christophe", "Sarah-Grace", "Player1234", "A3f9c02b1d"] {
         assert_has(&server.join(name).screen, &format!("Welcome {name} "));
     }
     let console = play(HUMAN_STARTS, "/resume\n/resume 00000-00000\n");

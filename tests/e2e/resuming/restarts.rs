@@ -137,6 +137,7 @@ fn a_stuck_disk_says_try_again_and_keeps_a_dropped_visit_in_memory() {
         let reply = server.visit().answer(&format!("/resume {code}"));
         assert!(reply.contains("try again") && !reply.contains("no such code"), "{reply}");
     }
+    assert_has(&server.join("sarah-grace").screen, "Welcome Sarah-Grace ");
     ada.finish_game(Style::ToWin);
     let score = ada.answer("/score");
     drop(lock);

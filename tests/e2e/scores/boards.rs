@@ -71,7 +71,7 @@ fn top_shows_the_best_ten_and_scores_shows_everyone() {
 }
 
 #[test]
-fn past_100_000_rows_the_least_recently_seen_go_but_none_of_a_best_ten() {
+fn past_100_000_rows_the_oldest_among_equals_go_but_none_of_a_best_ten() {
     let lone_veteran = "INSERT INTO players VALUES ('perfect', 'Old 11', 0, 1, 0, 0);";
     let folder = Folder::holding(&(old_players(99_999) + lone_veteran));
     let mut server = folder.server(&[]);

@@ -1,4 +1,4 @@
-//! Files of every released format open whole, and the first release can use a file of ours.
+//! Files of every released format open whole, and keep the layout that the first release needs.
 
 use std::fs;
 
