@@ -83,6 +83,8 @@ impl<'a> Line<'a> {
         }
     }
 
+    // So that constant parts become plain stores. Left to itself, a turn takes 5% more instructions.
+    #[inline(always)]
     fn append<const N: usize>(&mut self, parts: [&str; N]) {
         for part in parts {
             self.bytes.extend_from_slice(part.as_bytes());
