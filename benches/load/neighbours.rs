@@ -19,6 +19,8 @@ use crate::process::{Contender, Reaped, Server};
 const SPEND_THE_BURST: Duration = Duration::from_secs(6);
 const MEASURE: Duration = Duration::from_secs(10);
 const THINKING: Duration = Duration::from_millis(350);
+const SLOWEST_TURN_MS: f64 = 2.0;
+const MOST_LOG_KB: f64 = 300.0;
 const ABUSER: Ipv4Addr = Ipv4Addr::LOCALHOST;
 const STRANGER: Ipv4Addr = Ipv4Addr::new(127, 0, 0, 2);
 
@@ -69,7 +71,9 @@ fn new_name() -> String {
     format!("n{}", rand::random::<u32>())
 }
 
+/// Fails if a load slows an honest turn or floods the log.
 pub fn run() -> io::Result<()> {
+    let mut missed = Vec::new();
     println!(
         "\n| One address's load | Stranger's turn, ms | Classmate's turn, ms | Newcomer's wait, ms | Log, kB/s |"
     );
@@ -91,8 +95,13 @@ pub fn run() -> io::Result<()> {
             runtime()?.block_on(measure(&server, address, load))?;
         println!("| {name} | {stranger:.2} | {classmate:.2} | {newcomer:.2} | {log:.0} |");
         server.stop_and_audit(0, &["slowing an address", "max_sessions_per_ip"])?;
+        // The bots use every seat's own allowance too. Their figure is the ceiling in the manual.
+        let floods = log >= MOST_LOG_KB && !matches!(load, Load::Bots(_));
+        if floods || stranger.max(classmate) >= SLOWEST_TURN_MS {
+            missed.push(name);
+        }
     }
-    Ok(())
+    if missed.is_empty() { Ok(()) } else { Err(io::Error::other(format!("missed: {missed:?}"))) }
 }
 
 fn runtime() -> io::Result<tokio::runtime::Runtime> {
