@@ -1,5 +1,7 @@
 //! Makes typed text into what its author saw on the screen.
 
+use std::borrow::Cow;
+
 use icu_properties::props::{
     DefaultIgnorableCodePoint, GeneralCategory, GeneralCategoryGroup as Group,
     IndicSyllabicCategory, JoiningType, Script,
@@ -18,7 +20,11 @@ pub(crate) fn script(c: char) -> Script {
 }
 
 /// Drops what cannot be seen, except joiners that are spelling, and leaves one space between words.
-pub(crate) fn tidy(line: &str) -> String {
+pub(crate) fn tidy(line: &str) -> Cow<'_, str> {
+    // Nearly every answer is one plain word.
+    if line.bytes().all(|byte| byte.is_ascii_graphic()) {
+        return line.into();
+    }
     let mut tidy = String::with_capacity(line.len());
     for word in line.split_whitespace() {
         let visible = word.trim_matches(is_invisible);
@@ -39,7 +45,7 @@ pub(crate) fn tidy(line: &str) -> String {
             }
         }
     }
-    tidy
+    tidy.into()
 }
 
 fn is_invisible(c: char) -> bool {

@@ -16,8 +16,9 @@ impl<S: Duplex> Session<'_, S> {
         read: impl Fn(&str) -> Result<T, Invalid>,
     ) -> Result<T, Leave> {
         loop {
-            let invalid = match self.prompt(question).await? {
-                Err(invalid) => invalid,
+            let line = self.prompt(question).await?;
+            let invalid = match line.as_deref().map(tidy) {
+                Err(&invalid) => invalid,
                 Ok(text) => match command::parse(&text, question) {
                     Some(Ok(command)) => {
                         // Boxed, so that a rare path does not enlarge every session.
@@ -53,7 +54,7 @@ impl<S: Duplex> Session<'_, S> {
                 }
                 Input::Line(line) => {
                     self.heard_a_line = true;
-                    return Ok(Ok(tidy(&line)));
+                    return Ok(Ok(line));
                 }
                 Input::NotUtf8 if question == Question::Name => {
                     return Ok(Err(Invalid::NameNotUtf8));

@@ -59,14 +59,14 @@ impl<'a> Narrator<'a> {
             }
             Move::Take(source, took) => {
                 let stones = if took == 1 { "stone" } else { "stones" };
-                let from = fmt::from_fn(|f| match left.variant().has_one_pile() {
-                    true => Ok(()),
-                    false => write!(f, " from {}", said(source)),
-                });
-                self.screen.line(format_args!(
-                    "{name} takes {took} {stones}{from}, leaving {}.",
-                    piles(left)
-                ));
+                if let [left] = left.piles() {
+                    self.screen.line(format_args!("{name} takes {took} {stones}, leaving {left}."));
+                } else {
+                    let (pile, left) = (said(source), piles(left));
+                    self.screen.line(format_args!(
+                        "{name} takes {took} {stones} from {pile}, leaving {left}."
+                    ));
+                }
             }
         }
     }

@@ -56,7 +56,8 @@ impl Coach {
         let slip = Slip::find(position, played);
         self.this_game.had_a_win = true;
         self.this_game.slips.extend(slip);
-        if !position.is_bare() && position.moves().any(|other| !position.is_won_by(other)) {
+        let could_slip = slip.is_some() || position.moves().any(|it| !position.is_won_by(it));
+        if could_slip && !position.is_bare() {
             figures.count_chance(slip.is_none() && !hinted);
         }
     }

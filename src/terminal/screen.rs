@@ -41,7 +41,7 @@ impl Screen {
 
     fn write(&mut self, text: impl Display) {
         if self.unsent.is_empty() {
-            self.unsent.reserve(TURN_SIZE);
+            self.unsent = Vec::with_capacity(TURN_SIZE);
         }
         if std::mem::take(&mut self.at_prompt) {
             self.unsent.extend_from_slice(self.newline);
