@@ -17,6 +17,7 @@ mod textbook;
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 
+use rand::seq::SliceRandom;
 use rustix::process::{Resource, getrlimit, setrlimit};
 use socket2::{Domain, Socket, Type};
 
@@ -47,10 +48,9 @@ fn compare(word: &str) -> io::Result<()> {
     for (name, rounds, scenario) in scenarios::ALL.iter().filter(|(name, ..)| name.contains(word)) {
         for round in 1..=*rounds {
             eprintln!("{name}: round {round} of {rounds}");
-            // Rotated, so that none always runs in the wake of the same other.
+            // Shuffled, so that none always runs in the wake of the same other.
             let mut contenders = Contender::all();
-            let count = contenders.len();
-            contenders.rotate_left(round % count);
+            contenders.shuffle(&mut rand::rng());
             for contender in contenders {
                 let mut server =
                     contender.start(&["--max-lines-per-second=0", "--max-sessions-per-ip=0"])?;

@@ -16,6 +16,8 @@ use crate::process::{Contender, Server};
 const PLAYERS: usize = 5000;
 const PERIODS: usize = 20;
 const PERIOD_SECONDS: u32 = 30;
+/// Each period, one of these is replaced by newcomers, and another hangs up and resumes.
+const GROUPS: usize = 5;
 /// Each kind of pest connects ten times a second and keeps this many open, which outlasts the
 /// time-outs below.
 const PESTS_KEPT: usize = 200;
@@ -51,7 +53,10 @@ pub fn run() -> io::Result<()> {
 /// Fails as soon as an honest player is refused, dropped or kept waiting.
 fn play(server: &Server) -> io::Result<u64> {
     let mut crowd = Crowd::join(&[Door::Tcp(server.address), server.door()], PLAYERS)?;
-    let turnover = PLAYERS / PERIODS;
+    let group = |number: usize| {
+        let first = number % GROUPS * (PLAYERS / GROUPS);
+        first..first + PLAYERS / GROUPS
+    };
     for period in 0..PERIODS {
         crowd.play_paced(PERIOD_SECONDS)?;
         println!(
@@ -61,9 +66,8 @@ fn play(server: &Server) -> io::Result<u64> {
             server.resident_bytes()? / 1e6,
             crowd.latency.value_at_quantile(0.99),
         );
-        crowd.connect(period * turnover..(period + 1) * turnover)?;
-        let others = (period + PERIODS / 2) % PERIODS;
-        crowd.resume(others * turnover..(others + 1) * turnover)?;
+        crowd.connect(group(period))?;
+        crowd.resume(group(period + GROUPS / 2))?;
     }
     Ok(crowd.moves)
 }
