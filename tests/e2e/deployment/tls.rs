@@ -15,8 +15,8 @@ use super::haproxy::{config, dual_stack};
 use super::rig::{Proxy, edited};
 use crate::docs::block;
 use crate::support::{
-    PATIENCE, Process, Server, WEB, assert_has, free_address, installed, output, project_file,
-    uninterrupted,
+    PATIENCE, Process, Server, WEB, assert_has, free_address, installed, output, piped_game,
+    project_file, uninterrupted,
 };
 
 const PLAYER: &str = "127.0.6.99";
@@ -117,15 +117,10 @@ impl Write for Patient {
     }
 }
 
-/// Enough for one whole game, whoever starts.
-fn answers() -> String {
-    format!("ada\n10\n{}n\n", "1\n".repeat(25))
-}
-
 #[test]
 fn a_terminal_plays_over_tls_under_its_own_address() {
     let Some(mut site) = Site::start(1) else { return };
-    let text = output(site.ncat(site.terminals).arg("--no-shutdown"), answers().as_bytes());
+    let text = output(site.ncat(site.terminals).arg("--no-shutdown"), piped_game().as_bytes());
     assert_has(&text, "Congratulations");
     assert!(text.ends_with("Goodbye!\r\n"), "{text}");
     assert_eq!(site.only_player(), (PLAYER.into(), "tcp".into()));
@@ -141,7 +136,7 @@ fn a_browser_plays_over_tls_under_its_own_address_and_only_from_this_site() {
     assert!(site.open_socket("https://other.example").is_none());
 
     let (mut socket, _ncat) = site.open_socket("https://nim.example").unwrap();
-    socket.send(Message::text(answers())).unwrap();
+    socket.send(Message::text(piped_game())).unwrap();
     let mut text = String::new();
     while !text.ends_with("Goodbye!\r\n") {
         text += socket.read().unwrap().to_text().unwrap();

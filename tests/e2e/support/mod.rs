@@ -84,3 +84,8 @@ pub fn raise_open_file_limit() {
 pub fn free_address(ip: &str) -> SocketAddr {
     TcpListener::bind((ip, 0)).unwrap().local_addr().unwrap()
 }
+
+/// Enough answers for one whole game, whoever starts.
+pub fn piped_game() -> String {
+    format!("ada\n10\n{}n\n", "1\n".repeat(25))
+}

@@ -7,6 +7,7 @@ use tokio_tungstenite::tungstenite::Message;
 use crate::support::referee::judge;
 use crate::support::{
     Client, Folder, HUMAN_STARTS, Server, Style, WEB, assert_goodbye, assert_has, eventually,
+    piped_game,
 };
 
 /// A frame from a client, masked with zeros.
@@ -171,7 +172,7 @@ fn a_client_that_never_reads_is_ended_and_disturbs_nobody() {
         std::thread::spawn(move || (0..100_000).any(|_| deaf.stream.write_all(&flood).is_err()));
     // Piped, so that the short time-out cannot catch this player.
     let mut ada = Client::connect(server.address);
-    ada.send(format!("ada\n10\n{}n\n", "1\n".repeat(25)));
+    ada.send(piped_game());
     assert_has(&ada.until_closed(), "Congratulations");
     assert!(flooding.join().unwrap());
     server.nth_event("closed", 1);
