@@ -95,7 +95,7 @@ pub fn run() -> io::Result<()> {
             runtime()?.block_on(measure(&server, address, load))?;
         println!("| {name} | {stranger:.2} | {classmate:.2} | {newcomer:.2} | {log:.0} |");
         server.stop_and_audit(0, &["slowing an address", "max_sessions_per_ip"])?;
-        // The bots use every seat's own allowance too. Their figure is the ceiling in the manual.
+        // The bots use every seat's own allowance too, on top of the address's budget.
         let floods = log >= MOST_LOG_KB && !matches!(load, Load::Bots(_));
         if floods || stranger.max(classmate) >= SLOWEST_TURN_MS {
             missed.push(name);

@@ -24,10 +24,11 @@ impl Arrival {
             return code.map(Self::Code);
         }
         let name = Name::parse(text).map_err(Invalid::Name);
+        let Some(own) = own else { return name.map(Self::Name) };
         let pieces = iter::once(text).chain(text.split(' '));
         let mut pieces = pieces.map(|piece| piece.trim_matches(|c: char| !c.is_alphanumeric()));
         let found = pieces.find_map(|piece| {
-            let code = Code::parse(piece).filter(|_| own.is_some())?;
+            let code = Code::parse(piece)?;
             let shown = code.to_string();
             let as_shown = shown.eq_ignore_ascii_case(piece);
             // `player1234` has its digits at the end, as only one code in 23 does.
@@ -37,7 +38,7 @@ impl Arrival {
         });
         match (found, name) {
             (None, name) => name.map(Self::Name),
-            (Some((code, ..)), _) if Some(code) == own => Err(Invalid::NoSuchCode),
+            (Some((code, ..)), _) if code == own => Err(Invalid::NoSuchCode),
             (Some((code, false, true)), Ok(name)) => Ok(Self::LikelyCode(code, name)),
             (Some((code, _, false)), Ok(name)) => Ok(Self::LikelyName(code, name)),
             (Some((code, ..)), _) => Ok(Self::Code(code)),

@@ -56,8 +56,8 @@ impl Coach {
         let slip = Slip::find(position, played);
         self.this_game.had_a_win = true;
         self.this_game.slips.extend(slip);
-        let could_slip = slip.is_some() || position.moves().any(|it| !position.is_won_by(it));
-        if could_slip && !position.is_bare() {
+        let could_slip = || slip.is_some() || position.moves().any(|it| !position.is_won_by(it));
+        if !position.is_bare() && could_slip() {
             figures.count_chance(slip.is_none() && !hinted);
         }
     }
