@@ -1,13 +1,17 @@
 //! The log's forms, and readers that misbehave.
 
+use std::collections::BTreeSet;
 use std::io::{BufRead, BufReader, Write};
+use std::net::TcpStream;
 use std::process::Stdio;
 use std::thread;
 
 use rustix::process::Signal;
+use serde_json::Value;
 
 use crate::support::{
-    Client, HUMAN_STARTS, PATIENCE, Process, Server, Style, assert_has, eventually, nimatron,
+    Client, Folder, HUMAN_STARTS, PATIENCE, Process, Server, Style, assert_has, eventually,
+    free_address, nimatron, piped_game,
 };
 
 const DROPPED: &str = "nimatron_log_lines_dropped_total";
@@ -124,4 +128,53 @@ fn a_reader_that_is_gone_ends_no_game() {
     });
     server.join("ada").finish_game(Style::ToWin);
     server.stop();
+}
+
+/// The messages that a server logs under `filter`, in a run that makes each module say something.
+fn messages_under(filter: &str, folder: Option<&Folder>) -> BTreeSet<String> {
+    let [game, web] = ["127.0.1.7", "127.0.1.8"].map(free_address);
+    let ports = [format!("--listen={game}"), format!("--web-listen={web}")];
+    let args = [&ports[0], &ports[1], "--max-lines-per-second=1", "--max-sessions-per-ip=2"];
+    let mut command = folder.map_or_else(|| nimatron(&args), |folder| folder.command(&args));
+    command.args([HUMAN_STARTS, "--log-format=json", "--shutdown-grace=0s"]);
+    let mut process =
+        Process(command.env("RUST_LOG", filter).stdout(Stdio::piped()).spawn().unwrap());
+
+    let foreign = [("origin", "http://elsewhere.example")];
+    eventually(|| TcpStream::connect(web).ok());
+    assert_eq!(Client::connect_web(web, "/ws", &foreign).err(), Some(403));
+    let visit = |answers: &str| {
+        let mut client = Client::connect(game);
+        client.send(answers);
+        client.until_closed()
+    };
+    visit("/quit\n");
+    visit(&piped_game());
+    eventually(|| visit("ada\n/quit\n").contains("too fast").then_some(()));
+    process.signal(Signal::USR1);
+    process.signal(Signal::TERM);
+    let lines = BufReader::new(process.0.stdout.take().unwrap()).lines();
+    let message = |line: String| serde_json::from_str::<Value>(&line).unwrap()["message"].take();
+    let messages = lines.map(|line| message(line.unwrap()).as_str().unwrap().to_owned());
+    // The two signals may be seen in either order.
+    messages.filter(|message| message != "signal ignored").collect()
+}
+
+#[test]
+fn each_module_in_rust_log_selects_the_events_that_it_always_has() {
+    let locked = Folder::holding("");
+    let lock = locked.database();
+    lock.execute_batch("BEGIN EXCLUSIVE").unwrap();
+    for (module, folder, expected) in [
+        ("cli", None, &["playing on without scores"][..]),
+        ("dialogue", None, &["closed", "joined", "left unnamed", "move", "pile", "roll", "won"]),
+        ("scores", Some(&locked), &["score file unavailable"]),
+        ("server", None, &["listening", "refused", "serving web", "stopped", "stopping"]),
+        // Its one event says that the filter has been ignored.
+        ("telemetry", None, &[]),
+        ("terminal", None, &["slowing an address"]),
+    ] {
+        let messages = messages_under(&format!("nimatron::{module}=trace"), folder);
+        assert!(messages.iter().eq(expected), "{module}: {messages:?}");
+    }
 }
