@@ -4,19 +4,19 @@
 //! `docs/architecture.md` is the map of what lies behind it.
 
 mod cli;
-mod clock;
 mod dialogue;
 mod game;
+mod interrupt;
 mod leave;
-mod name;
-mod scores;
 mod server;
 mod shutdown;
+mod store;
 mod telemetry;
 mod terminal;
 mod text;
 mod throttle;
 mod visit;
 mod warnings;
+mod web;
 
 pub use cli::run;

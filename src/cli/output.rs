@@ -12,9 +12,9 @@ pub(super) enum Error {
     #[error(transparent)]
     Bind(#[from] crate::server::BindError),
     #[error("cannot keep scores in {0}")]
-    Keeper(crate::scores::StoreError),
+    Start(crate::store::StoreError),
     #[error(transparent)]
-    Store(#[from] crate::scores::StoreError),
+    Store(#[from] crate::store::StoreError),
     #[error(transparent)]
     Io(#[from] io::Error),
 }

@@ -9,8 +9,8 @@ use csv::{QuoteStyle, Terminator, WriterBuilder};
 use super::output::{Error, print};
 use super::settings::Settings;
 use super::values;
-use crate::clock::UnixTime;
-use crate::scores::Line;
+use crate::store::Line;
+use crate::visit::UnixTime;
 
 /// The byte-order mark is what makes Excel read the file as UTF-8.
 const CSV_HEAD: &str =

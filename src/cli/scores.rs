@@ -9,11 +9,11 @@ use serde::Serializer;
 use super::output::{Error, print};
 use super::settings::Settings;
 use super::values;
-use crate::clock::UnixTime;
 use crate::dialogue::tally;
 use crate::game::{Opponent, Variant};
-use crate::scores::{Board, Row, Store};
+use crate::store::{Board, Row, ScoreFile};
 use crate::text::tidy;
+use crate::visit::UnixTime;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -56,7 +56,7 @@ pub(super) fn run(settings: &Settings, args: Args) -> Result<(), Error> {
     }
 }
 
-fn show(store: &Store, variant: Variant, args: &Args) -> Result<(), Error> {
+fn show(store: &ScoreFile, variant: Variant, args: &Args) -> Result<(), Error> {
     let mut boards = store.everyone(args.since.map(UnixTime::ago).unwrap_or_default())?;
     let board = |opponent| (opponent, boards.remove(&(variant, opponent)).unwrap_or_default());
     let boards = Opponent::ALL.into_iter().map(board);
@@ -87,7 +87,7 @@ fn table(opponent: Opponent, board: &Board) -> String {
     text
 }
 
-fn remove(store: &Store, name: &str) -> Result<(), Error> {
+fn remove(store: &ScoreFile, name: &str) -> Result<(), Error> {
     let removed = store.remove(name)?;
     if removed.is_empty() {
         return Err(Error::Failed(format!("{}: nobody is called {name}", store.path().display())));
@@ -95,11 +95,11 @@ fn remove(store: &Store, name: &str) -> Result<(), Error> {
     print(&format!("Removed {}.\n", removed.join(" and ")))
 }
 
-fn list_hidden(store: &Store) -> Result<(), Error> {
+fn list_hidden(store: &ScoreFile) -> Result<(), Error> {
     print(&store.hidden()?.into_iter().map(|text| text + "\n").collect::<String>())
 }
 
-fn hide(store: &Store, text: &str) -> Result<(), Error> {
+fn hide(store: &ScoreFile, text: &str) -> Result<(), Error> {
     if text.is_empty() {
         return Err(Error::Settings("an empty text would hide everybody".to_owned()));
     }
@@ -107,7 +107,7 @@ fn hide(store: &Store, text: &str) -> Result<(), Error> {
     print(&format!("Names that contain \"{text}\" are hidden.\n"))
 }
 
-fn unhide(store: &Store, text: &str) -> Result<(), Error> {
+fn unhide(store: &ScoreFile, text: &str) -> Result<(), Error> {
     if !store.unhide(text)? {
         return Err(Error::Failed(format!(
             "\"{text}\" is not hidden (`scores hide` lists what is)"

@@ -9,9 +9,9 @@ use tracing::warn;
 
 use super::output::Error;
 use super::settings::Settings;
-use crate::dialogue::House;
-use crate::scores::{Keeper, StoreError};
+use crate::dialogue::Shared;
 use crate::server::{self, Config, Ending, Listeners, StopSignals};
+use crate::store::{StoreError, StoreHandle};
 use crate::telemetry::{Metrics, start_log};
 use crate::terminal::Limits;
 
@@ -56,19 +56,21 @@ fn serve(settings: &Settings, metrics: Metrics) -> Result<Ending, Error> {
             settings.web_listen,
             settings.metrics_listen,
         )?;
-        let house = House::new(settings.house_rules(), open_scores(settings, &metrics)?, metrics);
-        Ok(server::run(listeners, signals, config, house).await?)
+        let shared = Shared::new(settings.house_rules(), open_scores(settings, &metrics)?, metrics);
+        Ok(server::run(listeners, signals, config, shared).await?)
     })
 }
 
-fn open_scores(settings: &Settings, metrics: &Metrics) -> Result<Option<Keeper>, Error> {
+fn open_scores(settings: &Settings, metrics: &Metrics) -> Result<Option<StoreHandle>, Error> {
     if settings.no_scores {
         return Ok(None);
     }
     // Unless the operator asked for this very folder, the game matters more than its scores.
     let optional = settings.state_dir.is_none();
     let is_outage = |error: &StoreError| error.may_pass() || optional && !error.has_no_folder();
-    match settings.store().and_then(|store| Keeper::start(store, is_outage).map_err(Error::Keeper))
+    match settings
+        .store()
+        .and_then(|store| StoreHandle::start(store, is_outage).map_err(Error::Start))
     {
         Err(error) if optional => {
             warn!(%error, "playing on without scores");

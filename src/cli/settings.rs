@@ -14,8 +14,8 @@ use super::output::Error;
 use super::values::{self, Listen};
 use crate::dialogue::HouseRules;
 use crate::game::{Opponent, Variant};
-use crate::scores::Store;
 use crate::server::Endpoint;
+use crate::store::ScoreFile;
 use crate::telemetry::LogFormat;
 
 #[derive(clap::Args, Serialize)]
@@ -121,10 +121,10 @@ impl Settings {
         }
     }
 
-    pub(super) fn store(&self) -> Result<Store, Error> {
+    pub(super) fn store(&self) -> Result<ScoreFile, Error> {
         let homeless =
             || Error::Failed("there is no home folder for scores; give --state-dir".into());
-        Ok(Store::in_folder(&self.state_folder().ok_or_else(homeless)?))
+        Ok(ScoreFile::in_folder(&self.state_folder().ok_or_else(homeless)?))
     }
 
     /// The folder given, else systemd's, else the user's XDG state folder.

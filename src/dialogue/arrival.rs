@@ -5,7 +5,7 @@ use std::iter;
 
 use super::command::offered_code;
 use super::question::Invalid;
-use crate::name::Name;
+use crate::text::Name;
 use crate::visit::Code;
 
 pub(super) enum Arrival {

@@ -4,6 +4,7 @@ use super::answer::is_another_protocol;
 use super::question::{Invalid, Question, objection};
 use super::session::Session;
 use super::{command, wording};
+use crate::interrupt::Interrupt;
 use crate::leave::Leave;
 use crate::terminal::{Duplex, Input};
 use crate::text::tidy;
@@ -40,11 +41,11 @@ impl<S: Duplex> Session<'_, S> {
     async fn prompt(&mut self, question: Question) -> Result<Result<String, Invalid>, Leave> {
         self.narrator().prompt(question);
         loop {
-            let input = match &mut self.hold {
-                Some(hold) => tokio::select! {
+            let input = match &self.hold {
+                Some(_) => tokio::select! {
                     biased;
                     input = self.terminal.read() => input?,
-                    () = hold.wanted() => return Err(Leave::Resumed),
+                    _ = self.interrupts.next(&[Interrupt::Claimed]) => return Err(Leave::Resumed),
                 },
                 None => self.terminal.read().await?,
             };
@@ -70,7 +71,7 @@ impl<S: Duplex> Session<'_, S> {
                     self.last_game = true;
                     self.terminal
                         .screen()
-                        .line(wording::last_call(self.house.rules.shutdown_grace));
+                        .line(wording::last_call(self.shared.rules.shutdown_grace));
                 }
                 Input::Stopping => return Err(Leave::Shutdown),
             }

@@ -4,17 +4,17 @@ use super::arrival::Arrival;
 use super::question::{Invalid, Question, objection};
 use super::session::Session;
 use super::wording;
-use crate::clock::UnixTime;
 use crate::leave::Leave;
-use crate::name::Name;
-use crate::scores::ClaimError;
+use crate::store::ClaimError;
 use crate::terminal::Duplex;
+use crate::text::Name;
 use crate::visit::Code;
+use crate::visit::UnixTime;
 
 impl<S: Duplex> Session<'_, S> {
     pub(super) async fn greet_or_resume(&mut self) -> Result<(), Leave> {
         let own = self.code;
-        wording::write_introduction(self.terminal.screen(), self.house.rules.variant, own);
+        wording::write_introduction(self.terminal.screen(), self.shared.rules.variant, own);
         loop {
             let arrival = self.ask(Question::Name, |text| Arrival::read(text, own)).await?;
             if matches!(arrival, Arrival::Name(_) | Arrival::LikelyName(..)) {
@@ -43,13 +43,14 @@ impl<S: Duplex> Session<'_, S> {
     }
 
     fn begin(&mut self, name: Name) {
-        self.visit.begin(name, self.house.next_seed(), UnixTime::now());
-        self.hold = self.code.map(|code| self.house.cloakroom.begin(code, self.visit.began));
+        self.visit.begin(name, self.shared.next_seed(), UnixTime::now());
+        self.hold =
+            self.code.map(|code| self.shared.visits.begin(code, &self.visit, &self.interrupts));
         self.recorder.joined(&self.visit, false);
     }
 
     async fn resume(&mut self, code: Code) -> Result<(), ClaimError> {
-        let (hold, visit) = self.house.cloakroom.claim(code).await?;
+        let (hold, visit) = self.shared.visits.claim(code, &self.interrupts).await?;
         (self.code, self.hold, self.visit) = (Some(code), Some(hold), visit);
         self.recorder.joined(&self.visit, true);
         self.narrator().welcome_back(code);

@@ -10,7 +10,6 @@ mod coaching;
 mod command;
 mod event;
 mod greeting;
-mod house;
 mod narrator;
 mod notation;
 mod obey;
@@ -18,15 +17,16 @@ mod play;
 mod question;
 mod recorder;
 mod session;
+mod shared;
 mod standings;
 #[cfg(test)]
 mod tests;
 mod variants;
 mod wording;
 
-pub(crate) use house::{House, HouseRules};
 pub(crate) use play::converse;
 pub(crate) use question::NAME_PROMPT;
 pub(crate) use recorder::Caller;
+pub(crate) use shared::{HouseRules, Shared};
 pub(crate) use standings::tally;
 pub(crate) use wording::GOODBYE;

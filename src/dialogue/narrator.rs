@@ -44,7 +44,7 @@ impl<'a> Narrator<'a> {
             }
             Event::Played(player, played, left) => self.played(player, played, left),
             Event::Won(outcome) => {
-                let winner = self.name(outcome.winner);
+                let winner = self.name(if outcome.won { Player::Human } else { Player::Nimatron });
                 self.screen.line(format_args!("Congratulations, {winner}! Well played."));
                 self.score();
             }

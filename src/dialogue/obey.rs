@@ -22,10 +22,10 @@ impl<S: Duplex> Session<'_, S> {
             Command::Top(opponent) => {
                 let (variant, opponent) =
                     (preferences.variant, opponent.unwrap_or(preferences.opponent));
-                standings::write_top(screen, self.house, variant, opponent).await;
+                standings::write_top(screen, self.shared, variant, opponent).await;
             }
             Command::Recent => {
-                standings::write_recent(screen, self.house, preferences.variant).await
+                standings::write_recent(screen, self.shared, preferences.variant).await
             }
             Command::Opponent(None) => wording::write_opponents(screen, preferences.opponent),
             Command::Opponent(Some(opponent)) => {

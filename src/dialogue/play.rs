@@ -7,24 +7,24 @@ use futures::FutureExt;
 
 use super::answer::yes_or_no;
 use super::event::Event;
-use super::house::House;
 use super::notation::read_move;
 use super::question::{Invalid, Question};
 use super::recorder::Caller;
 use super::session::Session;
-use crate::clock::UnixTime;
+use super::shared::Shared;
 use crate::game::{self, Game, Move, Player, Position, Roll};
 use crate::leave::Leave;
 use crate::terminal::{Duplex, Terminal};
+use crate::visit::UnixTime;
 
 /// Talks with one player until they leave. The goodbye is then on the screen, still to be sent.
 pub(crate) async fn converse(
     terminal: &mut Terminal<impl Duplex>,
-    house: &House,
+    shared: &Shared,
     caller: Option<Caller>,
 ) -> Leave {
     // The session outlives the future that may unwind, so it ends in order after a panic too.
-    let mut session = Session::new(terminal, house, caller);
+    let mut session = Session::new(terminal, shared, caller);
     let ended = AssertUnwindSafe(session.run()).catch_unwind().await;
     let Err(leave) = ended.unwrap_or(Err(Leave::Panic));
     session.end(leave);

@@ -4,8 +4,8 @@ use std::fmt::{self, Display};
 
 use super::notation::typed;
 use crate::game::{Position, Source};
-use crate::name::{BadName, MAX_NAME};
 use crate::terminal::MAX_LINE;
+use crate::text::{BadName, MAX_NAME};
 
 pub(crate) const NAME_PROMPT: &str = "What is your name? ";
 

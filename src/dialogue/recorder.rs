@@ -79,7 +79,8 @@ impl<'a> Recorder<'a> {
                 }
                 self.metrics.moves.inc();
             }
-            Event::Won(Outcome { winner, opponent, hinted, .. }) => {
+            Event::Won(Outcome { won, opponent, hinted, .. }) => {
+                let winner = if won { Player::Human } else { Player::Nimatron };
                 let (player, name, opponent) =
                     (winner.label(), visit.name.as_str(), opponent.name());
                 info!(message = "won", session, game, player, name, opponent, hinted, variant);

@@ -1,12 +1,12 @@
 //! One connection's hold on a visit, and the three places where it tells what happens.
 
 use super::event::Event;
-use super::house::House;
 use super::narrator::Narrator;
 use super::recorder::{Caller, Recorder};
+use super::shared::Shared;
 use super::wording::{GOODBYE, code_line, explanation};
 use crate::leave::Leave;
-use crate::scores::Hold;
+use crate::store::Lease;
 use crate::terminal::{Duplex, Terminal};
 use crate::visit::{Code, Outcome, Visit};
 
@@ -14,30 +14,32 @@ pub(super) struct Session<'a, S> {
     pub(super) visit: Visit,
     /// The introduction's, until a resume brings another. The console has none.
     pub(super) code: Option<Code>,
-    pub(super) hold: Option<Hold<'a>>,
+    pub(super) hold: Option<Lease<'a>>,
     pub(super) terminal: &'a mut Terminal<S>,
-    pub(super) house: &'a House,
+    pub(super) shared: &'a Shared,
     pub(super) recorder: Recorder<'a>,
     /// The server is stopping, so no game follows this one.
     pub(super) last_game: bool,
     pub(super) heard_a_line: bool,
+    pub(super) interrupts: std::sync::Arc<crate::interrupt::Interrupts>,
 }
 
 impl<'a, S: Duplex> Session<'a, S> {
     pub(super) fn new(
         terminal: &'a mut Terminal<S>,
-        house: &'a House,
+        shared: &'a Shared,
         caller: Option<Caller>,
     ) -> Self {
         Self {
-            visit: Visit::new(house.rules.variant, house.rules.opponent),
+            visit: Visit::new(shared.rules.variant, shared.rules.opponent),
             code: caller.map(|_| Code::random()),
             hold: None,
             terminal,
-            house,
-            recorder: Recorder::new(&house.metrics, house.next_session(), caller),
+            shared,
+            recorder: Recorder::new(&shared.metrics, shared.next_session(), caller),
             last_game: false,
             heard_a_line: false,
+            interrupts: Default::default(),
         }
     }
 
@@ -51,7 +53,7 @@ impl<'a, S: Duplex> Session<'a, S> {
     }
 
     pub(super) fn save_game(&self, outcome: Outcome) {
-        if let Some(scores) = &self.house.scores {
+        if let Some(scores) = &self.shared.scores {
             scores.record(&self.visit.name, outcome);
         }
         if let Some(hold) = &self.hold {
@@ -75,7 +77,7 @@ impl<'a, S: Duplex> Session<'a, S> {
         self.terminal.screen().line(GOODBYE);
         self.recorder.closed(named.then_some(&self.visit), leave);
         if let Some(hold) = self.hold {
-            hold.put_away(self.visit);
+            hold.release(self.visit);
         }
     }
 }

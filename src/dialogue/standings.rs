@@ -1,21 +1,21 @@
 //! The tables of who has done best. A name comes last, so that no script's width upsets a column.
 
-use super::house::House;
-use crate::clock::UnixTime;
+use super::shared::Shared;
 use crate::game::{Opponent, Variant};
-use crate::scores::{Board, Line, Recent, Row};
+use crate::store::{Board, Line, Recent, Row};
 use crate::terminal::Screen;
+use crate::visit::UnixTime;
 
 const NO_SCORES: &str = "No lasting scores are kept here.";
 const STALE: &str = "The latest games may be missing. Try again in a moment.";
 
 pub(super) async fn write_top(
     screen: &mut Screen,
-    house: &House,
+    shared: &Shared,
     variant: Variant,
     opponent: Opponent,
 ) {
-    let Some(scores) = &house.scores else { return screen.line(NO_SCORES) };
+    let Some(scores) = &shared.scores else { return screen.line(NO_SCORES) };
     let (board, fresh) = scores.best(variant, opponent).await;
     write_board(screen, variant, opponent, &board);
     if !fresh {
@@ -23,8 +23,8 @@ pub(super) async fn write_top(
     }
 }
 
-pub(super) async fn write_recent(screen: &mut Screen, house: &House, variant: Variant) {
-    match &house.scores {
+pub(super) async fn write_recent(screen: &mut Screen, shared: &Shared, variant: Variant) {
+    match &shared.scores {
         Some(scores) => {
             let (recent, fresh) = scores.recent(true).await;
             write_runs(screen, variant, &recent);
@@ -34,7 +34,7 @@ pub(super) async fn write_recent(screen: &mut Screen, house: &House, variant: Va
         }
         None => screen.line(NO_SCORES),
     }
-    screen.line(match house.cloakroom.playing(UnixTime::default()) {
+    screen.line(match shared.visits.playing(UnixTime::default()) {
         1 => "1 person is playing now.".to_owned(),
         people => format!("{people} people are playing now."),
     });

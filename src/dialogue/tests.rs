@@ -12,7 +12,7 @@ use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt, ReadBuf, duplex, join, s
 use tokio::time::{Instant, sleep};
 use tokio_util::io::InspectWriter;
 
-use super::{House, HouseRules, command, converse};
+use super::{HouseRules, Shared, command, converse};
 use crate::game::{Opponent, Variant};
 use crate::shutdown::Shutdown;
 use crate::telemetry::Metrics;
@@ -35,7 +35,7 @@ async fn serve(stream: impl Duplex) -> Duration {
         first_seed: Some(1),
         shutdown_grace: MINUTE,
     };
-    converse(&mut terminal, &House::new(rules, None, Metrics::new()), None).await;
+    converse(&mut terminal, &Shared::new(rules, None, Metrics::new()), None).await;
     let took = start.elapsed();
     terminal.into_wire().close(async {}).await;
     took

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use rand::RngExt;
 
-use super::luck::Luck;
+use super::luck::Rng;
 use super::player::Player;
 
 /// Two six-sided dice.
@@ -12,7 +12,7 @@ use super::player::Player;
 pub(crate) struct Roll([u8; 2]);
 
 impl Roll {
-    pub(crate) fn new(luck: &mut Luck) -> Self {
+    pub(crate) fn new(luck: &mut Rng) -> Self {
         Self([(); 2].map(|()| luck.random_range(1..=6)))
     }
 

@@ -1,13 +1,13 @@
 //! Where the dice and Nimatron's moves come from.
 
 /// Small, and the same on every platform, so a seed replays anywhere.
-pub(crate) type Luck = rand::rngs::Xoshiro256PlusPlus;
+pub(crate) type Rng = rand::rngs::Xoshiro256PlusPlus;
 
 /// Fails unless `draw` gives every one of `values` about equally often, and nothing else.
 #[cfg(test)]
 pub(super) fn assert_even<T: Ord + std::fmt::Debug>(
     values: impl Iterator<Item = T>,
-    mut draw: impl FnMut(&mut Luck) -> T,
+    mut draw: impl FnMut(&mut Rng) -> T,
 ) {
     const EACH: usize = 2000;
     let values: std::collections::BTreeSet<T> = values.collect();

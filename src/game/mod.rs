@@ -17,7 +17,7 @@ mod variants;
 pub(crate) use coach::{Coach, Review, Slip};
 pub(crate) use dice::{Roll, starter};
 pub(crate) use figures::Figures;
-pub(crate) use luck::Luck;
+pub(crate) use luck::Rng;
 pub(crate) use opponent::Opponent;
 pub(crate) use player::Player;
 pub(crate) use position::{Move, Position};

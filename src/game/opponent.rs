@@ -3,7 +3,7 @@
 use rand::RngExt;
 use rand::seq::IteratorRandom;
 
-use super::luck::Luck;
+use super::luck::Rng;
 use super::position::{Move, Position};
 
 const CLEVER_WAKES_AT: u8 = 10;
@@ -34,7 +34,7 @@ impl Opponent {
     }
 
     /// `None` only when the game is over.
-    pub(crate) fn choose(self, position: Position, luck: &mut Luck) -> Option<Move> {
+    pub(crate) fn choose(self, position: Position, luck: &mut Rng) -> Option<Move> {
         if self.thinks_at(position)
             && let Some(winning) = position.winning_moves().choose(luck)
         {
@@ -84,7 +84,7 @@ mod tests {
         });
     }
 
-    fn pile(opponent: Opponent, luck: &mut Luck) -> u8 {
+    fn pile(opponent: Opponent, luck: &mut Rng) -> u8 {
         opponent.choose(Position::bare(Variant::Classic), luck).unwrap().stones()
     }
 

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use rand::RngExt;
 
-use super::luck::Luck;
+use super::luck::Rng;
 use super::rules::{MOST_PILES, Source};
 use super::variants::Variant;
 
@@ -47,7 +47,7 @@ impl Position {
     }
 
     /// Drawn evenly from the starts that the first player can win, but not in one move.
-    pub(crate) fn set_out(variant: Variant, luck: &mut Luck) -> Self {
+    pub(crate) fn set_out(variant: Variant, luck: &mut Rng) -> Self {
         let rules = variant.rules();
         loop {
             let mut piles = [0; MOST_PILES];

@@ -11,7 +11,7 @@ use super::admission::{Admission, Seat};
 use super::budgets::Budgets;
 use super::refusal::{FOREIGN_ORIGIN, Refusal};
 use super::transport::Transport;
-use crate::dialogue::{Caller, GOODBYE, House, converse};
+use crate::dialogue::{Caller, GOODBYE, Shared, converse};
 use crate::leave::Leave;
 use crate::shutdown::Shutdown;
 use crate::terminal::{Limits, Terminal, Terms};
@@ -27,7 +27,7 @@ pub(crate) struct Config {
 
 pub(super) struct Host {
     pub(super) config: Config,
-    pub(super) house: House,
+    pub(super) shared: Shared,
     pub(super) admission: Arc<Admission>,
     pub(super) budgets: Budgets,
     pub(super) warnings: Warnings,
@@ -39,18 +39,18 @@ pub(super) struct Host {
 }
 
 impl Host {
-    pub(super) fn new(config: Config, house: House, serves_web: bool) -> Arc<Self> {
-        house
+    pub(super) fn new(config: Config, shared: Shared, serves_web: bool) -> Arc<Self> {
+        shared
             .metrics
             .refusals
             .declare(Refusal::ALL.map(Refusal::label).into_iter().chain([FOREIGN_ORIGIN]));
-        let slowed = house.metrics.slowed.clone();
+        let slowed = shared.metrics.slowed.clone();
         let terms = Terms::new(config.limits.lines_per_second, config.max_sessions_per_ip, slowed);
         Arc::new(Self {
             budgets: Budgets::new(terms),
             admission: Admission::new(config.max_sessions, config.max_sessions_per_ip, serves_web),
             config,
-            house,
+            shared,
             warnings: Warnings::new(),
             shutdown: Shutdown::default(),
             tasks: TaskTracker::new(),
@@ -75,7 +75,7 @@ impl Host {
         let (host, talking) = (Arc::clone(self), self.talks.token());
         self.tasks.spawn(async move {
             let leave =
-                converse(&mut terminal, &host.house, Some(Caller { peer, via: T::VIA })).await;
+                converse(&mut terminal, &host.shared, Some(Caller { peer, via: T::VIA })).await;
             drop(talking);
             // Free the seat before the goodbye if possible, so that whoever reads it can come back.
             let place = host.admission.place_at_the_door();
@@ -91,7 +91,7 @@ impl Host {
         wire.stream().will_close(Ok(leave));
         // The players of a stopping server go straight to another, where their codes must work.
         let saved = async {
-            if let Some(scores) = &self.house.scores
+            if let Some(scores) = &self.shared.scores
                 && self.shutdown.begun.is_cancelled()
             {
                 scores.flush().await;
@@ -102,7 +102,7 @@ impl Host {
 
     fn turn_away(&self, mut stream: impl Transport, peer: SocketAddr, refusal: Refusal) {
         let reason = refusal.label();
-        self.house.metrics.refusals.count(reason);
+        self.shared.metrics.refusals.count(reason);
         if let Some(suppressed) = self.warnings.permit() {
             warn!(%peer, reason, suppressed, "refused");
         }

@@ -13,8 +13,8 @@ use super::host::{Config, Host};
 use super::listener::Listeners;
 use super::signals::StopSignals;
 use super::{metrics_http, telnet, web};
-use crate::dialogue::House;
-use crate::scores::Keeper;
+use crate::dialogue::Shared;
+use crate::store::StoreHandle;
 
 /// How long the last goodbyes get, once everything is saved.
 const GOODBYE_WAIT: Duration = Duration::from_millis(500);
@@ -33,9 +33,9 @@ pub(crate) async fn run(
     listeners: Listeners,
     mut signals: StopSignals,
     config: Config,
-    house: House,
+    shared: Shared,
 ) -> io::Result<Ending> {
-    let host = Host::new(config, house, listeners.web.is_some());
+    let host = Host::new(config, shared, listeners.web.is_some());
     let mut open_ports = JoinSet::new();
     if let Some(listener) = listeners.metrics {
         info!(address = %listener.local_addr()?, "serving metrics");
@@ -50,7 +50,7 @@ pub(crate) async fn run(
         open_ports.spawn(telnet::welcome_all(Arc::clone(&host), listener));
     }
     notify(NotifyState::Ready);
-    if let Some(scores) = &host.house.scores {
+    if let Some(scores) = &host.shared.scores {
         tokio::spawn(show_outages(scores.clone()));
     }
 
@@ -68,12 +68,12 @@ async fn wind_down(host: &Host, signals: &mut StopSignals) -> Ending {
     host.tasks.close();
     host.talks.close();
     let hurried = tokio::select! {
-        _ = timeout(host.house.rules.shutdown_grace, host.tasks.wait()) => false,
+        _ = timeout(host.shared.rules.shutdown_grace, host.tasks.wait()) => false,
         _ = signals.next() => true,
     };
     host.shutdown.grace_over.cancel();
 
-    if let Some(scores) = &host.house.scores {
+    if let Some(scores) = &host.shared.scores {
         let last_save = async {
             host.talks.wait().await;
             scores.close().await;
@@ -97,7 +97,7 @@ async fn wind_down(host: &Host, signals: &mut StopSignals) -> Ending {
 }
 
 /// Keeps the status line of `systemctl status` true.
-async fn show_outages(scores: Keeper) {
+async fn show_outages(scores: StoreHandle) {
     let mut outage = None;
     loop {
         outage = scores.outage_after(outage).await;

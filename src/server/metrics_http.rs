@@ -8,10 +8,10 @@ use hyper::{Method, Request, StatusCode};
 use tokio::net::TcpListener;
 
 use super::host::Host;
-use super::http::{Reply, answer, failure, reply};
 use super::listener::accept;
 use super::lobby::Lobby;
-use crate::dialogue::House;
+use crate::dialogue::Shared;
+use crate::web::http::{Reply, answer, failure, reply};
 
 const MOST_CONNECTIONS: usize = 8;
 const CONNECTION_WAIT: Duration = Duration::from_secs(5);
@@ -21,21 +21,21 @@ pub(super) async fn serve(host: Arc<Host>, listener: TcpListener) {
     while let Some((mut stream, _)) = accept(&host, &listener).await {
         let host = Arc::clone(&host);
         let scrape = async move {
-            answer(&mut stream, |request| ready(respond(&host.house, &request))).await;
+            answer(&mut stream, |request| ready(respond(&host.shared, &request))).await;
         };
         lobby.enter(None, scrape).await;
     }
 }
 
-fn respond<B>(house: &House, request: &Request<B>) -> Reply {
+fn respond<B>(shared: &Shared, request: &Request<B>) -> Reply {
     if !matches!(
         (request.method(), request.uri().path()),
         (&Method::GET | &Method::HEAD, "/metrics")
     ) {
         return failure(StatusCode::NOT_FOUND, "Try GET /metrics");
     }
-    if let Some(scores) = &house.scores {
-        house.metrics.scores_unavailable.set((!scores.is_saving()).into());
+    if let Some(scores) = &shared.scores {
+        shared.metrics.scores_unavailable.set((!scores.is_saving()).into());
     }
-    reply("text/plain; version=0.0.4; charset=utf-8", house.metrics.render())
+    reply("text/plain; version=0.0.4; charset=utf-8", shared.metrics.render())
 }

@@ -4,7 +4,6 @@ mod address;
 mod admission;
 mod budgets;
 mod host;
-mod http;
 mod lifetime;
 mod listener;
 mod lobby;

@@ -5,6 +5,8 @@ mod state;
 mod stored;
 #[cfg(test)]
 mod tests;
+mod time;
 
 pub(crate) use code::Code;
 pub(crate) use state::{Outcome, Record, Visit};
+pub(crate) use time::UnixTime;

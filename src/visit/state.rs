@@ -2,9 +2,9 @@
 
 use rand::SeedableRng;
 
-use crate::clock::UnixTime;
-use crate::game::{Coach, Figures, Game, Luck, Move, Opponent, Player, Position, Score, Variant};
-use crate::name::Name;
+use crate::game::{Coach, Figures, Game, Move, Opponent, Player, Position, Rng, Score, Variant};
+use crate::text::Name;
+use crate::visit::UnixTime;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Preferences {
@@ -34,7 +34,7 @@ pub(crate) struct Visit {
     pub(crate) name: Name,
     pub(crate) began: UnixTime,
     pub(crate) seed: u64,
-    pub(crate) luck: Luck,
+    pub(crate) luck: Rng,
     /// How many games have begun.
     pub(crate) games: u64,
     /// The latest game, its variant and its opponent. There is none before the name.
@@ -55,7 +55,7 @@ impl Visit {
             name: Name::you(),
             began: UnixTime::default(),
             seed: 0,
-            luck: Luck::seed_from_u64(0),
+            luck: Rng::seed_from_u64(0),
             games: 0,
             game: None,
             variant,
@@ -74,7 +74,7 @@ impl Visit {
 
     pub(crate) fn begin(&mut self, name: Name, seed: u64, now: UnixTime) {
         (self.id, self.began) = (rand::random(), now);
-        (self.name, self.seed, self.luck) = (name, seed, Luck::seed_from_u64(seed));
+        (self.name, self.seed, self.luck) = (name, seed, Rng::seed_from_u64(seed));
     }
 
     /// Whose move it is, and from what. `None` between games.
@@ -143,7 +143,7 @@ impl Visit {
     pub(crate) fn settle(&mut self, winner: Player) -> Outcome {
         let (variant, opponent, hinted) = (self.variant, self.opponent, self.coach.finish_game());
         let streak = record(&mut self.records, variant).score.count(opponent, winner, hinted);
-        Outcome { variant, opponent, winner, hinted, streak }
+        Outcome { variant, opponent, won: winner == Player::Human, hinted, streak }
     }
 }
 
@@ -162,7 +162,21 @@ fn record(records: &mut Vec<Record>, variant: Variant) -> &mut Record {
 pub(crate) struct Outcome {
     pub(crate) variant: Variant,
     pub(crate) opponent: Opponent,
-    pub(crate) winner: Player,
+    /// By the player.
+    pub(crate) won: bool,
     pub(crate) hinted: bool,
     pub(crate) streak: u32,
+}
+
+#[cfg(test)]
+impl Visit {
+    /// Ada, in a classic game, after this many moves of her own.
+    pub(crate) fn example(moves: u32) -> Self {
+        let mut visit = Self::new(Variant::Classic, Opponent::Random);
+        visit.begin(Name::parse("ada").unwrap(), 1, UnixTime::now());
+        visit.next_game();
+        visit.game = Some(Game::Turn(Player::Human, Position::classic(21)));
+        visit.records.push(Record { moves, last_played: visit.began, ..Record::default() });
+        visit
+    }
 }

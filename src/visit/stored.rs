@@ -3,17 +3,17 @@
 
 use std::borrow::Cow;
 
-use rand::Rng;
+use rand::Rng as _;
 use serde::{Deserialize, Serialize};
 
 use super::state::{Preferences, Record, Visit};
-use crate::clock::UnixTime;
 use crate::game::{
-    Coach, Figures, Game, Luck, Move, Opponent, Player, Position, Review, Score, Slip, Source,
+    Coach, Figures, Game, Move, Opponent, Player, Position, Review, Rng, Score, Slip, Source,
     Variant,
 };
-use crate::name::Name;
+use crate::text::Name;
 use crate::text::tidy;
+use crate::visit::UnixTime;
 
 const FORM: u32 = 1;
 /// More turns than any game has.
@@ -26,7 +26,7 @@ struct Stored<'a> {
     name: Cow<'a, str>,
     began: i64,
     seed: u64,
-    chance: Luck,
+    chance: Rng,
     games: u64,
     /// A variant and an opponent: those of the latest game, and those picked for the next.
     latest: (&'a str, &'a str),
@@ -70,9 +70,8 @@ struct StoredRecord<'a> {
 }
 
 impl Visit {
-    /// `None` for a visit that has not begun.
-    pub(crate) fn to_stored(&self) -> Option<String> {
-        let (player, piles) = match self.game? {
+    pub(crate) fn to_stored(&self) -> String {
+        let (player, piles) = match self.game.expect("only a visit that has begun is saved") {
             Game::Turn(player, position) => (player, Some(position.piles().to_vec())),
             Game::Won(winner) => (winner, None),
         };
@@ -98,7 +97,7 @@ impl Visit {
             picture,
             line_prompts,
         };
-        serde_json::to_string(&stored).ok()
+        serde_json::to_string(&stored).expect("plain data is always valid JSON")
     }
 
     /// `None` if `json` is damaged or newer, or holds what no game can come to.

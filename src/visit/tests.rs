@@ -6,9 +6,9 @@ use rand::RngExt;
 use serde_json::{Value, json};
 
 use super::Visit;
-use crate::clock::UnixTime;
 use crate::game::{Game, Opponent, Player, Position, Variant};
-use crate::name::Name;
+use crate::text::Name;
+use crate::visit::UnixTime;
 
 /// Takes one step of any kind, by the visit's own dice.
 fn step(visit: &mut Visit) {
@@ -46,7 +46,7 @@ fn visit(seed: u64, steps: usize) -> Visit {
 }
 
 fn stored(visit: &Visit) -> Value {
-    serde_json::from_str(&visit.to_stored().unwrap()).unwrap()
+    serde_json::from_str(&visit.to_stored()).unwrap()
 }
 
 fn read(stored: &Value) -> Option<Visit> {
@@ -68,7 +68,7 @@ fn leaves(value: &Value, path: &str) -> Vec<String> {
 #[test]
 fn form_1_stays_as_it_is_and_so_does_the_generator_in_it() {
     let fixture = include_str!("../../tests/fixtures/visit-v1.json").trim_end();
-    assert_eq!(visit(3, 90).to_stored().unwrap(), fixture);
+    assert_eq!(visit(3, 90).to_stored(), fixture);
     assert_eq!(Visit::from_stored(fixture.as_bytes()), Some(visit(3, 90)));
 }
 

@@ -7,8 +7,8 @@ use tracing::warn;
 
 use super::forwarded::Client;
 use crate::server::host::Host;
-use crate::server::http::{Reply, failure};
 use crate::server::refusal::FOREIGN_ORIGIN;
+use crate::web::http::{Reply, failure};
 
 /// Of a header's text in the log.
 const MOST_LOGGED: usize = 100;
@@ -17,7 +17,7 @@ pub(super) fn respond(host: &Host, request: &Request<()>, client: &Client) -> Re
     // A script sends no origin. A browser always does, so another site's page cannot play here.
     let origin = request.headers().get(ORIGIN).map(|origin| origin.to_str().unwrap_or_default());
     if let Some(origin) = origin.filter(|origin| !is_same_site(origin, client.host)) {
-        host.house.metrics.refusals.count(FOREIGN_ORIGIN);
+        host.shared.metrics.refusals.count(FOREIGN_ORIGIN);
         if let Some(suppressed) = host.warnings.permit() {
             let [origin, host] = [origin, client.host].map(|text| format!("{text:.MOST_LOGGED$}"));
             warn!(peer = %client.peer, reason = FOREIGN_ORIGIN, suppressed, origin, host, "refused");

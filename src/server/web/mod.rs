@@ -1,11 +1,9 @@
 //! The web port: the pages, and the game over a WebSocket.
 
-mod board;
 mod close;
 mod forwarded;
 mod handshake;
 mod meter;
-mod pages;
 mod port;
 mod routes;
 mod socket;

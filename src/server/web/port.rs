@@ -13,10 +13,10 @@ use super::routes::respond;
 use super::socket::Socket;
 use crate::server::address::{is_proxy, network};
 use crate::server::host::Host;
-use crate::server::http::answer;
 use crate::server::listener::accept;
 use crate::server::lobby::Lobby;
 use crate::terminal::linger;
+use crate::web::http::answer;
 
 /// Room for a class of 256, whose browsers each open six connections and a socket.
 const MOST_FROM_ONE_NETWORK: usize = 2048;

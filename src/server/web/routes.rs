@@ -10,9 +10,10 @@ use hyper::{Method, Request, StatusCode};
 use tokio::time::{Instant, sleep_until};
 
 use super::forwarded::Client;
-use super::{board, handshake, pages};
+use super::handshake;
 use crate::server::host::Host;
-use crate::server::http::{Reply, failure, reply};
+use crate::web::http::{Reply, failure, reply};
+use crate::web::{board, pages};
 
 const LONGEST_SLOWING: Duration = Duration::from_secs(1);
 
@@ -47,7 +48,7 @@ pub(super) async fn respond(host: &Host, request: &Request<()>, client: &Client<
         }
         // A file costs next to nothing, and the sender's classmates may need it.
         _ if !paid && lines > 1 => failure(StatusCode::TOO_MANY_REQUESTS, "Please ask less often."),
-        "/board.json" => board::standing(&host.house, query).await,
+        "/board.json" => board::standing(&host.shared, query).await,
         "/qr.svg" => board::qr_code(query),
         _ => match pages::find(path) {
             Some((content_type, body)) => reply(content_type, body),

@@ -7,10 +7,10 @@ use fast_qr::{ECL, QRBuilder};
 use hyper::StatusCode;
 use serde_json::json;
 
-use crate::clock::UnixTime;
-use crate::dialogue::House;
+use crate::dialogue::Shared;
 use crate::game::Variant;
-use crate::server::http::{Reply, failure, reply};
+use crate::visit::UnixTime;
+use crate::web::http::{Reply, failure, reply};
 
 /// A run this long shows that the player knows the strategy.
 const GOAL: i64 = 15;
@@ -19,9 +19,9 @@ const MOST_SHOWN: usize = 60;
 const LONGEST_ADDRESS: usize = 200;
 
 /// Takes a `variant`, and `since`: `now`, or a time that an earlier answer gave.
-pub(super) async fn standing(house: &House, query: &str) -> Reply {
+pub(crate) async fn standing(shared: &Shared, query: &str) -> Reply {
     let variant =
-        parameter(query, "variant").map_or(Some(house.rules.variant), |it| Variant::named(&it));
+        parameter(query, "variant").map_or(Some(shared.rules.variant), |it| Variant::named(&it));
     let since = match parameter(query, "since").as_deref() {
         None => Some(UnixTime::default()),
         Some("now") => Some(UnixTime::now()),
@@ -30,7 +30,7 @@ pub(super) async fn standing(house: &House, query: &str) -> Reply {
     let (Some(variant), Some(since)) = (variant, since) else {
         return failure(StatusCode::BAD_REQUEST, "There is no such variant or time.");
     };
-    let (recent, fresh) = match &house.scores {
+    let (recent, fresh) = match &shared.scores {
         Some(scores) => scores.recent(false).await,
         None => Default::default(),
     };
@@ -39,9 +39,9 @@ pub(super) async fn standing(house: &House, query: &str) -> Reply {
         "variant": variant.name(),
         "variants": Variant::ALL.map(Variant::name),
         "since": since.0,
-        "keeps_scores": house.scores.is_some(),
+        "keeps_scores": shared.scores.is_some(),
         "fresh": fresh,
-        "playing": house.cloakroom.playing(since),
+        "playing": shared.visits.playing(since),
         "players": lines.clone().count(),
         "goal": GOAL,
         "reached_goal": lines.clone().filter(|line| line.best_run >= GOAL).count(),
@@ -51,7 +51,7 @@ pub(super) async fn standing(house: &House, query: &str) -> Reply {
 }
 
 /// Takes an `address`. Only the page knows it for sure, behind a proxy or under a sub-path.
-pub(super) fn qr_code(query: &str) -> Reply {
+pub(crate) fn qr_code(query: &str) -> Reply {
     let address = parameter(query, "address")
         .filter(|it| it.starts_with("http") && it.len() <= LONGEST_ADDRESS);
     match address.and_then(|address| QRBuilder::new(address.as_bytes()).ecl(ECL::M).build().ok()) {

@@ -1,18 +1,14 @@
 //! A player's name: what is allowed, and which names are the same.
 
-mod case;
-#[cfg(test)]
-mod tests;
-
 use std::sync::Arc;
 
 use icu_normalizer::ComposingNormalizerBorrowed;
 use icu_properties::props::GeneralCategoryGroup as Group;
 use unicode_segmentation::UnicodeSegmentation;
 
-use case::proper_case;
+use super::case::proper_case;
 
-use crate::text::{JOINERS, category, tidy};
+use super::tidy::{JOINERS, category, tidy};
 
 /// In characters as people see them.
 pub(crate) const MAX_NAME: usize = 40;

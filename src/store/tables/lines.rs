@@ -7,8 +7,8 @@ use rusqlite::{Connection, Result, params};
 use super::hidden;
 use super::prune::Table;
 use super::schema::has_table;
-use crate::clock::UnixTime;
-use crate::scores::line::{Line, RECENT, Recent};
+use crate::store::line::{Line, RECENT, Recent};
+use crate::visit::UnixTime;
 use crate::visit::{Record, Visit};
 
 const LINES: Table =

@@ -7,7 +7,7 @@ use icu_normalizer::DecomposingNormalizerBorrowed;
 use icu_properties::props::Script;
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::text::script;
+use super::tidy::script;
 
 const APOSTROPHES: [char; 3] = ['\'', '’', '‘'];
 const MIDDLE_DOT: char = '·';

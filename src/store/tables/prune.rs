@@ -3,7 +3,7 @@
 use rusqlite::types::Value;
 use rusqlite::{Connection, Result, params_from_iter};
 
-use crate::scores::bounds::{MAX_ROWS, RECENT_ROWS};
+use crate::store::bounds::{MAX_ROWS, RECENT_ROWS};
 
 /// The parts of a table's SQL.
 pub(super) struct Table {

@@ -3,7 +3,7 @@
 use rusqlite::{Connection, Result};
 
 use super::schema::has_table;
-use crate::name::caseless;
+use crate::text::caseless;
 
 pub(crate) fn list(db: &Connection) -> Result<Vec<String>> {
     if !has_table(db, "hidden")? {

@@ -23,11 +23,11 @@ pub(super) enum Access {
     Create,
 }
 
-pub(crate) struct Store {
+pub(crate) struct ScoreFile {
     path: PathBuf,
 }
 
-impl Store {
+impl ScoreFile {
     pub(crate) fn in_folder(folder: &Path) -> Self {
         // Absolute, so that messages are exact and SQLite cannot take it for a `file:` URI.
         let path = folder.join("scores.db");

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use crate::clock::UnixTime;
 use crate::game::Variant;
+use crate::visit::UnixTime;
 
 /// How far back `/recent` and the class board look.
 pub(super) const RECENT: Duration = Duration::from_hours(1);

@@ -10,7 +10,7 @@ use tokio::sync::{oneshot, watch};
 use super::batch::Batch;
 use super::board::Boards;
 use super::line::Recent;
-use super::shelf::{Saved, Shelf};
+use super::unsaved::{Saved, Unsaved};
 use crate::visit::Code;
 
 /// Games gather this long before they are saved. A crash must lose less than a second.
@@ -62,16 +62,16 @@ impl News {
 }
 
 #[derive(Default)]
-pub(super) struct Inbox {
+pub(super) struct Queue {
     errands: Mutex<Errands>,
     posted: Condvar,
-    pub(super) shelf: Arc<Shelf>,
+    pub(super) shelf: Arc<Unsaved>,
     pub(super) news: watch::Sender<News>,
     /// When the trip that is under way began.
     pub(super) away_since: Mutex<Option<Instant>>,
 }
 
-impl Inbox {
+impl Queue {
     /// Tells which trip will carry the errand.
     pub(super) fn post(&self, haste: Haste, add: impl FnOnce(&mut Errands)) -> u64 {
         let mut errands = self.errands.lock();

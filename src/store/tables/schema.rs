@@ -2,7 +2,7 @@
 
 use rusqlite::Connection;
 
-use crate::scores::problem::Problem;
+use crate::store::problem::Problem;
 
 const VERSION: i32 = 1;
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"NIMA");

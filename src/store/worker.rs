@@ -8,9 +8,9 @@ use rusqlite::Connection;
 use tracing::{info, warn};
 
 use super::batch::Batch;
-use super::inbox::{Claim, Errands, Haste, Inbox};
+use super::file::ScoreFile;
 use super::problem::StoreError;
-use super::store::Store;
+use super::queue::{Claim, Errands, Haste, Queue};
 use super::tables::{boards, lines, schema, visits};
 
 /// The least time from one write to the next, whatever players ask for.
@@ -21,9 +21,9 @@ const EXPIRY_PERIOD: Duration = Duration::from_mins(10);
 const OUTAGE_REMINDER: Duration = Duration::from_secs(30);
 const PRUNING_REMINDER: Duration = Duration::from_mins(1);
 
-pub(super) struct Clerk {
-    store: Store,
-    inbox: Arc<Inbox>,
+pub(super) struct StoreWorker {
+    store: ScoreFile,
+    inbox: Arc<Queue>,
     unsaved: Batch,
     /// The file has been read through and found sound.
     checked: bool,
@@ -36,8 +36,8 @@ pub(super) struct Clerk {
     pruned: (usize, Instant),
 }
 
-impl Clerk {
-    pub(super) fn new(store: Store, inbox: Arc<Inbox>) -> Self {
+impl StoreWorker {
+    pub(super) fn new(store: ScoreFile, inbox: Arc<Queue>) -> Self {
         let now = Instant::now();
         Self {
             store,
@@ -125,7 +125,7 @@ impl Clerk {
             }
         }
         if let count @ 1.. = mem::take(&mut self.unsaved).unnamed {
-            warn!(count, "games saved without their names");
+            warn!(target: "nimatron::scores", count, "games saved without their names");
         }
         if expire {
             self.next_expiry = now + EXPIRY_PERIOD;
@@ -154,7 +154,7 @@ impl Clerk {
 
     fn log_pruning(&mut self) {
         if let (count @ 1.., _) = self.pruned {
-            warn!(count, "score file pruned");
+            warn!(target: "nimatron::scores", count, "score file pruned");
             self.pruned = (0, Instant::now() + PRUNING_REMINDER);
         }
     }
@@ -165,12 +165,12 @@ impl Clerk {
         match (&trip, self.outage) {
             (Ok(()), None) => return,
             (Ok(()), Some(_)) => {
-                info!("score file available again");
+                info!(target: "nimatron::scores", "score file available again");
                 self.outage = None;
             }
             (Err(_), Some(reminder)) if now < reminder => return,
             (Err(error), _) => {
-                warn!(%error, "score file unavailable");
+                warn!(target: "nimatron::scores", %error, "score file unavailable");
                 self.outage = Some(now + OUTAGE_REMINDER);
             }
         }

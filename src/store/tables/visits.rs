@@ -6,8 +6,8 @@ use rusqlite::{Connection, OptionalExtension, Result, params};
 
 use super::lines;
 use super::prune::Table;
-use crate::clock::UnixTime;
-use crate::scores::shelf::{Saved, VISIT_LIFE};
+use crate::store::unsaved::{Saved, VISIT_LIFE};
+use crate::visit::UnixTime;
 use crate::visit::{Code, Visit};
 
 const VISITS: Table =
@@ -21,7 +21,7 @@ pub(crate) fn save(db: &Connection, saves: &[(Code, Arc<Saved>)]) -> Result<()> 
     )?;
     for (code, saved) in saves {
         let Saved { generation, held, seen, visit } = &**saved;
-        let Some(state) = visit.to_stored() else { continue };
+        let state = visit.to_stored();
         if upsert.execute(params![code.key(), generation, held, seen.0, visit.moves(), state])? > 0
         {
             lines::save(db, visit)?;

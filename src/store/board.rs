@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-use crate::clock::UnixTime;
 use crate::game::{Opponent, Variant};
+use crate::visit::UnixTime;
 
 pub(super) type Contest = (Variant, Opponent);
 pub(super) type Boards = HashMap<Contest, Board>;

@@ -9,14 +9,14 @@ use tokio::time::timeout;
 
 use super::board::Board;
 use super::bounds::MAX_ROWS;
-use super::clerk::Clerk;
-use super::inbox::{Errands, Haste, Inbox, News};
+use super::file::ScoreFile;
 use super::line::Recent;
 use super::problem::StoreError;
-use super::shelf::{Saved, Shelf};
-use super::store::Store;
+use super::queue::{Errands, Haste, News, Queue};
+use super::unsaved::{Saved, Unsaved};
+use super::worker::StoreWorker;
 use crate::game::{Opponent, Variant};
-use crate::name::Name;
+use crate::text::Name;
 use crate::visit::{Code, Outcome};
 
 const FRESH_WAIT: Duration = Duration::from_millis(500);
@@ -31,16 +31,16 @@ pub(crate) enum ClaimError {
 }
 
 #[derive(Clone)]
-pub(crate) struct Keeper(Arc<Inbox>);
+pub(crate) struct StoreHandle(Arc<Queue>);
 
-impl Keeper {
+impl StoreHandle {
     /// If the store cannot be used, `is_outage` says whether to start anyway, and keep trying.
     pub(crate) fn start(
-        store: Store,
+        store: ScoreFile,
         is_outage: impl Fn(&StoreError) -> bool,
     ) -> Result<Self, StoreError> {
-        let (inbox, path) = (Arc::new(Inbox::default()), store.path().to_owned());
-        let mut clerk = Clerk::new(store, Arc::clone(&inbox));
+        let (inbox, path) = (Arc::new(Queue::default()), store.path().to_owned());
+        let mut clerk = StoreWorker::new(store, Arc::clone(&inbox));
         match clerk.prepare() {
             Err(error) if !is_outage(&error) => return Err(error),
             prepared => clerk.report(prepared),
@@ -106,7 +106,7 @@ impl Keeper {
         let _ = self.0.news.subscribe().wait_for(ready).await;
     }
 
-    pub(super) fn shelf(&self) -> Arc<Shelf> {
+    pub(super) fn shelf(&self) -> Arc<Unsaved> {
         Arc::clone(&self.0.shelf)
     }
 

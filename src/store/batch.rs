@@ -4,10 +4,9 @@ use std::collections::HashMap;
 
 use super::board::Contest;
 use super::bounds::MAX_ROWS;
-use crate::clock::UnixTime;
-use crate::game::Player;
-use crate::name::Name;
+use crate::text::Name;
 use crate::visit::Outcome;
+use crate::visit::UnixTime;
 
 /// What to add to a row. Sums and maxima come out the same in any order, so servers that share
 /// a file need no other agreement.
@@ -39,8 +38,8 @@ pub(super) struct Batch {
 impl Batch {
     pub(super) fn record(&mut self, name: &Name, outcome: Outcome) {
         let change = Change {
-            wins: (outcome.winner == Player::Human).into(),
-            losses: (outcome.winner == Player::Nimatron).into(),
+            wins: outcome.won.into(),
+            losses: (!outcome.won).into(),
             best_streak: outcome.streak,
             last_played: UnixTime::now(),
         };
@@ -88,7 +87,7 @@ mod tests {
                     variant: Variant::Classic,
                     opponent: Opponent::Random,
                     hinted: false,
-                    winner: Player::Human,
+                    won: true,
                     streak: 1,
                 },
             );

@@ -9,10 +9,11 @@ use parking_lot::Mutex;
 use tokio::sync::oneshot;
 use tokio::time::timeout;
 
-use super::inbox::Haste;
-use super::keeper::{ClaimError, Keeper};
-use super::shelf::{Saved, Shelf};
-use crate::clock::UnixTime;
+use super::handle::{ClaimError, StoreHandle};
+use super::queue::Haste;
+use super::unsaved::{Saved, Unsaved};
+use crate::interrupt::{Interrupt, Interrupts};
+use crate::visit::UnixTime;
 use crate::visit::{Code, Visit};
 
 /// A holder lets go at once, unless it is waiting for the disk itself.
@@ -23,33 +24,39 @@ type Baton = oneshot::Sender<()>;
 
 struct Holder {
     evict: oneshot::Sender<Baton>,
+    interrupts: Arc<Interrupts>,
     /// When the visit began. A claimant does not know that yet.
     began: Option<UnixTime>,
 }
 
-pub(crate) struct Cloakroom {
+pub(crate) struct Visits {
     holders: Mutex<HashMap<Code, Holder>>,
-    shelf: Arc<Shelf>,
-    keeper: Option<Keeper>,
+    shelf: Arc<Unsaved>,
+    keeper: Option<StoreHandle>,
 }
 
-impl Cloakroom {
-    pub(crate) fn new(keeper: Option<Keeper>) -> Self {
-        let shelf = keeper.as_ref().map(Keeper::shelf).unwrap_or_default();
+impl Visits {
+    pub(crate) fn new(keeper: Option<StoreHandle>) -> Self {
+        let shelf = keeper.as_ref().map(StoreHandle::shelf).unwrap_or_default();
         Self { holders: Mutex::default(), shelf, keeper }
     }
 
     /// For a visit that has just begun.
-    pub(crate) fn begin(&self, code: Code, began: UnixTime) -> Hold<'_> {
-        self.replace_holder(code, Some(began)).0
+    pub(crate) fn begin(&self, code: Code, visit: &Visit, session: &Arc<Interrupts>) -> Lease<'_> {
+        self.replace_holder(code, Some(visit.began), session).0
     }
 
     /// The latest claim wins: whoever holds the visit here is made to put it away first.
-    pub(crate) async fn claim(&self, code: Code) -> Result<(Hold<'_>, Visit), ClaimError> {
-        let (mut hold, previous) = self.replace_holder(code, None);
+    pub(crate) async fn claim(
+        &self,
+        code: Code,
+        session: &Arc<Interrupts>,
+    ) -> Result<(Lease<'_>, Visit), ClaimError> {
+        let (mut hold, previous) = self.replace_holder(code, None, session);
         if let Some(previous) = previous {
             let (baton, dropped) = oneshot::channel();
             drop(previous.evict.send(baton));
+            previous.interrupts.raise(Interrupt::Claimed);
             let _ = timeout(HANDOVER_WAIT, dropped).await.map_err(|_| ClaimError::Busy)?;
         }
         // The disk comes first, because another server may have had the visit since.
@@ -82,52 +89,54 @@ impl Cloakroom {
         self.holders.lock().values().filter(|holder| holder.began >= Some(since)).count()
     }
 
-    fn replace_holder(&self, code: Code, began: Option<UnixTime>) -> (Hold<'_>, Option<Holder>) {
+    fn replace_holder(
+        &self,
+        code: Code,
+        began: Option<UnixTime>,
+        session: &Arc<Interrupts>,
+    ) -> (Lease<'_>, Option<Holder>) {
         let (evict, evicted) = oneshot::channel();
-        let previous = self.holders.lock().insert(code, Holder { evict, began });
-        (Hold { cloakroom: self, code, generation: 0, evicted, baton: None }, previous)
+        let previous = self
+            .holders
+            .lock()
+            .insert(code, Holder { evict, interrupts: Arc::clone(session), began });
+        (Lease { visits: self, code, generation: 0, evicted }, previous)
     }
 }
 
 /// One connection's right to a visit.
-pub(crate) struct Hold<'a> {
-    cloakroom: &'a Cloakroom,
+pub(crate) struct Lease<'a> {
+    visits: &'a Visits,
     code: Code,
     generation: i64,
     evicted: oneshot::Receiver<Baton>,
-    baton: Option<Baton>,
 }
 
-impl Hold<'_> {
-    /// Returns when another connection wants the visit. It must then be put away.
-    pub(crate) async fn wanted(&mut self) {
-        self.baton = (&mut self.evicted).await.ok();
-    }
-
+impl Lease<'_> {
     /// For a visit that goes on.
     pub(crate) fn save(&self, visit: &Visit) {
         self.shelve(visit.clone(), true);
     }
 
-    pub(crate) fn put_away(self, visit: Visit) {
+    pub(crate) fn release(self, visit: Visit) {
         self.shelve(visit, false);
     }
 
     fn shelve(&self, visit: Visit, held: bool) {
         let saved = Saved { generation: self.generation, held, seen: UnixTime::now(), visit };
-        self.cloakroom.shelf.put(self.code, saved);
-        if let Some(keeper) = &self.cloakroom.keeper {
+        self.visits.shelf.put(self.code, saved);
+        if let Some(keeper) = &self.visits.keeper {
             // A player who has been cut off may be on the way to another server.
             keeper.nudge(if held { Haste::Soon } else { Haste::Now });
         }
     }
 }
 
-impl Drop for Hold<'_> {
+impl Drop for Lease<'_> {
     fn drop(&mut self) {
         // The entry is ours if it now has nobody to evict. Otherwise it is a later claimant's.
         self.evicted.close();
-        if let Entry::Occupied(holder) = self.cloakroom.holders.lock().entry(self.code)
+        if let Entry::Occupied(holder) = self.visits.holders.lock().entry(self.code)
             && holder.get().evict.is_closed()
         {
             holder.remove();

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::game::{Opponent, Player, Variant};
 use crate::leave::Leave;
-use crate::scores::{Cloakroom, Keeper};
+use crate::store::{StoreHandle, Visits};
 use crate::telemetry::Metrics;
 
 /// The settings that the dialogue follows.
@@ -18,21 +18,21 @@ pub(crate) struct HouseRules {
     pub(crate) shutdown_grace: Duration,
 }
 
-pub(crate) struct House {
+pub(crate) struct Shared {
     pub(crate) rules: HouseRules,
-    pub(crate) scores: Option<Keeper>,
-    pub(crate) cloakroom: Cloakroom,
+    pub(crate) scores: Option<StoreHandle>,
+    pub(crate) visits: Visits,
     pub(crate) metrics: Metrics,
     seeds_given: AtomicU64,
     sessions_begun: AtomicU64,
 }
 
-impl House {
-    pub(crate) fn new(rules: HouseRules, scores: Option<Keeper>, metrics: Metrics) -> Self {
+impl Shared {
+    pub(crate) fn new(rules: HouseRules, scores: Option<StoreHandle>, metrics: Metrics) -> Self {
         metrics.endings.declare(Leave::ALL.map(Leave::label));
         metrics.games.declare(Player::BOTH.map(Player::label));
-        let cloakroom = Cloakroom::new(scores.clone());
-        Self { rules, cloakroom, scores, metrics, seeds_given: 0.into(), sessions_begun: 0.into() }
+        let visits = Visits::new(scores.clone());
+        Self { rules, visits, scores, metrics, seeds_given: 0.into(), sessions_begun: 0.into() }
     }
 
     pub(super) fn next_seed(&self) -> u64 {

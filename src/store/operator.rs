@@ -1,14 +1,14 @@
 //! What the operator's commands do to the score file. None of them creates one.
 
 use super::board::Boards;
+use super::file::{Access, ScoreFile};
 use super::line::Line;
 use super::problem::StoreError;
-use super::store::{Access, Store};
 use super::tables::{boards, hidden, lines};
-use crate::clock::UnixTime;
-use crate::name::caseless;
+use crate::text::caseless;
+use crate::visit::UnixTime;
 
-impl Store {
+impl ScoreFile {
     pub(crate) fn everyone(&self, since: UnixTime) -> Result<Boards, StoreError> {
         self.checked(Access::Read, |db| boards::everyone(db, since))
     }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use super::bounds::{MAX_ROWS, RECENT_ROWS};
-use crate::clock::UnixTime;
+use crate::visit::UnixTime;
 use crate::visit::{Code, Visit};
 
 /// How long after it was last seen a visit can be resumed.
@@ -33,9 +33,9 @@ impl Saved {
 }
 
 #[derive(Default)]
-pub(super) struct Shelf(Mutex<HashMap<Code, Arc<Saved>>>);
+pub(super) struct Unsaved(Mutex<HashMap<Code, Arc<Saved>>>);
 
-impl Shelf {
+impl Unsaved {
     pub(super) fn put(&self, code: Code, saved: Saved) {
         let mut visits = self.0.lock();
         visits.insert(code, Arc::new(saved));
@@ -90,18 +90,15 @@ fn make_room(visits: &mut HashMap<Code, Arc<Saved>>) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::{Opponent, Variant};
-    use crate::visit::Record;
 
     fn saved(age: Duration, moves: u32) -> Saved {
-        let mut visit = Visit::new(Variant::Classic, Opponent::Random);
-        visit.records.push(Record { moves, ..Record::default() });
+        let visit = Visit::example(moves);
         Saved { generation: 0, held: false, seen: UnixTime::ago(age), visit }
     }
 
     #[test]
     fn a_flood_pushes_out_neither_a_player_nor_a_newcomer() {
-        let (shelf, hours) = (Shelf::default(), Duration::from_hours);
+        let (shelf, hours) = (Unsaved::default(), Duration::from_hours);
         let [expired, player, newcomer] = [(); 3].map(|()| Code::random());
         shelf.put(expired, saved(hours(25), 99));
         shelf.put(player, saved(hours(23), 2));

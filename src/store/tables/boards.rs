@@ -4,10 +4,10 @@ use rusqlite::{Connection, OptionalExtension, Result, params};
 
 use super::hidden;
 use super::prune::Table;
-use crate::clock::UnixTime;
 use crate::game::Variant;
-use crate::scores::batch::Batch;
-use crate::scores::board::{Board, Boards, Contest, Row, contests};
+use crate::store::batch::Batch;
+use crate::store::board::{Board, Boards, Contest, Row, contests};
+use crate::visit::UnixTime;
 
 /// The streak comes first: it is the one figure that hints cannot raise.
 const RANKING: &str = "best_streak DESC, wins DESC, losses, name";

@@ -5,7 +5,7 @@ const CSS: &str = "text/css; charset=utf-8";
 const JS: &str = "text/javascript; charset=utf-8";
 
 /// The content type and the text. No path has a folder, so that relative addresses always hold.
-pub(super) fn find(path: &str) -> Option<(&'static str, &'static str)> {
+pub(crate) fn find(path: &str) -> Option<(&'static str, &'static str)> {
     Some(match path {
         "/" => (HTML, include_str!("pages/index.html")),
         "/base.css" => (CSS, include_str!("pages/base.css")),
