@@ -21,11 +21,13 @@ fn behind_nginx(ip: &str) -> Option<(Server, Proxy, SocketAddr)> {
     let temporary = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
         .map(|kind| format!("{kind}_temp_path {kind};"))
         .concat();
+    // The site has a rule of its own for static files, as many do.
     // One process, so that killing it leaves no worker behind.
     let config = format!(
         "daemon off; master_process off; pid pid; error_log stderr; events {{}}
          http {{ access_log off; {temporary}
-             server {{ listen {address}; proxy_bind {NGINX};\n{location} }} }}"
+             server {{ listen {address}; proxy_bind {NGINX};
+                 location ~* \\.(js|css|svg)$ {{ expires 1d; }}\n{location} }} }}"
     );
     fs::write(folder.path().join("nginx.conf"), config).unwrap();
     command.args(["-c", "nginx.conf", "-p"]).arg(folder.path());
@@ -44,6 +46,7 @@ fn the_pages_are_served_under_the_sub_path() {
     let body = |response: String| response.split_once("\r\n\r\n").unwrap().1.to_owned();
     assert_has(&get("/nim/"), "200 OK");
     assert_eq!(body(get("/nim/")), body(scrape(server.web_address(), "/")));
+    assert_eq!(body(get("/nim/main.js")), body(scrape(server.web_address(), "/main.js")));
     assert_has(&get("/nim/board.json?variant=rows"), "200 OK");
     // Without its slash, the page's relative URLs would miss.
     assert_has(&get("/nim"), &format!("Location: http://{address}/nim/\r\n"));
