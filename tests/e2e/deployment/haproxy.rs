@@ -56,12 +56,12 @@ fn admitted(source: [u8; 4], balancer: SocketAddr) -> Option<TcpStream> {
 }
 
 /// Adds a socket on which [`await_check`] can ask.
-fn with_statistics(config: String, socket: &Path) -> String {
+pub fn with_statistics(config: String, socket: &Path) -> String {
     edited(config, &[("\nglobal\n", &format!("\nglobal\n    stats socket {}\n", socket.display()))])
 }
 
 /// Waits until HAProxy has this state and latest result for a server. `L7OK` is a passed check.
-fn await_check(socket: &Path, server: &str, state: &str, result: &str) {
+pub fn await_check(socket: &Path, server: &str, state: &str, result: &str) {
     eventually(|| {
         let (mut stream, mut table) = (UnixStream::connect(socket).ok()?, String::new());
         stream.write_all(b"show stat\n").unwrap();
@@ -72,7 +72,7 @@ fn await_check(socket: &Path, server: &str, state: &str, result: &str) {
 }
 
 #[test]
-fn a_frozen_server_gets_no_players_until_it_thaws() {
+fn a_frozen_server_gets_no_players_and_takes_none_back_when_it_thaws() {
     let Some(haproxy) = installed("haproxy") else { return };
     let (mut servers, folder) = (two_servers("--no-scores"), tempfile::tempdir().unwrap());
     let (balancer, socket) = (free_address("127.0.3.1"), folder.path().join("socket"));
@@ -93,7 +93,7 @@ fn a_frozen_server_gets_no_players_until_it_thaws() {
     servers[0].process.signal(Signal::CONT);
     await_check(&socket, "a", "UP", "L7OK");
     let _newcomer = join(0);
-    servers[0].event("joined");
+    servers[1].nth_event("joined", 10);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::haproxy::config;
+use super::haproxy::{await_check, config, with_statistics};
 use super::rig::Proxy;
 use crate::support::{
     Client, PATIENCE, Server, assert_has, free_address, installed, uninterrupted,
@@ -53,7 +53,10 @@ fn behind_haproxy_both_servers_restart_and_no_game_is_lost() {
     };
     let mut servers = ["127.0.2.1:0", "127.0.2.2:0"].map(start);
     let balancer = free_address("127.0.2.3");
-    let _haproxy = Proxy::haproxy(&haproxy, &[config(balancer, &servers)], balancer);
+    let folder = tempfile::tempdir().unwrap();
+    let socket = folder.path().join("socket");
+    let config = with_statistics(config(balancer, &servers), &socket);
+    let _haproxy = Proxy::haproxy(&haproxy, &[config], balancer);
     let mut first = Client::connect(balancer);
     first.until_prompt();
     first.answer("first");
@@ -65,11 +68,14 @@ fn behind_haproxy_both_servers_restart_and_no_game_is_lost() {
     let games: usize = thread::scope(|scope| {
         let players: Vec<_> =
             (0..50).map(|_| scope.spawn(|| keep_playing(balancer, over))).collect();
-        for server in &mut servers {
+        for (index, name) in ["a", "b"].into_iter().enumerate() {
+            let server = &mut servers[index];
             server.nth_event("joined", 20);
             server.stop();
+            await_check(&socket, name, "DOWN", "L4CON");
             retired.push(std::mem::replace(server, start(&server.address.to_string())));
-            server.nth_event("won", 20);
+            await_check(&socket, name, "UP", "L7OK");
+            servers[1 - index].nth_event("won", 20);
         }
         done.store(true, Ordering::Relaxed);
         players.into_iter().map(|player| player.join().unwrap()).sum()

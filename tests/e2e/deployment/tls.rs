@@ -11,39 +11,47 @@ use tempfile::TempDir;
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
 
-use super::haproxy::{config, dual_stack};
+use super::haproxy::{await_check, config, dual_stack, with_statistics};
 use super::rig::{Proxy, edited};
 use crate::docs::block;
 use crate::support::{
-    PATIENCE, Process, Server, WEB, assert_has, free_address, installed, output, piped_game,
-    project_file, uninterrupted,
+    Client, Folder, PATIENCE, Process, Server, assert_has, free_address, installed, output,
+    piped_game, project_file, uninterrupted,
 };
 
 const PLAYER: &str = "127.0.6.99";
 
 struct Site {
     servers: [Server; 2],
+    state: Folder,
+    plain: SocketAddr,
     terminals: SocketAddr,
     browsers: SocketAddr,
     ncat: PathBuf,
     _haproxy: Proxy,
-    _keys: TempDir,
+    folder: TempDir,
+}
+
+fn serve(state: &Folder, terminals: SocketAddr, web: SocketAddr) -> Server {
+    let ports = [format!("--listen={terminals}"), format!("--web-listen={web}")];
+    let trust = ["--proxy-from=127.0.0.1", "--web-proxy-from=127.0.0.1", "--shutdown-grace=0s"];
+    Server::spawn(state.command(&trust).args(ports))
 }
 
 impl Site {
-    /// On three addresses, from `127.0.6.{first}` up.
+    /// On five addresses, from `127.0.6.{first}` up.
     fn start(first: u8) -> Option<Self> {
         let (haproxy, ncat, _) = (installed("haproxy")?, installed("ncat")?, installed("openssl")?);
-        let keys = tempfile::tempdir().unwrap();
-        let pem = keys.path().join("nimatron.pem");
+        let (folder, state) = (tempfile::tempdir().unwrap(), Folder::new());
+        let pem = folder.path().join("nimatron.pem");
         let pem = ("/etc/haproxy/nimatron.pem", &pem.display() as &dyn ToString);
         let script = edited(block("docs/proxies.md", "self-signed", "sh"), &[pem, ("sudo ", &"")]);
         output(Command::new("sh").args(["-c", &script]), b"");
 
-        let trust = ["--proxy-from=127.0.0.1", "--web-proxy-from=127.0.0.1", WEB];
-        let servers = [(); 2].map(|()| Server::start(&trust));
-        let [plain, terminals, browsers] =
-            [0, 1, 2].map(|next| free_address(&format!("127.0.6.{}", first + next)));
+        let [plain, terminals, browsers, a, b] =
+            [0, 1, 2, 3, 4].map(|next| free_address(&format!("127.0.6.{}", first + next)));
+        let servers = [a, b].map(|it| serve(&state, it, SocketAddr::new(it.ip(), 0)));
+        let first = with_statistics(config(plain, &servers), &folder.path().join("socket"));
         let tls = edited(
             project_file("config/haproxy-tls.cfg"),
             &[
@@ -54,8 +62,8 @@ impl Site {
                 ("127.0.0.1:4082", &servers[1].web_address()),
             ],
         );
-        let _haproxy = Proxy::haproxy(&haproxy, &[config(plain, &servers), tls], browsers);
-        Some(Self { servers, terminals, browsers, ncat, _haproxy, _keys: keys })
+        let _haproxy = Proxy::haproxy(&haproxy, &[first, tls], browsers);
+        Some(Self { servers, state, plain, terminals, browsers, ncat, _haproxy, folder })
     }
 
     fn ncat(&self, address: SocketAddr) -> Command {
@@ -86,6 +94,17 @@ impl Site {
             Err(tungstenite::HandshakeError::Failure(tungstenite::Error::Http(_))) => None,
             Err(error) => panic!("{error}"),
         }
+    }
+
+    /// Returns when HAProxy has seen the server go and come back.
+    fn restart(&mut self, index: usize, meanwhile: impl FnOnce(&mut Self)) {
+        let (socket, name) = (self.folder.path().join("socket"), ["a", "b"][index]);
+        self.servers[index].stop();
+        meanwhile(self);
+        await_check(&socket, name, "DOWN", "L4CON");
+        let old = &self.servers[index];
+        self.servers[index] = serve(&self.state, old.address, old.web_address());
+        await_check(&socket, name, "UP", "L7OK");
     }
 
     /// Stops the servers, and gives the address and the way of the one player who joined.
@@ -128,7 +147,7 @@ fn a_terminal_plays_over_tls_under_its_own_address() {
 
 #[test]
 fn a_browser_plays_over_tls_under_its_own_address_and_only_from_this_site() {
-    let Some(mut site) = Site::start(4) else { return };
+    let Some(mut site) = Site::start(6) else { return };
     let request = b"GET / HTTP/1.1\r\nHost: nim.example\r\nConnection: close\r\n\r\n";
     let page = output(site.ncat(site.browsers).arg("--no-shutdown"), request);
     assert_has(&page, "200 OK");
@@ -143,4 +162,32 @@ fn a_browser_plays_over_tls_under_its_own_address_and_only_from_this_site() {
     }
     assert_has(&text, "Congratulations");
     assert_eq!(site.only_player(), (PLAYER.into(), "web".into()));
+}
+
+#[test]
+fn terminals_and_browsers_move_together_and_only_when_their_server_stops() {
+    let Some(mut site) = Site::start(11) else { return };
+    // Each newcomer must show up in this server's log.
+    let arrive = |site: &mut Site, index: usize, web: bool| {
+        let earlier = site.servers[index].logged("joined").len();
+        if web {
+            let (mut socket, _ncat) = site.open_socket("https://nim.example").unwrap();
+            socket.send(Message::text("bob")).unwrap();
+            assert_eq!(site.servers[index].nth_event("joined", earlier)["via"], "web");
+        } else {
+            let mut client = Client::connect(site.plain);
+            client.until_prompt();
+            client.answer("ada");
+            assert_eq!(site.servers[index].nth_event("joined", earlier)["via"], "tcp");
+        }
+    };
+    let all_arrive = |site: &mut Site, index| {
+        [false, true, true, false].into_iter().for_each(|web| arrive(site, index, web));
+    };
+    all_arrive(&mut site, 0);
+    // One newcomer of either kind decides for both kinds.
+    site.restart(0, |site| arrive(site, 1, true));
+    all_arrive(&mut site, 1);
+    site.restart(1, |site| arrive(site, 0, false));
+    all_arrive(&mut site, 0);
 }
