@@ -19,6 +19,14 @@ export function make(tag, attributes, ...children) {
 	return element;
 }
 
+/** An address beside this page. It leaves out any login, which `fetch` would refuse. @param {string} path */
+export const here = (path) => new URL(path, location.origin + location.pathname);
+
+/** Withdraws the notice for old browsers. Those that got this far may still lack the styles. */
+export function started() {
+	if (CSS.supports("aspect-ratio", "1")) byId("unstarted").remove();
+}
+
 /** @type {Map<string, string>} */
 const drawnFrom = new Map();
 

@@ -1,6 +1,6 @@
 //! The class board.
 
-use super::chromium::{Browser, PROJECTOR, SMALLEST};
+use super::driver::{Browser, PROJECTOR, SMALLEST};
 use crate::support::{Client, Folder, Server, WEB, assert_has, free_address, output};
 
 fn play(server: &Server, name: &str, well: bool, games: usize) -> Client {

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::chromium::{Browser, DESKTOP, ENTER, ESCAPE, PHONE, PROJECTOR, RIGHT, SMALLEST, TAB};
+use super::driver::{Browser, DESKTOP, ENTER, ESCAPE, PHONE, PROJECTOR, RIGHT, SMALLEST, TAB};
 use crate::support::rules::VARIANTS;
 use crate::support::{Folder, HUMAN_STARTS, Server, WEB, assert_fields, assert_has};
 

@@ -1,7 +1,9 @@
-//! The pages, in headless Chromium. Screenshots are left in `target/tmp/screenshots`.
+//! The pages in real browsers, mostly Chromium. Screenshots are left in `target/tmp/screenshots`.
 
 mod board;
-mod chromium;
+mod driver;
+mod engines;
 mod game;
+mod launch;
 mod page;
 mod recovery;

@@ -2,7 +2,7 @@
 
 use std::net::SocketAddr;
 
-use super::chromium::{Browser, ENTER, Screen};
+use super::driver::{Browser, ENTER, Screen};
 use crate::support::rules;
 
 impl Browser {

@@ -8,7 +8,7 @@ use std::thread;
 
 use serde_json::json;
 
-use super::chromium::{Browser, PHONE};
+use super::driver::{Browser, PHONE};
 use crate::support::{Folder, HUMAN_STARTS, Server, WEB, assert_fields, assert_has, free_address};
 
 fn code(page: &Browser) -> String {

@@ -1,10 +1,9 @@
-//! Drives Chromium through chromedriver, as a finger and a keyboard would.
+//! Drives a browser, as a finger and a keyboard would.
 
-use std::io::{BufRead, BufReader};
+use std::cell::Cell;
+use std::fs;
 use std::path::Path;
-use std::process::{Command, Stdio};
 use std::time::Instant;
-use std::{fs, thread};
 
 use fantoccini::actions::{InputSource, KeyAction, KeyActions};
 use fantoccini::wd::WebDriverCompatibleCommand;
@@ -15,7 +14,8 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 use tokio::runtime::{Builder, Runtime};
 
-use crate::support::{PATIENCE, Process, eventually, installed, installed_file};
+use super::launch::Engine;
+use crate::support::{PATIENCE, Process, eventually, installed_file};
 
 pub const ENTER: &str = "\u{e007}";
 pub const TAB: &str = "\u{e004}";
@@ -24,9 +24,9 @@ pub const RIGHT: &str = "\u{e014}";
 
 #[derive(Clone, Copy)]
 pub struct Screen {
-    width: u32,
-    height: u32,
-    touch: bool,
+    pub width: u32,
+    pub height: u32,
+    pub touch: bool,
 }
 
 pub const SMALLEST: Screen = Screen { width: 320, height: 568, touch: true };
@@ -35,49 +35,35 @@ pub const DESKTOP: Screen = Screen { width: 1100, height: 680, touch: false };
 pub const PROJECTOR: Screen = Screen { width: 1920, height: 1080, touch: false };
 
 pub struct Browser {
-    screen: Screen,
+    screen: Cell<Screen>,
     client: Client,
     runtime: Runtime,
-    _driver: Process,
+    _processes: Vec<Process>,
     _home: TempDir,
 }
 
 impl Browser {
     pub fn open(screen: Screen, url: &str) -> Option<Self> {
-        let (chromium, home) = (installed("chromium")?, tempfile::tempdir().unwrap());
-        let mut command = Command::new(installed("chromedriver")?);
-        command.arg("--port=0").envs([("HOME", home.path()), ("TMPDIR", home.path())]);
-        let mut driver = Process(command.stdout(Stdio::piped()).spawn().unwrap());
-        let mut said =
-            BufReader::new(driver.0.stdout.take().unwrap()).lines().map_while(Result::ok);
-        let port = said
-            .find_map(|line| Some(line.split_once("successfully on port ")?.1.replace('.', "")));
-        thread::spawn(move || said.count());
+        let browser = Self::open_in(Engine::Chromium, screen, "about:blank")?;
+        browser.prefer("light");
+        browser.go(url);
+        Some(browser)
+    }
 
-        let mut args = vec![
-            "--headless",
-            "--disable-gpu",
-            "--disable-dev-shm-usage",
-            "--disable-background-networking",
-            "--disable-component-update",
-            // The board's tests need a name that is not `localhost`. Nothing else is looked up.
-            "--host-resolver-rules=MAP class.example 127.0.0.1, MAP *.* ~NOTFOUND, EXCLUDE 127.*",
-            "--no-proxy-server",
-        ];
-        args.extend(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
-        let Screen { width, height, touch } = screen;
-        let metrics = json!({"width": width, "height": height, "pixelRatio": 1, "touch": touch, "mobile": touch});
-        let capabilities = json!({
-            "goog:chromeOptions": {"binary": chromium, "args": args, "mobileEmulation": {"deviceMetrics": metrics}},
-        });
+    pub fn open_in(engine: Engine, screen: Screen, url: &str) -> Option<Self> {
+        let home = tempfile::tempdir().unwrap();
+        let driver = engine.launch(screen, home.path())?;
         let runtime = Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
         let mut builder = ClientBuilder::new(HttpConnector::new());
-        builder.capabilities(capabilities.as_object().unwrap().clone());
-        let client = runtime
-            .block_on(builder.connect(&format!("http://127.0.0.1:{}", port.unwrap())))
-            .unwrap();
-        let browser = Self { screen, client, runtime, _driver: driver, _home: home };
-        browser.prefer("light");
+        builder.capabilities(driver.capabilities.as_object().unwrap().clone());
+        let client = runtime.block_on(builder.connect(&driver.url)).unwrap();
+        let browser = Self {
+            screen: screen.into(),
+            client,
+            runtime,
+            _processes: driver.processes,
+            _home: home,
+        };
         browser.go(url);
         Some(browser)
     }
@@ -90,6 +76,7 @@ impl Browser {
         self.runtime.block_on(self.client.refresh()).unwrap();
     }
 
+    /// For Chromium only, like all that calls it.
     pub fn devtools(&self, command: &str, parameters: Value) {
         let body = json!({"cmd": command, "params": parameters});
         self.runtime.block_on(self.client.issue_cmd(DevTools(body))).unwrap();
@@ -153,11 +140,21 @@ impl Browser {
         self.runtime.block_on(self.client.perform_actions(actions)).unwrap();
     }
 
+    pub fn photograph(&self, name: &str) {
+        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("screenshots");
+        fs::create_dir_all(&folder).unwrap();
+        let picture = self.runtime.block_on(self.client.screenshot()).unwrap();
+        fs::write(folder.join(format!("{name}.png")), picture).unwrap();
+    }
+
     /// In light and dark: nothing is too wide, nothing came from another host, and axe finds no fault.
     #[track_caller]
     pub fn inspect(&self, name: &str) {
         let width = self.eval("document.documentElement.scrollWidth");
-        assert!(width.as_u64().unwrap() <= self.screen.width.into(), "{name} is {width} wide");
+        assert!(
+            width.as_u64().unwrap() <= self.screen.get().width.into(),
+            "{name} is {width} wide"
+        );
         let foreign =
             "performance.getEntriesByType('resource').filter((it) => !it.name.startsWith(origin))";
         assert_eq!(self.eval(foreign), json!([]));
@@ -165,12 +162,9 @@ impl Browser {
         if let Some(axe) = axe.as_ref().filter(|_| self.eval("!window.axe") == true) {
             self.devtools("Runtime.evaluate", json!({"expression": axe}));
         }
-        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("screenshots");
-        fs::create_dir_all(&folder).unwrap();
         for scheme in ["dark", "light"] {
             self.prefer(scheme);
-            let picture = self.runtime.block_on(self.client.screenshot()).unwrap();
-            fs::write(folder.join(format!("{name}-{scheme}.png")), picture).unwrap();
+            self.photograph(&format!("{name}-{scheme}"));
             if axe.is_some() {
                 let faults = "axe.run({preload: false}).then((found) => found.violations.map((it) => [it.id, it.nodes.map((node) => node.html)]))";
                 assert_eq!(self.eval(faults), json!([]), "{name}, {scheme}");
@@ -188,13 +182,13 @@ impl Browser {
 
 impl Drop for Browser {
     fn drop(&mut self) {
-        // Chromium would outlive a driver that is only killed.
+        // The browser would outlive a driver that is only killed.
         let _ = self.runtime.block_on(self.client.clone().close());
     }
 }
 
 fn shown(selector: &str) -> String {
-    format!("$({0})?.checkVisibility() ? $({0}).innerText : ''", json!(selector))
+    format!("$({0})?.getClientRects().length ? $({0}).innerText : ''", json!(selector))
 }
 
 #[derive(Debug)]
