@@ -2,14 +2,20 @@
 
 use std::future::poll_fn;
 use std::sync::atomic::{AtomicU8, Ordering};
+use std::sync::{Arc, Weak};
 use std::task::Poll;
 
 use futures::task::AtomicWaker;
+use parking_lot::Mutex;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Interrupt {
     /// Another connection wants the visit.
     Claimed = 1,
+    /// The server has begun to stop.
+    Stopping = 2,
+    /// Games in progress must end too.
+    GraceOver = 4,
 }
 
 /// One session's pending interrupts, a bit for each. Raising one twice is the same as once, so
@@ -37,5 +43,56 @@ impl Interrupts {
             self.raised.fetch_and(!(first as u8), Ordering::AcqRel);
             Poll::Ready(first)
         })
+    }
+}
+
+/// Interrupts every session, those still to come included.
+#[derive(Default)]
+pub(crate) struct Broadcast(Mutex<Subscribers>);
+
+#[derive(Default)]
+struct Subscribers {
+    raised: u8,
+    sessions: Vec<Weak<Interrupts>>,
+}
+
+impl Broadcast {
+    pub(crate) fn subscribe(&self) -> Arc<Interrupts> {
+        let Subscribers { raised, sessions } = &mut *self.0.lock();
+        // Ended sessions are dropped only when the list is full, which costs little for each.
+        if sessions.len() == sessions.capacity() {
+            sessions.retain(|session| session.strong_count() > 0);
+            sessions.reserve(sessions.len());
+        }
+        let session = Arc::new(Interrupts { raised: (*raised).into(), waker: AtomicWaker::new() });
+        sessions.push(Arc::downgrade(&session));
+        session
+    }
+
+    pub(crate) fn raise(&self, interrupt: Interrupt) {
+        let Subscribers { raised, sessions } = &mut *self.0.lock();
+        *raised |= interrupt as u8;
+        sessions.iter().filter_map(Weak::upgrade).for_each(|session| session.raise(interrupt));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use futures::FutureExt;
+
+    use super::Interrupt::{Claimed, Stopping};
+    use super::*;
+
+    #[test]
+    fn a_broadcast_reaches_early_and_late_sessions_once_and_forgets_ended_ones() {
+        let broadcast = Broadcast::default();
+        let early = broadcast.subscribe();
+        (0..1000).for_each(|_| drop(broadcast.subscribe()));
+        assert!(broadcast.0.lock().sessions.len() < 10);
+        broadcast.raise(Stopping);
+        for session in [early, broadcast.subscribe()] {
+            let next = |wanted| session.next(&[wanted]).now_or_never();
+            assert_eq!([Claimed, Stopping, Stopping].map(next), [None, Some(Stopping), None]);
+        }
     }
 }

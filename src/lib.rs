@@ -7,16 +7,13 @@ mod cli;
 mod dialogue;
 mod game;
 mod interrupt;
-mod leave;
+mod limits;
 mod server;
-mod shutdown;
 mod store;
 mod telemetry;
 mod terminal;
 mod text;
-mod throttle;
 mod visit;
-mod warnings;
 mod web;
 
 pub use cli::run;

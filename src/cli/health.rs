@@ -14,7 +14,9 @@ use tokio_tungstenite::tungstenite::Message;
 use super::output::{Error, print};
 use super::settings::Settings;
 use crate::dialogue::NAME_PROMPT;
-use crate::server::{Endpoint, Refusal, is_proxy};
+use crate::limits::is_proxy;
+use crate::server::Endpoint;
+use crate::terminal::Refusal;
 
 const ANSWER_WAIT: Duration = Duration::from_secs(3);
 const MAX_ANSWER: u64 = 4096;

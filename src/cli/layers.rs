@@ -1,8 +1,9 @@
 //! Stacks the sources of settings: defaults, then the file, then variables, then flags.
 //!
-//! A value from the file or a variable becomes its flag's default. So one parser reads all three.
+//! A value from the file or a variable becomes its flag's default. So one parser reads all three,
+//! and a setting is declared only once. The price is that the flags are parsed twice: first to find
+//! the file, and again over its defaults.
 
-use std::any::TypeId;
 use std::env;
 use std::error::Error as _;
 use std::ffi::OsString;
@@ -11,9 +12,9 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use clap::parser::ValueSource;
-use clap::{Arg, ArgAction, ArgMatches, Args, Command, CommandFactory, FromArgMatches};
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, CommandFactory, FromArgMatches, ValueHint};
 
-use super::arguments::Cli;
+use super::Cli;
 use super::output::Error;
 use super::settings::Settings;
 
@@ -67,6 +68,7 @@ fn parse(command: Command) -> Result<ArgMatches, Error> {
 }
 
 /// Prints `--help` and `--version` and exits. Of a real error, keeps the gist and any tip.
+/// A failure is one line here, and clap renders its errors only as several.
 fn usage(error: clap::Error) -> Error {
     if !error.use_stderr() {
         error.exit();
@@ -131,7 +133,7 @@ fn read_table(path: &Path) -> Result<toml::Table, String> {
 
 fn file_values(setting: &Arg, value: toml::Value) -> Result<Vec<OsString>, String> {
     use toml::Value::{Array, Boolean, Integer, String};
-    let is_path = setting.get_value_parser().type_id() == TypeId::of::<PathBuf>();
+    let is_path = setting.get_value_hint() == ValueHint::DirPath;
     let items = match value {
         Array(items) if matches!(setting.get_action(), ArgAction::Append) => items,
         value => vec![value],

@@ -1,10 +1,8 @@
-//! The command line: the settings, and one file for each subcommand.
+//! The command line: its subcommands and their settings.
 
-mod arguments;
 mod health;
 mod layers;
 mod output;
-mod play;
 mod report;
 mod scores;
 mod serve;
@@ -12,10 +10,53 @@ mod settings;
 mod values;
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use arguments::{Action, Cli};
+use clap::{Parser, Subcommand};
+
+use crate::dialogue::{Shared, converse};
+use crate::limits::Limits;
+use crate::telemetry::Metrics;
+use crate::terminal::{ByteStream, Style, Terminal};
 use output::{Error, print};
+use settings::Settings;
+
+/// Plays Taking Stones with many people at once. Start it, then: telnet localhost 4000
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "\
+Each setting can also come from a variable (--idle-timeout is NIMATRON_IDLE_TIMEOUT)
+or from the --config file (idle_timeout). A flag beats a variable, which beats the file."
+)]
+struct Cli {
+    #[command(subcommand)]
+    action: Option<Action>,
+
+    /// Read settings from this TOML file
+    #[arg(long, value_name = "FILE", global = true)]
+    config: Option<PathBuf>,
+
+    #[command(flatten, next_help_heading = "Settings")]
+    settings: Settings,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// Run the server (the default)
+    Serve,
+    /// Play on this console, with no network and no lasting scores
+    Play,
+    /// Exit 0 if the server that these settings describe answers
+    Health,
+    /// Check the settings, and print those in force
+    CheckConfig,
+    /// Print everyone who has played
+    Scores(scores::Args),
+    /// Print how well each visit has moved, for a class
+    Report(report::Args),
+}
 
 /// Runs `nimatron` with the arguments and the environment of this process.
 ///
@@ -32,10 +73,29 @@ pub fn run() -> ExitCode {
 fn act(Cli { action, settings, .. }: Cli) -> Result<(), Error> {
     match action.unwrap_or(Action::Serve) {
         Action::Serve => serve::run(&settings),
-        Action::Play => play::run(&settings),
+        Action::Play => play(&settings),
         Action::Health => health::run(&settings),
         Action::CheckConfig => print(&toml::to_string(&settings).map_err(io::Error::other)?),
         Action::Report(args) => report::run(&settings, args),
         Action::Scores(args) => scores::run(&settings, args),
     }
+}
+
+/// The same dialogue, on the console.
+fn play(settings: &Settings) -> Result<(), Error> {
+    let shared = Shared::new(settings.for_dialogue(), None, Metrics::new());
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
+    runtime.block_on(async {
+        let console = ByteStream::new(
+            tokio::io::join(tokio::io::stdin(), tokio::io::stdout()),
+            Style::Console,
+        );
+        let mut terminal = Terminal::new(console, &Limits::NONE, None, Default::default());
+        converse(&mut terminal, &shared, None).await;
+        // If nobody reads the goodbye, nobody would read about that either.
+        let _ = terminal.into_wire().send().await;
+    });
+    // A read of standard input cannot be cancelled, so do not wait for one.
+    runtime.shutdown_background();
+    Ok(())
 }

@@ -10,10 +10,10 @@ use tracing::warn;
 use super::output::Error;
 use super::settings::Settings;
 use crate::dialogue::Shared;
-use crate::server::{self, Config, Ending, Listeners, StopSignals};
+use crate::limits::Limits;
+use crate::server::{self, Config, Listeners, StopSignals, Stopped};
 use crate::store::{StoreError, StoreHandle};
 use crate::telemetry::{Metrics, start_log};
-use crate::terminal::Limits;
 
 const SOCKETS_AT_A_TIME: u32 = 128;
 const STDERR_WAIT: Duration = Duration::from_millis(200);
@@ -23,13 +23,13 @@ pub(super) fn run(settings: &Settings) -> Result<(), Error> {
     let log = start_log(settings.log_format, &metrics)?;
     let result = serve(settings, metrics);
     log.close();
-    if result? == Ending::ScoresLost {
-        confess_lost_scores();
+    if result? == Stopped::WithScoresUnsaved {
+        report_lost_scores();
     }
     Ok(())
 }
 
-fn serve(settings: &Settings, metrics: Metrics) -> Result<Ending, Error> {
+fn serve(settings: &Settings, metrics: Metrics) -> Result<Stopped, Error> {
     let config = Config {
         max_sessions: settings.max_sessions,
         max_sessions_per_ip: settings.max_sessions_per_ip,
@@ -56,7 +56,8 @@ fn serve(settings: &Settings, metrics: Metrics) -> Result<Ending, Error> {
             settings.web_listen,
             settings.metrics_listen,
         )?;
-        let shared = Shared::new(settings.house_rules(), open_scores(settings, &metrics)?, metrics);
+        let shared =
+            Shared::new(settings.for_dialogue(), open_scores(settings, &metrics)?, metrics);
         Ok(server::run(listeners, signals, config, shared).await?)
     })
 }
@@ -82,7 +83,7 @@ fn open_scores(settings: &Settings, metrics: &Metrics) -> Result<Option<StoreHan
 }
 
 /// The log may be what is stuck, so say it here too. If this is stuck as well, leave without it.
-fn confess_lost_scores() {
+fn report_lost_scores() {
     let (done, written) = mpsc::channel();
     let _ = thread::Builder::new()
         .spawn(move || done.send(writeln!(io::stderr(), "nimatron: stopped with scores unsaved")));

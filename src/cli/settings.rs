@@ -6,17 +6,18 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::BoolishValueParser;
-use clap::{ArgAction, value_parser};
+use clap::{ArgAction, ValueHint, value_parser};
 use ipnet::IpNet;
 use serde::Serialize;
 
 use super::output::Error;
 use super::values::{self, Listen};
-use crate::dialogue::HouseRules;
+use crate::dialogue;
 use crate::game::{Opponent, Variant};
 use crate::server::Endpoint;
 use crate::store::ScoreFile;
 use crate::telemetry::LogFormat;
+use crate::visit::Preferences;
 
 #[derive(clap::Args, Serialize)]
 pub(super) struct Settings {
@@ -92,7 +93,7 @@ pub(super) struct Settings {
     pub(super) seed: Option<u64>,
 
     /// Keep the scores here [default: $STATE_DIRECTORY, else ~/.local/state/nimatron]
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub(super) state_dir: Option<PathBuf>,
 
     /// Keep no lasting scores
@@ -112,10 +113,9 @@ impl Settings {
         self.variant.unwrap_or_default()
     }
 
-    pub(super) fn house_rules(&self) -> HouseRules {
-        HouseRules {
-            variant: self.variant(),
-            opponent: self.opponent,
+    pub(super) fn for_dialogue(&self) -> dialogue::Settings {
+        dialogue::Settings {
+            preferences: Preferences::new(self.variant(), self.opponent),
             first_seed: self.seed,
             shutdown_grace: self.shutdown_grace,
         }

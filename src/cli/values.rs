@@ -9,8 +9,8 @@ use ipnet::{IpNet, Ipv4Net};
 use serde::{Serialize, Serializer};
 
 use crate::game::{Opponent, Variant};
+use crate::limits::Limits;
 use crate::server::Endpoint;
-use crate::terminal::Limits;
 
 /// An address to listen on, which may leave its port to the `port` setting.
 #[derive(Clone, Copy, Serialize)]

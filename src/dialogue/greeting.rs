@@ -1,59 +1,56 @@
 //! From the introduction to a visit in hand: a new one for a name, or an old one for its code.
 
-use super::arrival::Arrival;
-use super::question::{Invalid, Question, objection};
-use super::session::Session;
-use super::wording;
-use crate::leave::Leave;
-use crate::store::ClaimError;
-use crate::terminal::Duplex;
-use crate::text::Name;
-use crate::visit::Code;
-use crate::visit::UnixTime;
+use super::commands::Player;
+use super::connection::{Connection, Heard};
+use super::read::Arrival;
+use super::say::{Invalid, Question, wording};
+use crate::store::{ClaimError, Lease};
+use crate::terminal::Leave;
+use crate::visit::{UnixTime, Visit};
 
-impl<S: Duplex> Session<'_, S> {
-    pub(super) async fn greet_or_resume(&mut self) -> Result<(), Leave> {
-        let own = self.code;
-        wording::write_introduction(self.terminal.screen(), self.shared.rules.variant, own);
-        loop {
-            let arrival = self.ask(Question::Name, |text| Arrival::read(text, own)).await?;
-            if matches!(arrival, Arrival::Name(_) | Arrival::LikelyName(..)) {
-                self.terminal.name_accepted();
+pub(super) struct Arrived<'a> {
+    pub(super) visit: Visit,
+    pub(super) lease: Option<Lease<'a>>,
+    pub(super) resumed: bool,
+}
+
+pub(super) async fn greet<'a>(connection: &mut Connection<'a>) -> Result<Arrived<'a>, Leave> {
+    let (shared, own_code) = (connection.shared, connection.code);
+    let mut preferences = shared.settings.preferences;
+    wording::introduction(connection.screen(), preferences.variant, own_code);
+    let arrived = loop {
+        connection.screen().prompt(Question::Name, preferences.line_prompts);
+        match connection.hear(Question::Name, |text| Arrival::read(text, own_code)).await? {
+            Heard::Answer(Arrival::Name(name)) => {
+                connection.terminal.name_accepted();
+                connection.terminal.pay_for_name(wording::slowed).await?;
+                let visit = Visit::new(name, preferences, shared.next_seed(), UnixTime::now());
+                let interrupts = connection.terminal.interrupts();
+                let lease = own_code.map(|code| shared.visits.begin(code, &visit, interrupts));
+                break Arrived { visit, lease, resumed: false };
             }
-            // These waits are boxed, so that they do not enlarge every session for good.
-            Box::pin(self.terminal.pay_for_entry(wording::SLOWED)).await?;
-            let claimed = match arrival.code() {
-                Some(code) => Box::pin(self.resume(code)).await,
-                None => Err(ClaimError::Unknown),
-            };
-            match (claimed, arrival) {
-                (Ok(()), _) => break,
-                (_, Arrival::Name(name) | Arrival::LikelyName(_, name))
-                | (Err(ClaimError::Unknown), Arrival::LikelyCode(_, name)) => {
-                    break self.begin(name);
+            Heard::Answer(Arrival::Code(code)) => {
+                connection.terminal.pay_for_name(wording::slowed).await?;
+                // A claim is bounded, and must not be dropped halfway, so nothing interrupts it.
+                match shared.visits.claim(code, connection.terminal.interrupts()).await {
+                    Ok((lease, visit)) => {
+                        connection.code = Some(code);
+                        break Arrived { visit, lease: Some(lease), resumed: true };
+                    }
+                    Err(ClaimError::Unknown) => {
+                        connection.object(Invalid::NoSuchCode, Question::Name)
+                    }
+                    Err(ClaimError::Busy) => connection.screen().line(wording::TRY_AGAIN),
                 }
-                (Err(ClaimError::Unknown), _) => {
-                    self.terminal.screen().line(objection(Invalid::NoSuchCode, Question::Name));
-                }
-                (Err(ClaimError::Busy), _) => self.terminal.screen().line(wording::TRY_AGAIN),
             }
+            Heard::Command(command) => {
+                connection.obey(command, Player::Unnamed(&mut preferences)).await?
+            }
+            Heard::Stopping => return Err(Leave::Shutdown),
+            Heard::Nothing => {}
         }
-        self.terminal.name_accepted();
-        Ok(())
-    }
-
-    fn begin(&mut self, name: Name) {
-        self.visit.begin(name, self.shared.next_seed(), UnixTime::now());
-        self.hold =
-            self.code.map(|code| self.shared.visits.begin(code, &self.visit, &self.interrupts));
-        self.recorder.joined(&self.visit, false);
-    }
-
-    async fn resume(&mut self, code: Code) -> Result<(), ClaimError> {
-        let (hold, visit) = self.shared.visits.claim(code, &self.interrupts).await?;
-        (self.code, self.hold, self.visit) = (Some(code), Some(hold), visit);
-        self.recorder.joined(&self.visit, true);
-        self.narrator().welcome_back(code);
-        Ok(())
-    }
+    };
+    connection.terminal.name_accepted();
+    connection.recorder.joined(&arrived.visit, arrived.resumed);
+    Ok(arrived)
 }

@@ -1,32 +1,67 @@
 //! The conversation with one player. It does not know what kind of stream it is on.
 //!
-//! Start at `play.rs`. It calls on `greeting.rs`, then `ask.rs`, then `obey.rs`, never the other
-//! way, and all of them act on the one `Session`.
+//! Start at `play.rs`. A `Connection` is all that there is until `greeting.rs` has a name or a
+//! code. From then on it is part of a `Session`, which has a visit.
 
-mod answer;
-mod arrival;
-mod ask;
-mod coaching;
-mod command;
-mod event;
+mod commands;
+mod connection;
 mod greeting;
-mod narrator;
-mod notation;
-mod obey;
 mod play;
-mod question;
+mod read;
 mod recorder;
+mod say;
 mod session;
-mod shared;
-mod standings;
 #[cfg(test)]
 mod tests;
-mod variants;
-mod wording;
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
 pub(crate) use play::converse;
-pub(crate) use question::NAME_PROMPT;
 pub(crate) use recorder::Caller;
-pub(crate) use shared::{HouseRules, Shared};
-pub(crate) use standings::tally;
-pub(crate) use wording::GOODBYE;
+pub(crate) use say::{NAME_PROMPT, refuse, tally};
+
+use crate::game::Seat;
+use crate::store::{StoreHandle, Visits};
+use crate::telemetry::Metrics;
+use crate::terminal::Leave;
+use crate::visit::Preferences;
+
+/// The settings that the dialogue follows.
+#[derive(Clone, Copy)]
+pub(crate) struct Settings {
+    /// What a new player starts with.
+    pub(crate) preferences: Preferences,
+    /// Players get this seed and the ones after it, in the order that they join.
+    pub(crate) first_seed: Option<u64>,
+    pub(crate) shutdown_grace: Duration,
+}
+
+/// What all sessions share.
+pub(crate) struct Shared {
+    pub(crate) settings: Settings,
+    pub(crate) scores: Option<StoreHandle>,
+    pub(crate) visits: Visits,
+    pub(crate) metrics: Metrics,
+    seeds_given: AtomicU64,
+    sessions_begun: AtomicU64,
+}
+
+impl Shared {
+    pub(crate) fn new(settings: Settings, scores: Option<StoreHandle>, metrics: Metrics) -> Self {
+        metrics.endings.declare(Leave::ALL.map(Leave::label));
+        metrics.games.declare(Seat::BOTH.map(Seat::label));
+        let visits = Visits::new(scores.clone());
+        Self { settings, visits, scores, metrics, seeds_given: 0.into(), sessions_begun: 0.into() }
+    }
+
+    fn next_seed(&self) -> u64 {
+        let next =
+            |first: u64| first.wrapping_add(self.seeds_given.fetch_add(1, Ordering::Relaxed));
+        self.settings.first_seed.map_or_else(rand::random, next)
+    }
+
+    fn next_session(&self) -> u64 {
+        self.sessions_begun.fetch_add(1, Ordering::Relaxed) + 1
+    }
+}

@@ -5,110 +5,86 @@ use std::panic::AssertUnwindSafe;
 
 use futures::FutureExt;
 
-use super::answer::yes_or_no;
-use super::event::Event;
-use super::notation::read_move;
-use super::question::{Invalid, Question};
+use super::Shared;
+use super::connection::Connection;
+use super::greeting::greet;
+use super::read::{read_move, yes_or_no};
 use super::recorder::Caller;
+use super::say::Question;
 use super::session::Session;
-use super::shared::Shared;
-use crate::game::{self, Game, Move, Player, Position, Roll};
-use crate::leave::Leave;
-use crate::terminal::{Duplex, Terminal};
+use crate::game::{Event, Move, Seat, Turn};
+use crate::terminal::{Leave, Terminal};
 use crate::visit::UnixTime;
 
 /// Talks with one player until they leave. The goodbye is then on the screen, still to be sent.
 pub(crate) async fn converse(
-    terminal: &mut Terminal<impl Duplex>,
+    terminal: &mut Terminal,
     shared: &Shared,
     caller: Option<Caller>,
 ) -> Leave {
-    // The session outlives the future that may unwind, so it ends in order after a panic too.
-    let mut session = Session::new(terminal, shared, caller);
-    let ended = AssertUnwindSafe(session.run()).catch_unwind().await;
-    let Err(leave) = ended.unwrap_or(Err(Leave::Panic));
-    session.end(leave);
-    leave
+    let mut connection = Connection::new(terminal, shared, caller);
+    // Boxed, so that it does not enlarge the session for good.
+    let (mut session, resumed) = match despite_panic(Box::pin(greet(&mut connection))).await {
+        Ok(arrived) => (Session::new(connection, arrived.visit, arrived.lease), arrived.resumed),
+        Err(leave) => return connection.end(None, leave),
+    };
+    let Err(leave) = despite_panic(session.run(resumed)).await;
+    session.end(leave)
 }
 
-impl<S: Duplex> Session<'_, S> {
-    async fn run(&mut self) -> Result<Infallible, Leave> {
-        self.greet_or_resume().await?;
-        if self.visit.game.is_none() {
-            self.new_game();
-        }
-        loop {
-            while let Some((player, position)) = self.visit.turn() {
-                let played = match player {
-                    Player::Human => self.ask_move(position).await?,
-                    Player::Nimatron => self.choose_move(position),
-                };
-                self.play(player, played);
-            }
-            self.ask_replay().await?;
-            self.new_game();
-        }
-    }
+/// A bug ends only its own session, and that still ends in order.
+fn despite_panic<T>(
+    talk: impl Future<Output = Result<T, Leave>>,
+) -> impl Future<Output = Result<T, Leave>> {
+    AssertUnwindSafe(talk).catch_unwind().map(|ended| ended.unwrap_or(Err(Leave::Panic)))
+}
 
-    fn new_game(&mut self) {
-        let variant = self.visit.next_game();
-        self.tell(Event::Welcome);
-        let (starter, position) = if variant.has_one_pile() {
-            (self.roll_for_start(), Position::bare(variant))
+impl Session<'_> {
+    async fn run(&mut self, resumed: bool) -> Result<Infallible, Leave> {
+        if resumed {
+            self.welcome_back()
         } else {
-            let position = Position::set_out(variant, &mut self.visit.luck);
-            self.tell(Event::SetOut(position));
-            (Player::Human, position)
-        };
-        self.tell(Event::Starts(starter));
-        self.visit.game = Some(Game::Turn(starter, position));
-    }
-
-    fn roll_for_start(&mut self) -> Player {
+            self.open_game()
+        }
         loop {
-            let [human, nimatron] = Player::BOTH.map(|player| {
-                let roll = Roll::new(&mut self.visit.luck);
-                self.tell(Event::Rolled(player, roll));
-                roll
-            });
-            match game::starter(human, nimatron) {
-                Some(starter) => return starter,
-                None => self.tell(Event::Tie),
+            match self.visit.game.turn() {
+                Some(Turn { seat: Seat::NIMATRON, position }) => {
+                    let chosen = self.visit.opponent.choose(position, &mut self.visit.rng);
+                    self.play(chosen.expect("a game that goes on has a legal move"));
+                }
+                Some(Turn { seat: Seat::HUMAN, position }) => {
+                    self.narrator().picture(position);
+                    let played = self
+                        .ask(Question::Turn(position), |text| read_move(text, position))
+                        .await?;
+                    self.play(played);
+                }
+                None if self.ask(Question::Replay, yes_or_no).await? => {
+                    self.visit.next_game();
+                    self.open_game();
+                }
+                None => return Err(Leave::Done),
             }
         }
     }
 
-    async fn ask_move(&mut self, position: Position) -> Result<Move, Leave> {
-        self.narrator().picture(position);
-        let illegal =
-            if position.variant().has_one_pile() { Invalid::NotAllowed } else { Invalid::NotAMove };
-        self.ask(Question::Turn(position), |text| read_move(text, position).ok_or(illegal)).await
+    /// The greeting, the dice, and who goes first.
+    fn open_game(&mut self) {
+        self.narrator().welcome();
+        for event in self.visit.game.events() {
+            self.connection.tell(&self.visit, event);
+        }
     }
 
-    fn choose_move(&mut self, position: Position) -> Move {
-        let chosen = self.visit.opponent.choose(position, &mut self.visit.luck);
-        chosen.expect("a game that goes on has a legal move")
-    }
-
-    fn play(&mut self, player: Player, played: Move) {
-        let left = self
-            .visit
-            .play(played, UnixTime::now)
-            .expect("both players choose among the legal moves");
-        self.tell(Event::Played(player, played, left));
-        if let Some(Game::Won(winner)) = self.visit.game {
+    fn play(&mut self, played: Move) {
+        let event = self.visit.play(played, UnixTime::now);
+        self.connection
+            .tell(&self.visit, event.expect("both players choose among the legal moves"));
+        if let Some(winner) = self.visit.game.winner() {
+            self.connection.tell(&self.visit, Event::Won(winner));
             let outcome = self.visit.settle(winner);
-            self.tell(Event::Won(outcome));
+            self.narrator().score();
             self.save_game(outcome);
         }
-    }
-
-    async fn ask_replay(&mut self) -> Result<(), Leave> {
-        if self.last_game {
-            return Err(Leave::Shutdown);
-        }
-        let again =
-            self.ask(Question::Replay, |text| yes_or_no(text).ok_or(Invalid::NotYesOrNo)).await?;
-        if again { Ok(()) } else { Err(Leave::Done) }
     }
 }

@@ -6,12 +6,11 @@ use std::net::SocketAddr;
 
 use tracing::{debug, field, info};
 
-use super::event::Event;
-use super::notation::said;
-use crate::game::{Move, Player, Position};
-use crate::leave::Leave;
+use super::say::said;
+use crate::game::{Event, Move, Position, Seat};
 use crate::telemetry::Metrics;
-use crate::visit::{Outcome, Visit};
+use crate::terminal::Leave;
+use crate::visit::Visit;
 
 /// Where a player comes from. The console has none.
 #[derive(Clone, Copy)]
@@ -47,9 +46,9 @@ impl<'a> Recorder<'a> {
     }
 
     pub(super) fn event(&mut self, visit: &Visit, event: Event) {
-        let (session, game, variant) = (self.session, visit.games, visit.variant.name());
+        let (session, game, variant) = (self.session, visit.games, visit.variant().name());
         match event {
-            Event::Welcome | Event::Tie | Event::Starts(_) => {}
+            Event::Given(_) | Event::Tie | Event::Starts(_) => {}
             Event::Rolled(player, roll) => {
                 info!(
                     message = "roll",
@@ -67,7 +66,7 @@ impl<'a> Recorder<'a> {
             }
             Event::Played(player, Move::Take(source, stones), position) => {
                 let (player, left) = (player.label(), position.stones());
-                if visit.variant.has_one_pile() {
+                if visit.variant().has_one_pile() {
                     info!(message = "move", session, game, player, took = stones, left, variant);
                 } else {
                     let (took, from) = (usize::from(stones) * source.piles().count(), said(source));
@@ -79,15 +78,15 @@ impl<'a> Recorder<'a> {
                 }
                 self.metrics.moves.inc();
             }
-            Event::Won(Outcome { won, opponent, hinted, .. }) => {
-                let winner = if won { Player::Human } else { Player::Nimatron };
+            Event::Won(winner) => {
+                let (opponent, hinted) = (visit.opponent, visit.coach.hinted_game);
                 let (player, name, opponent) =
                     (winner.label(), visit.name.as_str(), opponent.name());
                 info!(message = "won", session, game, player, name, opponent, hinted, variant);
                 self.metrics.games.count(player);
                 match winner {
-                    Player::Human => self.wins += 1,
-                    Player::Nimatron => self.losses += 1,
+                    Seat::HUMAN => self.wins += 1,
+                    Seat::NIMATRON => self.losses += 1,
                 }
             }
         }

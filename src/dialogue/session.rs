@@ -1,83 +1,83 @@
-//! One connection's hold on a visit, and the three places where it tells what happens.
+//! A connection with its visit: it asks until it has an answer, and saves what has changed.
 
-use super::event::Event;
-use super::narrator::Narrator;
-use super::recorder::{Caller, Recorder};
-use super::shared::Shared;
-use super::wording::{GOODBYE, code_line, explanation};
-use crate::leave::Leave;
+use super::commands::Player;
+use super::connection::{Connection, Heard};
+use super::say::{Invalid, Narrator, Question, wording};
 use crate::store::Lease;
-use crate::terminal::{Duplex, Terminal};
-use crate::visit::{Code, Outcome, Visit};
+use crate::terminal::{Leave, Screen};
+use crate::visit::{Outcome, Visit};
 
-pub(super) struct Session<'a, S> {
+pub(super) struct Session<'a> {
+    pub(super) connection: Connection<'a>,
     pub(super) visit: Visit,
-    /// The introduction's, until a resume brings another. The console has none.
-    pub(super) code: Option<Code>,
-    pub(super) hold: Option<Lease<'a>>,
-    pub(super) terminal: &'a mut Terminal<S>,
-    pub(super) shared: &'a Shared,
-    pub(super) recorder: Recorder<'a>,
+    /// The console has none.
+    lease: Option<Lease<'a>>,
     /// The server is stopping, so no game follows this one.
-    pub(super) last_game: bool,
-    pub(super) heard_a_line: bool,
-    pub(super) interrupts: std::sync::Arc<crate::interrupt::Interrupts>,
+    last_game: bool,
 }
 
-impl<'a, S: Duplex> Session<'a, S> {
-    pub(super) fn new(
-        terminal: &'a mut Terminal<S>,
-        shared: &'a Shared,
-        caller: Option<Caller>,
-    ) -> Self {
-        Self {
-            visit: Visit::new(shared.rules.variant, shared.rules.opponent),
-            code: caller.map(|_| Code::random()),
-            hold: None,
-            terminal,
-            shared,
-            recorder: Recorder::new(&shared.metrics, shared.next_session(), caller),
-            last_game: false,
-            heard_a_line: false,
-            interrupts: Default::default(),
-        }
+impl<'a> Session<'a> {
+    pub(super) fn new(connection: Connection<'a>, visit: Visit, lease: Option<Lease<'a>>) -> Self {
+        Self { connection, visit, lease, last_game: false }
+    }
+
+    pub(super) fn screen(&mut self) -> &mut Screen {
+        self.connection.screen()
     }
 
     pub(super) fn narrator(&mut self) -> Narrator<'_> {
-        Narrator { screen: self.terminal.screen(), visit: &self.visit }
+        Narrator::new(self.connection.screen(), &self.visit)
     }
 
-    pub(super) fn tell(&mut self, event: Event) {
-        self.narrator().event(event);
-        self.recorder.event(&self.visit, event);
+    /// Gives what `read` makes of the first answer that it takes.
+    pub(super) async fn ask<T>(
+        &mut self,
+        question: Question,
+        read: impl Fn(&str) -> Result<T, Invalid>,
+    ) -> Result<T, Leave> {
+        let may_finish = matches!(question, Question::Turn(_));
+        while may_finish || !self.last_game {
+            self.connection.screen().prompt(question, self.visit.preferences.line_prompts);
+            match self.connection.hear(question, &read).await? {
+                Heard::Answer(answer) => return Ok(answer),
+                Heard::Command(command) => {
+                    // Boxed, so that a rare path does not enlarge every session.
+                    Box::pin(self.connection.obey(command, Player::Named(&mut self.visit))).await?;
+                }
+                Heard::Stopping => {
+                    self.last_game = true;
+                    if may_finish {
+                        let grace = self.connection.shared.settings.shutdown_grace;
+                        self.screen().line(wording::last_call(grace));
+                    }
+                }
+                Heard::Nothing => {}
+            }
+        }
+        Err(Leave::Shutdown)
+    }
+
+    pub(super) fn welcome_back(&mut self) {
+        self.narrator().welcome_back();
+        self.connection.show_code();
+        self.narrator().score();
+        self.narrator().table();
     }
 
     pub(super) fn save_game(&self, outcome: Outcome) {
-        if let Some(scores) = &self.shared.scores {
+        if let Some(scores) = &self.connection.shared.scores {
             scores.record(&self.visit.name, outcome);
         }
-        if let Some(hold) = &self.hold {
-            hold.save(&self.visit);
+        if let Some(lease) = &self.lease {
+            lease.save(&self.visit);
         }
     }
 
-    /// The one place that says goodbye, and puts the visit away.
-    pub(super) fn end(mut self, leave: Leave) {
-        let named = self.visit.games > 0;
-        if let (true, Some(code), Leave::IdleTimeout | Leave::Shutdown) = (named, self.code, leave)
-        {
-            self.terminal.screen().line(code_line(code));
+    pub(super) fn end(self, leave: Leave) -> Leave {
+        self.connection.end(Some(&self.visit), leave);
+        if let Some(lease) = self.lease {
+            lease.release(self.visit);
         }
-        if let Some(explanation) = explanation(leave) {
-            self.terminal.screen().line(explanation);
-        }
-        if named && matches!(leave, Leave::Done | Leave::Quit) {
-            self.narrator().score();
-        }
-        self.terminal.screen().line(GOODBYE);
-        self.recorder.closed(named.then_some(&self.visit), leave);
-        if let Some(hold) = self.hold {
-            hold.release(self.visit);
-        }
+        leave
     }
 }

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::io;
 use std::pin::Pin;
+use std::sync::{Arc, mpsc};
 use std::task::{Context, Poll};
 use std::time::Duration;
 
@@ -12,11 +13,12 @@ use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt, ReadBuf, duplex, join, s
 use tokio::time::{Instant, sleep};
 use tokio_util::io::InspectWriter;
 
-use super::{HouseRules, Shared, command, converse};
+use super::{Settings, Shared, converse, read};
 use crate::game::{Opponent, Variant};
-use crate::shutdown::Shutdown;
+use crate::limits::Limits;
 use crate::telemetry::Metrics;
-use crate::terminal::{Duplex, Limits, Terminal, Wire};
+use crate::terminal::{ByteStream, Duplex, Style, Terminal};
+use crate::visit::Preferences;
 
 const MINUTE: Duration = Duration::from_secs(60);
 const LIMITS: Limits = Limits {
@@ -28,16 +30,16 @@ const LIMITS: Limits = Limits {
 /// Gives the time that the dialogue took.
 async fn serve(stream: impl Duplex) -> Duration {
     let start = Instant::now();
-    let mut terminal = Terminal::new(Wire::network(stream), &LIMITS, None, &Shutdown::default());
-    let rules = HouseRules {
-        variant: Variant::Classic,
-        opponent: Opponent::Random,
+    let mut terminal =
+        Terminal::new(ByteStream::new(stream, Style::Network), &LIMITS, None, Arc::default());
+    let settings = Settings {
+        preferences: Preferences::new(Variant::Classic, Opponent::Random),
         first_seed: Some(1),
         shutdown_grace: MINUTE,
     };
-    converse(&mut terminal, &Shared::new(rules, None, Metrics::new()), None).await;
+    let leave = converse(&mut terminal, &Shared::new(settings, None, Metrics::new()), None).await;
     let took = start.elapsed();
-    terminal.into_wire().close(async {}).await;
+    terminal.into_wire().close(Ok(leave), async {}).await;
     took
 }
 
@@ -45,8 +47,9 @@ async fn serve(stream: impl Duplex) -> Duration {
 async fn run(script: &[(Duration, &[u8])]) -> (Duration, Vec<Vec<u8>>) {
     let (near, far) = duplex(1 << 20);
     let ((mut from_server, mut to_server), (input, output)) = (split(near), split(far));
-    let mut writes = Vec::new();
-    let output = InspectWriter::new(output, |bytes: &[u8]| writes.push(bytes.to_vec()));
+    let (written, writes) = mpsc::channel();
+    let output =
+        InspectWriter::new(output, move |bytes: &[u8]| written.send(bytes.to_vec()).unwrap());
     let typing = async {
         for (pause, bytes) in script {
             sleep(*pause).await;
@@ -56,7 +59,7 @@ async fn run(script: &[(Duration, &[u8])]) -> (Duration, Vec<Vec<u8>>) {
     let mut sink = tokio::io::sink();
     let reading = tokio::io::copy(&mut from_server, &mut sink);
     let (took, ..) = tokio::join!(serve(join(input, output)), typing, reading);
-    (took, writes)
+    (took, writes.try_iter().collect())
 }
 
 fn text(writes: &[Vec<u8>]) -> String {
@@ -130,7 +133,7 @@ async fn closing_is_bounded_whether_or_not_the_client_reads() {
 fn typing() -> impl Strategy<Value = Vec<u8>> {
     let argument =
         "| on| off| line| inline| clever| perfect| misere| wythoff| rows| 00000-00000| x";
-    let commands = command::words().filter(|&word| word != "color").collect::<Vec<_>>().join("|");
+    let commands = read::words().filter(|&word| word != "color").collect::<Vec<_>>().join("|");
     let answer = r"([123y]|1[0-9]|(a|b|c|d|ab)[1-4])\n";
     let noise = r"[\r\n]|(?s:.)|(?-u:[\x00-\x02\x05-\xfe])";
     let piece =
@@ -167,6 +170,22 @@ fn whatever_comes_without_iac_only_plain_text_goes_back() {
     ] {
         assert!(everything.borrow().contains(reached), "{reached}");
     }
+}
+
+#[tokio::test]
+async fn a_client_whose_input_is_always_ready_gives_way_to_other_tasks() {
+    // Neither end ever makes the task wait, as a socket would.
+    let (written, writes) = mpsc::channel();
+    let output =
+        InspectWriter::new(Vec::new(), move |bytes: &[u8]| written.send(bytes.to_vec()).unwrap());
+    let flood = tokio::spawn(serve(join(io::Cursor::new(b"\n".repeat(1999)), output)));
+    let mut most_at_once = 0;
+    while !flood.is_finished() {
+        tokio::task::yield_now().await;
+        let answered = text(&writes.try_iter().collect::<Vec<_>>()).matches("invalid").count();
+        most_at_once = most_at_once.max(answered);
+    }
+    assert!((1..500).contains(&most_at_once), "{most_at_once}");
 }
 
 #[tokio::test]

@@ -2,8 +2,31 @@
 
 use std::mem;
 
-use super::figures::Figures;
 use super::position::{Move, Position};
+
+/// How well a player moves, apart from luck.
+///
+/// A *chance* is a turn to take stones on which some legal moves keep a win and some let it go.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Figures {
+    /// Turns that had a hint.
+    pub(crate) hints: u32,
+    pub(crate) chances: u32,
+    /// Chances on which the player kept the win without a hint.
+    pub(crate) found: u32,
+    /// Chances found in a row.
+    pub(crate) run: u32,
+    pub(crate) best_run: u32,
+}
+
+impl Figures {
+    fn count_chance(&mut self, found: bool) {
+        self.chances = self.chances.saturating_add(1);
+        self.found = self.found.saturating_add(found.into());
+        self.run = if found { self.run.saturating_add(1) } else { 0 };
+        self.best_run = self.best_run.max(self.run);
+    }
+}
 
 /// A turn on which the player could have forced a win, and did not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,12 +95,13 @@ impl Coach {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::{Source, Variant};
+    use crate::game::{Rules, Source, Variant};
 
     #[test]
     fn only_a_win_let_go_is_a_slip() {
         let (mut coach, figures) = (Coach::default(), &mut Figures::default());
-        let (bare, take) = (Position::bare(Variant::Classic), |took| Move::Take(Source::A, took));
+        let (bare, take) =
+            (Position::bare(Rules::usual(Variant::Classic)), |took| Move::Take(Source::A, took));
         coach.watch(bare, Move::Pile(12), figures);
         for (left, took) in [(12, 1), (10, 2), (7, 1), (1, 1)] {
             coach.watch(Position::classic(left), take(took), figures);

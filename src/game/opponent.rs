@@ -3,7 +3,7 @@
 use rand::RngExt;
 use rand::seq::IteratorRandom;
 
-use super::luck::Rng;
+use super::dice::Rng;
 use super::position::{Move, Position};
 
 const CLEVER_WAKES_AT: u8 = 10;
@@ -34,14 +34,14 @@ impl Opponent {
     }
 
     /// `None` only when the game is over.
-    pub(crate) fn choose(self, position: Position, luck: &mut Rng) -> Option<Move> {
+    pub(crate) fn choose(self, position: Position, rng: &mut Rng) -> Option<Move> {
         if self.thinks_at(position)
-            && let Some(winning) = position.winning_moves().choose(luck)
+            && let Some(winning) = position.winning_moves().choose(rng)
         {
             return Some(winning);
         }
         let last = position.moves().count().checked_sub(1)?;
-        position.moves().nth(luck.random_range(0..=last))
+        position.moves().nth(rng.random_range(0..=last))
     }
 
     /// Whether a player who must move from the `lost` position can still be let off.
@@ -65,8 +65,8 @@ impl Opponent {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::luck::assert_even;
-    use crate::game::{Game, Player, Variant};
+    use crate::game::dice::assert_even;
+    use crate::game::{Game, Opening, Rules, Seat, Turn, Variant};
 
     /// Whether the player to move can force a win, by search alone.
     fn mover_wins(stones: u8) -> bool {
@@ -79,26 +79,26 @@ mod tests {
 
     fn assert_plays(opponent: Opponent, left: u8, perfectly: bool) {
         let best = |took: &u8| !(perfectly && mover_wins(left) && mover_wins(left - took));
-        assert_even((1..=left.min(3)).filter(best), |luck| {
-            opponent.choose(Position::classic(left), luck).unwrap().stones()
+        assert_even((1..=left.min(3)).filter(best), |rng| {
+            opponent.choose(Position::classic(left), rng).unwrap().stones()
         });
     }
 
-    fn pile(opponent: Opponent, luck: &mut Rng) -> u8 {
-        opponent.choose(Position::bare(Variant::Classic), luck).unwrap().stones()
+    fn pile(opponent: Opponent, rng: &mut Rng) -> u8 {
+        opponent.choose(Position::bare(Rules::usual(Variant::Classic)), rng).unwrap().stones()
     }
 
     #[test]
     fn random_and_clever_choose_any_pile() {
         for opponent in [Opponent::Random, Opponent::Clever] {
-            assert_even(10..=50, |luck| pile(opponent, luck));
+            assert_even(10..=50, |rng| pile(opponent, rng));
         }
     }
 
     #[test]
     fn perfect_chooses_any_pile_that_it_can_win() {
-        assert_even((10..=50).filter(|&stones| mover_wins(stones)), |luck| {
-            pile(Opponent::Perfect, luck)
+        assert_even((10..=50).filter(|&stones| mover_wins(stones)), |rng| {
+            pile(Opponent::Perfect, rng)
         });
     }
 
@@ -114,12 +114,13 @@ mod tests {
     #[test]
     fn perfect_wins_every_game_that_it_starts() {
         for seed in 0..500 {
-            let mut luck = rand::SeedableRng::seed_from_u64(seed);
-            let mut game = Game::Turn(Player::Nimatron, Position::bare(Variant::Classic));
-            while let Game::Turn(_, position) = game {
-                game.play(Opponent::Perfect.choose(position, &mut luck).unwrap()).unwrap();
+            let mut rng = rand::SeedableRng::seed_from_u64(seed);
+            let position = Position::bare(Rules::usual(Variant::Classic));
+            let mut game = Game::new(Opening::Given, Turn { seat: Seat::NIMATRON, position });
+            while let Some(Turn { position, .. }) = game.turn() {
+                game.play(Opponent::Perfect.choose(position, &mut rng).unwrap()).unwrap();
             }
-            assert_eq!(game, Game::Won(Player::Nimatron));
+            assert_eq!(game.winner(), Some(Seat::NIMATRON));
         }
     }
 }

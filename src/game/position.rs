@@ -4,9 +4,8 @@ use std::ops::RangeInclusive;
 
 use rand::RngExt;
 
-use super::luck::Rng;
-use super::rules::{MOST_PILES, Source};
-use super::variants::Variant;
+use super::dice::Rng;
+use super::rules::{MOST_PILES, Rules, Source, Variant};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Move {
@@ -25,73 +24,82 @@ impl Move {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Position {
-    variant: Variant,
-    piles: Option<[u8; MOST_PILES]>,
+    rules: Rules,
+    /// How many of `piles` are in the game. The rest are empty.
+    count: u8,
+    piles: [u8; MOST_PILES],
 }
 
 impl Position {
     /// Before the starter has chosen the pile.
-    pub(crate) fn bare(variant: Variant) -> Self {
-        Self { variant, piles: None }
+    pub(crate) fn bare(rules: Rules) -> Self {
+        Self { rules, count: 0, piles: [0; MOST_PILES] }
     }
 
-    /// `None` unless the variant has this many piles, and they can be this large.
-    pub(crate) fn new(variant: Variant, sizes: &[u8]) -> Option<Self> {
-        let rules = variant.rules();
-        if sizes.len() != rules.piles || sizes.iter().any(|size| size > rules.sizes.end()) {
+    /// `None` unless the variant can have this many piles, and they can be this large.
+    pub(crate) fn new(rules: Rules, sizes: &[u8]) -> Option<Self> {
+        let (counts, largest) = rules.variant().bounds();
+        if !counts.contains(&sizes.len()) || sizes.iter().any(|&size| size > largest) {
             return None;
         }
         let mut piles = [0; MOST_PILES];
         piles[..sizes.len()].copy_from_slice(sizes);
-        Some(Self { variant, piles: Some(piles) })
+        Some(Self { rules, count: sizes.len() as u8, piles })
     }
 
-    /// Drawn evenly from the starts that the first player can win, but not in one move.
-    pub(crate) fn set_out(variant: Variant, luck: &mut Rng) -> Self {
-        let rules = variant.rules();
+    /// Drawn evenly from the usual starts that the first player can win, but not in one move.
+    pub(crate) fn set_out(variant: Variant, rng: &mut Rng) -> Self {
+        let (count, sizes) = variant.usual_start();
+        let mut start = Self { count: count as u8, ..Self::bare(Rules::usual(variant)) };
         loop {
-            let mut piles = [0; MOST_PILES];
-            piles[..rules.piles].fill_with(|| luck.random_range(rules.sizes.clone()));
-            let start = Self { variant, piles: Some(piles) };
-            let ends_the_game = |played| start.after(played).is_some_and(|left| left.stones() == 0);
+            start.piles[..count].fill_with(|| rng.random_range(sizes.clone()));
+            let ends_the_game = |played| start.after(played).is_some_and(Self::is_empty);
             if !start.is_lost() && !start.winning_moves().any(ends_the_game) {
                 return start;
             }
         }
     }
 
+    pub(crate) fn rules(self) -> Rules {
+        self.rules
+    }
+
     pub(crate) fn variant(self) -> Variant {
-        self.variant
+        self.rules.variant()
     }
 
     pub(crate) fn is_bare(self) -> bool {
-        self.piles.is_none()
+        self.count == 0
+    }
+
+    /// Whether the last stone has been taken.
+    pub(crate) fn is_empty(self) -> bool {
+        !self.is_bare() && self.piles == [0; MOST_PILES]
     }
 
     pub(crate) fn piles(&self) -> &[u8] {
-        self.piles.as_ref().map_or(&[], |piles| &piles[..self.variant.rules().piles])
+        &self.piles[..self.count.into()]
     }
 
     /// In all piles together.
     pub(crate) fn stones(self) -> u8 {
-        self.piles().iter().sum()
+        self.piles.iter().sum()
     }
 
+    /// What the starter may choose from.
     pub(crate) fn pile_sizes(self) -> RangeInclusive<u8> {
-        self.variant.rules().sizes.clone()
+        self.variant().usual_start().1
     }
 
     /// Where stones can be taken from now, and the most that each source allows.
     pub(crate) fn sources(self) -> impl Iterator<Item = (Source, u8)> {
-        let (rules, piles) = (self.variant.rules(), self.piles.unwrap_or_default());
-        let most = move |source: Source| {
-            source.piles().map(|pile| piles[pile]).fold(rules.most_taken, u8::min)
-        };
-        rules
-            .sources
-            .iter()
-            .map(move |&source| (source, most(source)))
-            .filter(|&(_, most)| most > 0)
+        let sources = self.variant().sources().iter();
+        sources.map(move |&source| (source, self.most(source))).filter(|&(_, most)| most > 0)
+    }
+
+    fn most(self, source: Source) -> u8 {
+        let limit = self.rules.limit().unwrap_or(u8::MAX);
+        source.piles().map(|pile| self.piles[pile]).fold(limit, u8::min)
     }
 
     /// Every legal move. A seed's games depend on their order.
@@ -102,19 +110,17 @@ impl Position {
     }
 
     /// What `played` leaves, or `None` if it is illegal.
-    pub(crate) fn after(self, played: Move) -> Option<Self> {
-        let rules = self.variant.rules();
-        match (played, self.piles) {
-            (Move::Pile(stones), None) if rules.sizes.contains(&stones) => {
-                Self::new(self.variant, &[stones])
+    pub(crate) fn after(mut self, played: Move) -> Option<Self> {
+        match played {
+            Move::Pile(stones) if self.is_bare() && self.pile_sizes().contains(&stones) => {
+                Self::new(self.rules, &[stones])
             }
-            (Move::Take(source, stones), Some(mut piles))
-                if rules.sources.contains(&source) && (1..=rules.most_taken).contains(&stones) =>
+            Move::Take(source, stones)
+                if self.variant().sources().contains(&source)
+                    && (1..=self.most(source)).contains(&stones) =>
             {
-                for pile in source.piles() {
-                    piles[pile] = piles[pile].checked_sub(stones)?;
-                }
-                Some(Self { piles: Some(piles), ..self })
+                source.piles().for_each(|pile| self.piles[pile] -= stones);
+                Some(self)
             }
             _ => None,
         }
@@ -122,7 +128,7 @@ impl Position {
 
     /// Whether whoever must move loses against the best play.
     pub(crate) fn is_lost(self) -> bool {
-        !self.is_bare() && (self.variant.rules().is_lost)(self.piles())
+        !self.is_bare() && self.rules.is_lost(self.piles)
     }
 
     /// Whether `played` wins against any defence.
@@ -141,6 +147,6 @@ impl Position {
 #[cfg(test)]
 impl Position {
     pub(crate) fn classic(stones: u8) -> Self {
-        Self::new(Variant::Classic, &[stones]).unwrap()
+        Self::new(Rules::usual(Variant::Classic), &[stones]).unwrap()
     }
 }

@@ -1,69 +1,238 @@
-//! The referee: one function checks both players' moves, and it alone decides who won.
+//! The referee: it starts a game, checks both players' moves, and alone decides who won.
 
-use super::player::Player;
+use std::iter;
+
+use super::dice::{Rng, Roll};
 use super::position::{Move, Position};
+use super::rules::{Rules, Variant};
 
+/// The host is whoever asked for the game. `seat as usize` indexes a pair.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Game {
-    /// This player is to move.
-    Turn(Player, Position),
-    Won(Player),
+pub(crate) enum Seat {
+    Host,
+    Guest,
+}
+
+impl Seat {
+    pub(crate) const BOTH: [Self; 2] = [Self::Host, Self::Guest];
+    /// The seats in a game against Nimatron.
+    pub(crate) const HUMAN: Self = Self::Host;
+    pub(crate) const NIMATRON: Self = Self::Guest;
+
+    pub(crate) fn other(self) -> Self {
+        match self {
+            Self::Host => Self::Guest,
+            Self::Guest => Self::Host,
+        }
+    }
+
+    /// Against Nimatron, the `player` in the log and the `winner` in the metrics.
+    pub(crate) fn label(self) -> &'static str {
+        match self {
+            Self::HUMAN => "human",
+            Self::NIMATRON => "nimatron",
+        }
+    }
+}
+
+/// Who is to move, and from what.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Turn {
+    pub(crate) seat: Seat,
+    pub(crate) position: Position,
+}
+
+impl Turn {
+    fn after(self, played: Move) -> Option<Self> {
+        let seat = if let Move::Pile(_) = played { self.seat } else { self.seat.other() };
+        Some(Self { seat, position: self.position.after(played)? })
+    }
+}
+
+/// How a game came by its first turn.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Opening {
+    /// Both seats' rolls. All pairs but the last are ties.
+    Dice(Vec<[Roll; 2]>),
+    /// Nimatron set out the piles.
+    SetOut,
+    Given,
+}
+
+impl Opening {
+    pub(crate) fn rolls(&self) -> &[[Roll; 2]] {
+        if let Self::Dice(rolls) = self { rolls } else { &[] }
+    }
+}
+
+/// What happens in a game. One value is narrated, logged and counted, so the three always agree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Event {
+    Rolled(Seat, Roll),
+    Tie,
+    SetOut(Position),
+    Given(Turn),
+    Starts(Seat),
+    /// With what the move leaves.
+    Played(Seat, Move, Position),
+    Won(Seat),
+}
+
+/// One game, with all that has happened in it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Game {
+    opening: Opening,
+    first: Turn,
+    moves: Vec<Move>,
+    now: Turn,
 }
 
 impl Game {
-    /// Plays for whoever's turn it is, and tells what is left. An illegal move gives `None`, and
-    /// changes nothing.
-    pub(crate) fn play(&mut self, played: Move) -> Option<Position> {
-        let Self::Turn(player, position) = *self else {
-            return None;
+    pub(crate) fn new(opening: Opening, first: Turn) -> Self {
+        Self { opening, first, moves: Vec::new(), now: first }
+    }
+
+    /// With one pile, the higher roll starts. Otherwise Nimatron sets out, and `starter` does.
+    pub(crate) fn usual(variant: Variant, starter: Seat, rng: &mut Rng) -> Self {
+        if !variant.has_one_pile() {
+            let position = Position::set_out(variant, rng);
+            return Self::new(Opening::SetOut, Turn { seat: starter, position });
+        }
+        let mut rolls = Vec::with_capacity(1);
+        loop {
+            let [host, guest] = Seat::BOTH.map(|_| Roll::new(rng));
+            rolls.push([host, guest]);
+            if host.total() != guest.total() {
+                let seat = if host.total() > guest.total() { Seat::Host } else { Seat::Guest };
+                let position = Position::bare(Rules::usual(variant));
+                return Self::new(Opening::Dice(rolls), Turn { seat, position });
+            }
+        }
+    }
+
+    /// Plays for whoever's turn it is. An illegal move gives `None`, and changes nothing.
+    pub(crate) fn play(&mut self, played: Move) -> Option<Event> {
+        let turn = self.turn()?;
+        self.now = turn.after(played)?;
+        self.moves.push(played);
+        Some(Event::Played(turn.seat, played, self.now.position))
+    }
+
+    /// `None` once the game is over.
+    pub(crate) fn turn(&self) -> Option<Turn> {
+        self.winner().is_none().then_some(self.now)
+    }
+
+    pub(crate) fn winner(&self) -> Option<Seat> {
+        let Turn { seat, position } = self.now;
+        let last_stone_wins = position.variant().last_stone_wins();
+        position.is_empty().then(|| if last_stone_wins { seat.other() } else { seat })
+    }
+
+    /// Where the moves have led, whether or not the game is over.
+    pub(crate) fn now(&self) -> Turn {
+        self.now
+    }
+
+    pub(crate) fn position(&self) -> Position {
+        self.now.position
+    }
+
+    pub(crate) fn opening(&self) -> (&Opening, Turn) {
+        (&self.opening, self.first)
+    }
+
+    /// Each move, with the turn on which it was made.
+    pub(crate) fn moves(&self) -> impl Iterator<Item = (Turn, Move)> {
+        self.moves.iter().scan(self.first, |turn, &played| {
+            let before = *turn;
+            *turn = turn.after(played)?;
+            Some((before, played))
+        })
+    }
+
+    /// All that has happened so far.
+    pub(crate) fn events(&self) -> impl Iterator<Item = Event> {
+        let start = match self.opening {
+            Opening::Dice(_) => None,
+            Opening::SetOut => Some(Event::SetOut(self.first.position)),
+            Opening::Given => Some(Event::Given(self.first)),
         };
-        let left = position.after(played)?;
-        *self = match played {
-            Move::Pile(_) => Self::Turn(player, left),
-            Move::Take(..) if left.stones() > 0 => Self::Turn(player.other(), left),
-            Move::Take(..) if left.variant().rules().last_stone_wins => Self::Won(player),
-            Move::Take(..) => Self::Won(player.other()),
-        };
-        Some(left)
+        let rolls = self.opening.rolls().iter().flat_map(|&[host, guest]| {
+            let tie = (host.total() == guest.total()).then_some(Event::Tie);
+            [Event::Rolled(Seat::Host, host), Event::Rolled(Seat::Guest, guest)]
+                .into_iter()
+                .chain(tie)
+        });
+        let moves = self.moves().filter_map(|(turn, played)| {
+            Some(Event::Played(turn.seat, played, turn.position.after(played)?))
+        });
+        let opening = rolls.chain(start).chain(iter::once(Event::Starts(self.first.seat)));
+        opening.chain(moves).chain(self.winner().map(Event::Won))
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::Player::{Human, Nimatron};
+    use rand::SeedableRng;
+
     use super::*;
-    use crate::game::{Source, Variant};
+    use crate::game::Source;
+
+    fn given(seat: Seat, position: Position) -> Game {
+        Game::new(Opening::Given, Turn { seat, position })
+    }
+
+    #[test]
+    fn ties_are_rolled_again_until_the_higher_total_starts() {
+        let mut ties = 0;
+        for seed in 0..200 {
+            let game = Game::usual(Variant::Classic, Seat::Host, &mut Rng::seed_from_u64(seed));
+            let (Opening::Dice(rolls), first) = game.opening() else { panic!("no dice") };
+            let (last, earlier) = rolls.split_last().unwrap();
+            assert!(earlier.iter().all(|[host, guest]| host.total() == guest.total()));
+            assert!(last[first.seat as usize].total() > last[first.seat.other() as usize].total());
+            assert_eq!(game.events().filter(|&it| it == Event::Tie).count(), earlier.len());
+            ties += earlier.len();
+        }
+        assert!(ties > 0);
+    }
 
     #[test]
     fn the_starter_chooses_10_to_50_stones_and_takes_first() {
-        let bare = Position::bare(Variant::Classic);
-        for starter in Player::BOTH {
+        let bare = Position::bare(Rules::usual(Variant::Classic));
+        for seat in Seat::BOTH {
             for stones in 0..=u8::MAX {
-                let mut game = Game::Turn(starter, bare);
+                let mut game = given(seat, bare);
                 let left = (10..=50).contains(&stones).then(|| Position::classic(stones));
                 assert_eq!(game.play(Move::Take(Source::A, stones)), None);
-                assert_eq!(game.play(Move::Pile(stones)), left);
-                assert_eq!(game, Game::Turn(starter, left.unwrap_or(bare)));
+                assert_eq!(game.play(Move::Pile(stones)).is_some(), left.is_some());
+                assert_eq!(game.turn(), Some(Turn { seat, position: left.unwrap_or(bare) }));
             }
         }
     }
 
     #[test]
-    fn every_take_from_every_pile_is_judged_alike_for_both_players() {
-        for (player, other) in [(Human, Nimatron), (Nimatron, Human)] {
-            for pile in 1..=50 {
-                for took in 0..=u8::MAX {
-                    let before = Game::Turn(player, Position::classic(pile));
-                    let left = pile.checked_sub(took).filter(|_| (1..=3).contains(&took));
-                    let after = match left {
-                        Some(0) => Game::Won(player),
-                        Some(left) => Game::Turn(other, Position::classic(left)),
-                        None => before,
-                    };
-                    let mut game = before;
-                    assert_eq!(game.play(Move::Pile(took)), None);
-                    assert_eq!(game.play(Move::Take(Source::A, took)), left.map(Position::classic));
-                    assert_eq!(game, after);
+    fn every_take_from_every_pile_is_judged_alike_for_both_seats() {
+        for seat in Seat::BOTH {
+            for (pile, took) in
+                (1..=50).flat_map(|pile| (0..=u8::MAX).map(move |took| (pile, took)))
+            {
+                let (before, played) =
+                    (given(seat, Position::classic(pile)), Move::Take(Source::A, took));
+                let left = pile
+                    .checked_sub(took)
+                    .filter(|_| (1..=3).contains(&took))
+                    .map(Position::classic);
+                let mut game = before.clone();
+                assert_eq!(game.play(Move::Pile(took)), None);
+                assert_eq!(game.play(played), left.map(|left| Event::Played(seat, played, left)));
+                match left {
+                    None => assert_eq!(game, before),
+                    Some(left) if left.stones() == 0 => assert_eq!(game.winner(), Some(seat)),
+                    Some(position) => {
+                        assert_eq!(game.turn(), Some(Turn { seat: seat.other(), position }))
+                    }
                 }
             }
         }
@@ -71,8 +240,9 @@ mod tests {
 
     #[test]
     fn a_finished_game_takes_no_move() {
-        let mut game = Game::Won(Human);
+        let mut game = given(Seat::Host, Position::classic(1));
+        game.play(Move::Take(Source::A, 1)).unwrap();
         assert!((0..=u8::MAX).all(|stones| game.play(Move::Take(Source::A, stones)).is_none()));
-        assert_eq!(game, Game::Won(Human));
+        assert_eq!(game.winner(), Some(Seat::Host));
     }
 }

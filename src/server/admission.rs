@@ -1,4 +1,5 @@
-//! Who gets in. Every open connection holds a seat or a place at the door, which bounds them all.
+//! Who gets in. The open files are shared out among sessions, connections that are only hearing
+//! their goodbye, and web requests. Each share is bounded, so a storm cannot use them all up.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -10,74 +11,74 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tracing::warn;
 
-use super::address::network;
-use super::refusal::Refusal;
+use crate::limits::network;
+use crate::terminal::Refusal;
 
 /// Descriptors for the server itself: listeners, the runtime, the score file, metrics requests.
 const OWN_FILES: u64 = 32;
-const MOST_AT_THE_DOOR: u64 = 256;
-const MOST_IN_THE_LOBBY: u64 = 4096;
+const MOST_CLOSING: u64 = 256;
+const MOST_REQUESTS: u64 = 4096;
 
 pub(super) struct Admission {
     /// How many web connections may be open that are not sessions yet.
-    pub(super) lobby_size: usize,
+    pub(super) most_requests: usize,
     max_sessions: u32,
     /// 0 is no limit.
     max_per_network: u32,
     taken: Mutex<Taken>,
-    door: Arc<Semaphore>,
+    closing: Arc<Semaphore>,
 }
 
 #[derive(Default)]
 struct Taken {
-    seats: u32,
+    sessions: u32,
     by_network: HashMap<IpAddr, u32>,
 }
 
 impl Admission {
     /// Raises the open-file limit, and lowers `max_sessions` if that is not enough.
     pub(super) fn new(max_sessions: u32, max_per_network: u32, serves_web: bool) -> Arc<Self> {
-        let lobby = if serves_web { MOST_IN_THE_LOBBY } else { 0 };
+        let requests = if serves_web { MOST_REQUESTS } else { 0 };
         let open_files =
-            raise_open_file_limit(u64::from(max_sessions) + OWN_FILES + MOST_AT_THE_DOOR + lobby);
-        let at_the_door = (open_files / 8).min(MOST_AT_THE_DOOR);
-        let lobby = (open_files / 4).min(lobby);
-        let room = open_files.saturating_sub(OWN_FILES + at_the_door + lobby).max(1);
+            raise_open_file_limit(u64::from(max_sessions) + OWN_FILES + MOST_CLOSING + requests);
+        let closing = (open_files / 8).min(MOST_CLOSING);
+        let requests = (open_files / 4).min(requests);
+        let room = open_files.saturating_sub(OWN_FILES + closing + requests).max(1);
         if room < max_sessions.into() {
             warn!(open_files, max_sessions = room, "the open-file limit lowers max_sessions");
         }
         Arc::new(Self {
-            lobby_size: lobby as usize,
+            most_requests: requests as usize,
             max_sessions: max_sessions.min(room.try_into().unwrap_or(u32::MAX)),
             max_per_network,
             taken: Mutex::default(),
-            door: Arc::new(Semaphore::new(at_the_door as usize)),
+            closing: Arc::new(Semaphore::new(closing as usize)),
         })
     }
 
-    pub(super) fn seat(self: &Arc<Self>) -> Result<Seat, Refusal> {
+    pub(super) fn permit(self: &Arc<Self>) -> Result<Permit, Refusal> {
         let mut taken = self.taken.lock();
-        if taken.seats == self.max_sessions {
+        if taken.sessions == self.max_sessions {
             return Err(Refusal::Full);
         }
-        taken.seats += 1;
-        Ok(Seat { admission: Arc::clone(self), network: None })
+        taken.sessions += 1;
+        Ok(Permit { admission: Arc::clone(self), network: None })
     }
 
     /// Room for a connection that is only hearing its goodbye.
-    pub(super) fn place_at_the_door(&self) -> Option<OwnedSemaphorePermit> {
-        Arc::clone(&self.door).try_acquire_owned().ok()
+    pub(super) fn closing_permit(&self) -> Option<OwnedSemaphorePermit> {
+        Arc::clone(&self.closing).try_acquire_owned().ok()
     }
 }
 
 /// One session's share of the limits. Dropping it gives them back, however the session ended.
-pub(super) struct Seat {
+pub(super) struct Permit {
     admission: Arc<Admission>,
     network: Option<IpAddr>,
 }
 
-impl Seat {
-    /// Counts the seat against `address`. Behind a proxy, that is known only after the header.
+impl Permit {
+    /// Counts the permit against `address`. Behind a proxy, that is known only after the header.
     pub(super) fn for_address(mut self, address: IpAddr) -> Result<Self, Refusal> {
         if self.admission.max_per_network > 0 {
             let network = network(address);
@@ -93,10 +94,10 @@ impl Seat {
     }
 }
 
-impl Drop for Seat {
+impl Drop for Permit {
     fn drop(&mut self) {
         let mut taken = self.admission.taken.lock();
-        taken.seats -= 1;
+        taken.sessions -= 1;
         if let Some(network) = self.network
             && let Entry::Occupied(mut count) = taken.by_network.entry(network)
         {
@@ -122,18 +123,18 @@ mod tests {
     use super::*;
 
     #[test]
-    fn seats_are_counted_by_network_and_leave_nothing_behind() {
+    fn permits_are_counted_by_network_and_leave_nothing_behind() {
         let admission = Admission::new(4, 1, false);
-        let enter = |address: &str| admission.seat()?.for_address(address.parse().unwrap());
-        let mut seats = Vec::from(["192.0.2.1", "2001:db8::1", "2001:db8:0:1::1"].map(enter));
+        let enter = |address: &str| admission.permit()?.for_address(address.parse().unwrap());
+        let mut permits = Vec::from(["192.0.2.1", "2001:db8::1", "2001:db8:0:1::1"].map(enter));
         assert_eq!(enter("::ffff:192.0.2.1").err(), Some(Refusal::AddressFull));
         assert_eq!(enter("2001:db8::ffff:0:0:2").err(), Some(Refusal::AddressFull));
-        seats.push(enter("::ffff:192.0.2.2"));
-        assert!(seats.iter().all(Result::is_ok));
+        permits.push(enter("::ffff:192.0.2.2"));
+        assert!(permits.iter().all(Result::is_ok));
         assert_eq!(enter("192.0.2.3").err(), Some(Refusal::Full));
 
-        drop(seats);
+        drop(permits);
         let taken = admission.taken.lock();
-        assert_eq!((taken.seats, taken.by_network.len()), (0, 0));
+        assert_eq!((taken.sessions, taken.by_network.len()), (0, 0));
     }
 }

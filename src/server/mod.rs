@@ -1,23 +1,13 @@
-//! The network side: listening, admission, one connection's life, and stopping.
+//! The network side. Start at `run.rs`: it accepts, spawns a task for each connection, and stops.
 
-mod address;
 mod admission;
-mod budgets;
-mod host;
-mod lifetime;
-mod listener;
-mod lobby;
-mod metrics_http;
+mod bind;
+mod client;
+mod pending;
 mod proxy;
-mod refusal;
+mod run;
 mod signals;
-mod telnet;
-mod transport;
-mod web;
 
-pub(crate) use address::is_proxy;
-pub(crate) use host::Config;
-pub(crate) use lifetime::{Ending, run};
-pub(crate) use listener::{BindError, Endpoint, Listeners};
-pub(crate) use refusal::Refusal;
+pub(crate) use bind::{BindError, Endpoint, Listeners};
+pub(crate) use run::{Config, Stopped, run};
 pub(crate) use signals::StopSignals;

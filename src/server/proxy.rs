@@ -7,7 +7,7 @@ use proxy_header::{Error, ParseConfig, ProxyHeader};
 use tokio::io::AsyncReadExt;
 use tokio::net::TcpStream;
 
-use super::address::canonical;
+use crate::limits::canonical;
 
 const HEADER_WAIT: Duration = Duration::from_secs(5);
 const MAX_HEADER: usize = 4096;

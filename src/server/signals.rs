@@ -1,10 +1,13 @@
-//! The signals that stop the server, and those that would otherwise kill it.
+//! What passes between the server and whoever runs it: signals in, and notices to systemd out.
 
 use std::io::{self, IsTerminal};
 
 use rustix::process::Signal as Number;
+use sd_notify::NotifyState;
 use tokio::signal::unix::{Signal, SignalKind, signal};
 use tracing::warn;
+
+use crate::store::StoreHandle;
 
 pub(crate) struct StopSignals {
     terminate: Signal,
@@ -44,5 +47,22 @@ impl StopSignals {
             }
             warn!(signal, "signal ignored");
         }
+    }
+}
+
+/// Keeps the status line of `systemctl status` true.
+pub(super) async fn show_outages(scores: StoreHandle) {
+    let mut outage = None;
+    loop {
+        outage = scores.outage_after(outage).await;
+        let status = outage.as_ref().map(|why| format!("Scores are not being saved: {why}"));
+        notify(NotifyState::Status(&status.unwrap_or_default().replace('\n', " ")));
+    }
+}
+
+/// Tells systemd, if it is what started us.
+pub(super) fn notify(state: NotifyState) {
+    if let Err(error) = sd_notify::notify(&[state]) {
+        warn!(%error, "cannot notify the service manager");
     }
 }

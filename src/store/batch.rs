@@ -86,7 +86,7 @@ mod tests {
                 Outcome {
                     variant: Variant::Classic,
                     opponent: Opponent::Random,
-                    hinted: false,
+
                     won: true,
                     streak: 1,
                 },

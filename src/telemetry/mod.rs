@@ -1,6 +1,5 @@
 //! What an operator sees: the log and the metrics.
 
-mod filter;
 mod format;
 mod log;
 mod metrics;

@@ -1,29 +1,29 @@
-//! Turns a byte stream into a player's lines, within the limits on time and rate.
+//! Turns a connection into a player's lines, within the limits on time and rate.
+//!
+//! A session waits only in `Watch::wait`, so whatever must interrupt it does so at any moment.
 
-mod alarm;
-mod budget;
 mod codec;
-mod limits;
-mod pace;
+mod ending;
 mod screen;
+mod transport;
 mod wire;
 
 use std::mem;
+use std::pin::Pin;
 use std::sync::Arc;
+use std::time::Duration;
 
-use tokio::time::{Instant, sleep_until};
+use tokio::time::{Instant, Sleep, sleep_until};
 
-use alarm::Alarm;
-pub(crate) use budget::{Budget, Terms};
-use codec::Frame;
-pub(crate) use codec::MAX_LINE;
-pub(crate) use limits::Limits;
-use pace::Pace;
-pub(crate) use screen::Screen;
-pub(crate) use wire::{Duplex, Wire, linger};
+pub(crate) use codec::{Frame, LineCodec, MAX_LINE};
+pub(crate) use ending::{Ending, Leave, Refusal};
+pub(crate) use screen::{Screen, Style};
+pub(crate) use transport::{ByteStream, Duplex, Transport, linger};
+pub(crate) use wire::Wire;
 
-use crate::leave::Leave;
-use crate::shutdown::Shutdown;
+use crate::interrupt::Interrupt::{self, Claimed, GraceOver, Stopping};
+use crate::interrupt::Interrupts;
+use crate::limits::{Budget, Limits, Pace};
 
 /// What the wait at a prompt can bring, short of the session's end.
 pub(crate) enum Input {
@@ -37,25 +37,67 @@ pub(crate) enum Input {
     Stopping,
 }
 
-pub(crate) struct Terminal<S> {
-    wire: Wire<S>,
-    alarm: Alarm,
+pub(crate) struct Terminal {
+    wire: Wire,
+    watch: Watch,
     pace: Pace,
     /// Input that has been paid for, and when it is due.
     held: Option<(Frame, Instant)>,
     slowed: bool,
 }
 
-impl<S: Duplex> Terminal<S> {
+/// All that can cut a wait short.
+struct Watch {
+    interrupts: Arc<Interrupts>,
+    /// It lasts the whole session, because registering a new timer would cost a lock every turn.
+    timer: Pin<Box<Sleep>>,
+    idle_timeout: Duration,
+    name_due: Option<Instant>,
+}
+
+impl Watch {
+    /// Waits for `work`, unless one of the `wanted` interrupts or a time-out comes first.
+    async fn wait<T>(
+        &mut self,
+        wanted: &[Interrupt],
+        work: impl Future<Output = T>,
+    ) -> Result<Result<T, Interrupt>, Leave> {
+        tokio::select! {
+            // In this order, so that a client who always has input ready can put nothing off.
+            biased;
+            interrupt = self.interrupts.next(wanted) => match interrupt {
+                Claimed => Err(Leave::Resumed),
+                GraceOver => Err(Leave::Shutdown),
+                _ => Ok(Err(interrupt)),
+            },
+            () = &mut self.timer => Err(match self.name_due == Some(self.timer.deadline()) {
+                true => Leave::NameTimeout,
+                false => Leave::IdleTimeout,
+            }),
+            done = work => Ok(Ok(done)),
+        }
+    }
+
+    fn renew(&mut self, now: Instant) {
+        let idle_due = now + self.idle_timeout;
+        let due = self.name_due.map_or(idle_due, |name_due| name_due.min(idle_due));
+        self.timer.as_mut().reset(due);
+    }
+}
+
+impl Terminal {
     pub(crate) fn new(
-        wire: Wire<S>,
+        transport: Box<dyn Transport>,
         limits: &Limits,
         budget: Option<Arc<Budget>>,
-        shutdown: &Shutdown,
+        interrupts: Arc<Interrupts>,
     ) -> Self {
+        let (now, idle_timeout) = (Instant::now(), limits.idle_timeout);
+        let timer = Box::pin(sleep_until(now + limits.name_timeout.min(idle_timeout)));
+        let name_due = Some(now + limits.name_timeout);
         Self {
-            wire,
-            alarm: Alarm::new(limits, shutdown),
+            wire: Wire::new(transport),
+            watch: Watch { interrupts, timer, idle_timeout, name_due },
             pace: Pace::new(limits.lines_per_second, budget),
             held: None,
             slowed: false,
@@ -66,46 +108,29 @@ impl<S: Duplex> Terminal<S> {
         &mut self.wire.screen
     }
 
+    pub(crate) fn interrupts(&self) -> &Arc<Interrupts> {
+        &self.watch.interrupts
+    }
+
     /// For the last words, which no limit on the session applies to.
-    pub(crate) fn into_wire(self) -> Wire<S> {
+    pub(crate) fn into_wire(self) -> Wire {
         self.wire
     }
 
     /// Ends the time limit on giving a name.
     pub(crate) fn name_accepted(&mut self) {
-        self.alarm.name_accepted();
-    }
-
-    /// Waits until the address may have another name or resume. `notice` comes as [`Input::Slowed`] does.
-    pub(crate) async fn pay_for_entry(&mut self, notice: &str) -> Result<(), Leave> {
-        let now = Instant::now();
-        let due = self.pace.name(now);
-        if due <= now {
-            return Ok(());
-        }
-        if !mem::replace(&mut self.slowed, true) {
-            self.wire.screen.line(notice);
-        }
-        let wait = async {
-            // Even a broken connection keeps its seat until then, which bounds the queue.
-            let _ = self.wire.send().await;
-            sleep_until(due).await;
-        };
-        tokio::select! {
-            biased;
-            rung = self.alarm.ring() => rung.and(Err(Leave::Shutdown)),
-            () = wait => Ok(()),
-        }
+        self.watch.name_due = None;
+        self.watch.renew(Instant::now());
     }
 
     /// Sends what is on the screen, and waits for the player.
     pub(crate) async fn read(&mut self) -> Result<Input, Leave> {
         loop {
             let paid = self.held.is_some();
-            let frame = tokio::select! {
-                biased;
-                rung = self.alarm.ring() => return rung.map(|()| Input::Stopping),
-                frame = next_frame(&mut self.wire, &mut self.held) => frame?,
+            let next = next_frame(&mut self.wire, &mut self.held);
+            let frame = match self.watch.wait(&[Claimed, Stopping, GraceOver], next).await? {
+                Ok(frame) => frame?,
+                Err(_) => return Ok(Input::Stopping),
             };
             let now = Instant::now();
             if !paid
@@ -140,21 +165,42 @@ impl<S: Duplex> Terminal<S> {
         }
     }
 
+    /// Waits for the disk or the like. Only what ends the session can interrupt that.
+    pub(crate) async fn wait_for<T>(&mut self, work: impl Future<Output = T>) -> Result<T, Leave> {
+        self.watch.wait(&[Claimed, GraceOver], work).await?.map_err(|_| Leave::Shutdown)
+    }
+
+    /// Waits until the address may have another name or resume. `notice` comes as [`Input::Slowed`] does.
+    pub(crate) async fn pay_for_name(&mut self, notice: fn(&mut Screen)) -> Result<(), Leave> {
+        let now = Instant::now();
+        let due = self.pace.name(now);
+        if due <= now {
+            return Ok(());
+        }
+        if !mem::replace(&mut self.slowed, true) {
+            notice(&mut self.wire.screen);
+        }
+        let pause = async {
+            // Even a broken connection keeps its place until then, which bounds the queue.
+            let _ = self.wire.send().await;
+            sleep_until(due).await;
+        };
+        self.watch.wait(&[Claimed, Stopping], pause).await?.map_err(|_| Leave::Shutdown)
+    }
+
     fn whole_line(&mut self, now: Instant, input: Input) -> Input {
-        self.alarm.renew(now);
+        self.watch.renew(now);
         self.wire.screen.answered();
         input
     }
 }
 
 /// The held frame once its time has come, or else a new one. If cancelled, it loses neither.
-async fn next_frame(
-    wire: &mut Wire<impl Duplex>,
-    held: &mut Option<(Frame, Instant)>,
-) -> Result<Frame, Leave> {
+async fn next_frame(wire: &mut Wire, held: &mut Option<(Frame, Instant)>) -> Result<Frame, Leave> {
     if let Some((_, until)) = held {
         wire.send().await?;
-        sleep_until(*until).await;
+        // Boxed, so that a rare path does not enlarge every session.
+        Box::pin(sleep_until(*until)).await;
     }
     match held.take() {
         Some((frame, _)) => Ok(frame),

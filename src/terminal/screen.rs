@@ -1,22 +1,28 @@
 //! Gathers output, so that a whole turn leaves in one write.
 
 use std::fmt::Display;
-use std::io::{self, Write};
-
-use tokio::io::{AsyncWrite, AsyncWriteExt};
+use std::io::Write;
 
 /// Room for most turns. It is taken for each one, so that a waiting session holds none.
 const TURN_SIZE: usize = 256;
 
+/// Who reads the output.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Style {
+    Network,
+    Console,
+}
+
 pub(crate) struct Screen {
-    unsent: Vec<u8>,
+    pub(super) unsent: Vec<u8>,
     newline: &'static [u8],
     /// A prompt is showing, and the player's Enter has not yet ended its line.
     at_prompt: bool,
 }
 
 impl Screen {
-    pub(super) fn new(newline: &'static [u8]) -> Self {
+    pub(crate) fn new(style: Style) -> Self {
+        let newline: &[u8] = if style == Style::Console { b"\n" } else { b"\r\n" };
         Self { unsent: Vec::new(), newline, at_prompt: false }
     }
 
@@ -50,27 +56,15 @@ impl Screen {
         let _ = write!(self.unsent, "{text}");
     }
 
+    pub(crate) fn into_bytes(self) -> Vec<u8> {
+        self.unsent
+    }
+
     pub(super) fn answered(&mut self) {
         self.at_prompt = false;
     }
 
     pub(super) fn raw(&mut self, bytes: &[u8]) {
         self.unsent.extend_from_slice(bytes);
-    }
-
-    pub(super) fn unsent(&self) -> usize {
-        self.unsent.len()
-    }
-
-    /// If this is cancelled, nothing is lost or sent twice.
-    pub(super) async fn send(&mut self, stream: &mut (impl AsyncWrite + Unpin)) -> io::Result<()> {
-        while !self.unsent.is_empty() {
-            match stream.write(&self.unsent).await? {
-                0 => return Err(io::ErrorKind::WriteZero.into()),
-                sent => self.unsent.drain(..sent),
-            };
-        }
-        self.unsent = Vec::new();
-        stream.flush().await
     }
 }

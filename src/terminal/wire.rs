@@ -1,87 +1,73 @@
-//! Moves bytes: frames in, gathered output out, and a close that loses neither.
+//! One connection's traffic: frames in, gathered output out, and a close that loses neither.
 
+use std::future::poll_fn;
+use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
-use futures::{FutureExt, StreamExt};
-use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
+use tokio::task::coop::consume_budget;
 use tokio::time::timeout;
-use tokio_util::codec::FramedRead;
 
-use super::codec::{Frame, LineCodec, READ_SIZE, TIMING_MARK_REPLY};
+use super::codec::{Frame, TIMING_MARK_REPLY};
+use super::ending::{Ending, Leave};
 use super::screen::Screen;
-use crate::leave::Leave;
+use super::transport::Transport;
 
 /// Output is sent at this size even if more input is waiting to be answered.
 const MOST_UNSENT: usize = 4096;
 const TIMING_MARK_WAIT: Duration = Duration::from_millis(250);
-/// No rate limit applies to what follows an interrupt or the goodbye, so only this much is read.
-const MOST_AFTER_INTERRUPT: usize = 32;
-const MOST_DRAINED: u64 = 1 << 20;
+/// No rate limit applies to what follows a Ctrl-C, so only this many frames are read.
+const MOST_AFTER_CTRL_C: usize = 32;
 const LAST_WRITE_WAIT: Duration = Duration::from_secs(2);
-const DRAIN_WAIT: Duration = Duration::from_secs(1);
 
-/// A socket, the console, or a pipe in a test.
-pub(crate) trait Duplex: AsyncRead + AsyncWrite + Unpin {}
-impl<S: AsyncRead + AsyncWrite + Unpin> Duplex for S {}
-
-pub(crate) struct Wire<S> {
-    frames: FramedRead<S, LineCodec>,
-    pub(super) screen: Screen,
+pub(crate) struct Wire {
+    transport: Box<dyn Transport>,
+    pub(crate) screen: Screen,
 }
 
-impl<S: Duplex> Wire<S> {
-    /// Telnet and CRLF.
-    pub(crate) fn network(stream: S) -> Self {
-        let frames = FramedRead::with_capacity(stream, LineCodec::new(true), READ_SIZE);
-        Self { frames, screen: Screen::new(b"\r\n") }
+impl Wire {
+    pub(crate) fn new(transport: Box<dyn Transport>) -> Self {
+        Self { screen: Screen::new(transport.style()), transport }
     }
 
-    /// CRLF, but no telnet: the stream carries only UTF-8.
-    pub(crate) fn text(stream: S) -> Self {
-        let frames = FramedRead::with_capacity(stream, LineCodec::new(false), READ_SIZE);
-        Self { frames, screen: Screen::new(b"\r\n") }
-    }
-
-    /// No telnet, and plain newlines.
-    pub(crate) fn console(stream: S) -> Self {
-        Self { frames: FramedRead::new(stream, LineCodec::new(false)), screen: Screen::new(b"\n") }
-    }
-
-    pub(crate) fn stream(&mut self) -> &mut S {
-        self.frames.get_mut()
-    }
-
-    pub(crate) fn screen(&mut self) -> &mut Screen {
-        &mut self.screen
-    }
-
+    /// If this is cancelled, nothing is lost or sent twice.
     pub(crate) async fn send(&mut self) -> Result<(), Leave> {
-        let sent = self.screen.send(self.frames.get_mut()).await;
-        sent.map_err(|_| Leave::Hangup)
+        poll_fn(|cx| self.poll_send(cx)).await
+    }
+
+    fn poll_send(&mut self, cx: &mut Context) -> Poll<Result<(), Leave>> {
+        let sent = ready!(self.transport.poll_send(cx, &mut self.screen.unsent));
+        // A waiting session holds no buffer.
+        self.screen.unsent = Vec::new();
+        Poll::Ready(sent.map_err(|_| Leave::Hangup))
     }
 
     /// Sends what has gathered before it waits. If this is cancelled, nothing is lost.
     pub(super) async fn next_frame(&mut self) -> Result<Frame, Leave> {
-        // Input that is here already shares the write.
-        if self.screen.unsent() < MOST_UNSENT
-            && self.frames.decoder().has_more(self.frames.read_buffer())
-            && let Some(Some(Ok(frame))) = self.frames.next().now_or_never()
-        {
-            return Ok(frame);
-        }
-        self.send().await?;
-        self.frames.next().await.and_then(Result::ok).ok_or(Leave::Hangup)
+        // Buffered input touches no socket, so tokio would not make its task give way to others.
+        consume_budget().await;
+        poll_fn(|cx| {
+            // Input that is here already shares the write.
+            if self.screen.unsent.len() < MOST_UNSENT
+                && self.transport.has_input()
+                && let Poll::Ready(Some(frame)) = self.transport.poll_frame(cx)
+            {
+                return Poll::Ready(Ok(frame));
+            }
+            ready!(self.poll_send(cx))?;
+            self.transport.poll_frame(cx).map(|frame| frame.ok_or(Leave::Hangup))
+        })
+        .await
     }
 
-    /// Answers the timing marks that follow an interrupt, without which telnet hides the goodbye.
+    /// Answers the timing marks that follow a Ctrl-C, without which telnet hides the goodbye.
     /// They normally come in the same packet, so the wait is seldom used.
     pub(super) async fn answer_timing_marks(&mut self) {
         let _ = timeout(TIMING_MARK_WAIT, async {
-            for _ in 0..MOST_AFTER_INTERRUPT {
+            for _ in 0..MOST_AFTER_CTRL_C {
                 let Ok(frame) = self.next_frame().await else { break };
                 if let Frame::Reply(reply) = frame {
                     self.screen.raw(&reply);
-                    if reply == TIMING_MARK_REPLY && self.frames.read_buffer().is_empty() {
+                    if reply == TIMING_MARK_REPLY && !self.transport.has_input() {
                         break;
                     }
                 }
@@ -91,23 +77,10 @@ impl<S: Duplex> Wire<S> {
     }
 
     /// Sends the last words and, a step later, the end of the stream.
-    pub(crate) async fn close(mut self, before_the_end: impl Future) {
+    pub(crate) async fn close(mut self, why: Ending, before_the_end: impl Future) {
         if let Ok(Ok(())) = timeout(LAST_WRITE_WAIT, self.send()).await {
             before_the_end.await;
-            linger(self.frames.get_mut()).await;
+            self.transport.close(why).await;
         }
     }
-}
-
-/// Ends the output, then reads until the client closes too. Closing with input unread resets the
-/// connection, and a client that sees the reset first never shows our last words.
-pub(crate) async fn linger(stream: &mut impl Duplex) {
-    let drain = async {
-        let _ = stream.shutdown().await;
-        let drained = tokio::io::copy(&mut stream.take(MOST_DRAINED), &mut tokio::io::sink()).await;
-        if let Ok(MOST_DRAINED) = drained {
-            std::future::pending::<()>().await;
-        }
-    };
-    let _ = timeout(DRAIN_WAIT, drain).await;
 }

@@ -7,4 +7,4 @@ mod tests;
 mod tidy;
 
 pub(crate) use name::{BadName, MAX_NAME, Name, caseless};
-pub(crate) use tidy::{category, digit, tidy};
+pub(crate) use tidy::{digit, tidy};

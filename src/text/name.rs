@@ -33,11 +33,6 @@ pub(crate) enum BadName {
 }
 
 impl Name {
-    /// What a player is called until they give a name.
-    pub(crate) fn you() -> Self {
-        Self("You".into())
-    }
-
     /// From a [`tidy`] answer.
     pub(crate) fn parse(answer: &str) -> Result<Self, BadName> {
         let nfc = ComposingNormalizerBorrowed::new_nfc();

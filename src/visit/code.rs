@@ -3,46 +3,89 @@
 use std::fmt::{self, Display, Write};
 
 use icu_normalizer::ComposingNormalizerBorrowed;
-use icu_properties::props::GeneralCategory;
-
-use crate::text::category;
 
 /// Crockford's base 32, which leaves out the letters that are mistaken for digits.
 const ALPHABET: &[u8; 32] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
 const LENGTH: usize = 10;
 const BITS_EACH: usize = 5;
 
-/// 50 random bits. It has no `Debug`, to keep it out of the log.
+/// A code that we issue has this many digits that come directly before a letter. No name does.
+const LEAST_PAIRS: usize = 3;
+
+/// It has no `Debug`, to keep it out of the log.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Code(i64);
 
 impl Code {
+    /// One of more than 2^46 that are unmistakable.
     pub(crate) fn random() -> Self {
-        Self(rand::random_range(0..1 << (LENGTH * BITS_EACH)))
+        loop {
+            let symbols = [(); LENGTH].map(|()| ALPHABET[rand::random_range(0..ALPHABET.len())]);
+            if let Some(bits) = bits(&symbols).filter(|_| is_unmistakable(&symbols)) {
+                return Self(bits);
+            }
+        }
     }
 
-    /// In any letter case, with any dash or none, and with O for 0 and I or L for 1.
+    /// In any letter case, through any punctuation, and with O for 0 and I or L for 1.
     pub(crate) fn parse(typed: &str) -> Option<Self> {
-        let typed = ComposingNormalizerBorrowed::new_nfkc().normalize(typed);
-        let (mut bits, mut length) = (0, 0);
-        for c in
-            typed.chars().filter(|&c| c != ' ' && category(c) != GeneralCategory::DashPunctuation)
-        {
-            let c = match c.to_ascii_uppercase() {
-                'O' => '0',
-                'I' | 'L' => '1',
-                c => c,
-            };
-            let (value, _) = (0..).zip(ALPHABET).find(|&(_, &symbol)| c == char::from(symbol))?;
-            bits = bits << BITS_EACH | value;
-            length += 1;
+        Self::of(&words(typed).concat())
+    }
+
+    /// `None` if `text` can be a name. Otherwise the code in it, if that has clear ends.
+    pub(crate) fn find(text: &str) -> Option<Option<Self>> {
+        let words = words(text);
+        let spans = (0..words.len())
+            .flat_map(|start| (start..words.len().min(start + LENGTH)).map(move |end| start..=end));
+        let mut spans = spans.map(|span| words[span].concat());
+        if words.concat().windows(LENGTH).any(is_unmistakable) {
+            return Some(
+                spans.rfind(|span| is_unmistakable(span)).and_then(|span| Self::of(&span)),
+            );
         }
-        (length == LENGTH).then_some(Self(bits))
+        // Older servers issued any ten symbols. Typed just as shown, most of those are no name either.
+        let as_shown = |code: &Self| code.to_string().eq_ignore_ascii_case(text);
+        let has_digits =
+            text.trim_end_matches(|c: char| c.is_ascii_digit()).contains(char::is_numeric);
+        Self::parse(text).filter(|code| as_shown(code) && has_digits).map(Some)
+    }
+
+    fn of(symbols: &[u8]) -> Option<Self> {
+        bits(symbols).filter(|_| symbols.len() == LENGTH).map(Self)
     }
 
     pub(crate) fn key(self) -> i64 {
         self.0
     }
+}
+
+/// Whether `symbols` have the form that we issue. It has no 0 or 1, which look like letters.
+fn is_unmistakable(symbols: &[u8]) -> bool {
+    symbols.len() == LENGTH
+        && symbols.iter().all(|symbol| ALPHABET[2..].contains(symbol))
+        && digits_before_letters(symbols) >= LEAST_PAIRS
+}
+
+fn digits_before_letters(symbols: &[u8]) -> usize {
+    symbols.windows(2).filter(|pair| pair[0].is_ascii_digit() && !pair[1].is_ascii_digit()).count()
+}
+
+/// The runs of ASCII letters and digits, in upper case. Full-width ones count.
+fn words(typed: &str) -> Vec<Vec<u8>> {
+    let typed = ComposingNormalizerBorrowed::new_nfkc().normalize(typed).to_ascii_uppercase();
+    let words = typed.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    words.map(Vec::from).collect()
+}
+
+fn bits(symbols: &[u8]) -> Option<i64> {
+    symbols.iter().try_fold(0, |bits, symbol| {
+        let symbol = match symbol {
+            b'O' => &b'0',
+            b'I' | b'L' => &b'1',
+            symbol => symbol,
+        };
+        Some(bits << BITS_EACH | (0..).zip(ALPHABET).find(|(_, it)| *it == symbol)?.0)
+    })
 }
 
 impl Display for Code {
@@ -74,21 +117,62 @@ mod tests {
             "k7mol 9xdit",
             "K7M01–9XD1T",
             "Ｋ7M01－9XD1T",
+            "K7M01_9XD1T",
+            "K7M01ー9XD1T",
+            "(K7M01-9XD1T).",
         ] {
             assert_eq!(read(typed).as_deref(), Some("K7M01-9XD1T"), "{typed}");
         }
-        for typed in
-            ["", "K7M01-9XD1", "K7M01-9XD1TT", "K7M01-9XD1U", "K7M01_9XD1T", &"Z".repeat(999)]
-        {
+        for typed in ["", "K7M01-9XD1", "K7M01-9XD1TT", "K7M01-9XD1U", &"Z".repeat(999)] {
             assert_eq!(read(typed), None, "{typed}");
         }
     }
 
     #[test]
-    fn every_one_of_the_50_bits_varies_and_is_shown() {
-        let codes = [(); 200].map(|()| Code::random());
-        assert_eq!(codes.iter().fold(0, |seen, code| seen | code.0), (1 << 50) - 1);
-        assert_eq!(codes.iter().fold(-1, |always, code| always & code.0), 0);
-        assert!(codes.iter().all(|&code| Code::parse(&code.to_string()) == Some(code)));
+    fn an_issued_code_is_found_however_it_is_written_and_is_never_a_name() {
+        for code in [(); 300].map(|()| Code::random()) {
+            let shown = code.to_string();
+            let spaced = shown.chars().flat_map(|c| [c, ' ']).collect::<String>();
+            for typed in [
+                shown.to_lowercase().replace('-', ""),
+                shown.replace('-', "ー"),
+                format!("To continue later, reconnect and type: /resume {shown}"),
+                format!("code: {shown}, please"),
+                spaced,
+            ] {
+                assert!(Code::find(&typed) == Some(Some(code)), "{typed}");
+            }
+            assert!(Code::find(&format!("resume{shown}x")).is_some());
+        }
+    }
+
+    #[test]
+    fn names_hold_no_code() {
+        for name in [
+            "Sarah-Grace",
+            "player1234",
+            "MARGARETHA",
+            "dhyphwh193",
+            "team5-12345 b",
+            "Emma B 7b 2026",
+        ] {
+            assert!(Code::find(name).is_none(), "{name}");
+        }
+    }
+
+    #[test]
+    fn a_code_has_more_than_46_random_bits() {
+        // Every arrangement of digits and letters, and in how many ways it can be filled in.
+        let codes = (0..1 << LENGTH).map(|digits: u32| {
+            let symbols: Vec<_> =
+                (0..LENGTH).map(|at| if digits >> at & 1 == 1 { b'2' } else { b'A' }).collect();
+            let ways =
+                8_u64.pow(digits.count_ones()) * 22_u64.pow(LENGTH as u32 - digits.count_ones());
+            ways * u64::from(is_unmistakable(&symbols))
+        });
+        assert!(codes.sum::<u64>() > 1 << 46);
+        let issued = [(); 200].map(|()| Code::random().0);
+        assert_eq!(issued.iter().fold(0, |seen, bits| seen | bits), (1 << 50) - 1);
+        assert_eq!(issued.iter().fold(-1, |always, bits| always & bits), 0);
     }
 }

@@ -1,19 +1,18 @@
 //! A visit's form on disk: JSON, with a version. It is spelled out here, apart from the types in
-//! memory, so that changing those cannot change it.
+//! memory, so that changing those cannot change it. Older servers pass over keys that they do not
+//! know, so a new key must be optional, and need not raise the version.
 
 use std::borrow::Cow;
 
-use rand::Rng as _;
 use serde::{Deserialize, Serialize};
 
-use super::state::{Preferences, Record, Visit};
+use super::stored_game::{StoredGame, StoredMove, position, working};
+use super::{Preferences, Record, Score, UnixTime, Visit};
 use crate::game::{
-    Coach, Figures, Game, Move, Opponent, Player, Position, Review, Rng, Score, Slip, Source,
+    Coach, Figures, Game, Opening, Opponent, Position, Review, Rng, Rules, Seat, Slip, Turn,
     Variant,
 };
-use crate::text::Name;
-use crate::text::tidy;
-use crate::visit::UnixTime;
+use crate::text::{Name, tidy};
 
 const FORM: u32 = 1;
 /// More turns than any game has.
@@ -43,12 +42,13 @@ struct Stored<'a> {
     color: bool,
     picture: bool,
     line_prompts: bool,
+    history: Option<StoredGame<'a>>,
 }
 
 #[derive(Serialize, Deserialize)]
 struct StoredReview<'a> {
     had_a_win: bool,
-    /// The variant, the piles, the piles taken from as bits (0 for choosing the pile), and the stones.
+    /// The variant, the piles, and the two parts of a [`StoredMove`].
     #[serde(borrow)]
     slips: Vec<(&'a str, Vec<u8>, u8, u8)>,
 }
@@ -71,9 +71,9 @@ struct StoredRecord<'a> {
 
 impl Visit {
     pub(crate) fn to_stored(&self) -> String {
-        let (player, piles) = match self.game.expect("only a visit that has begun is saved") {
-            Game::Turn(player, position) => (player, Some(position.piles().to_vec())),
-            Game::Won(winner) => (winner, None),
+        let (player, piles) = match self.game.winner() {
+            Some(winner) => (winner, None),
+            None => (self.game.now().seat, Some(self.game.position().piles().to_vec())),
         };
         let Preferences { variant, opponent, color, picture, line_prompts } = self.preferences;
         let stored = Stored {
@@ -82,9 +82,9 @@ impl Visit {
             name: self.name.as_str().into(),
             began: self.began.0,
             seed: self.seed,
-            chance: self.luck.clone(),
+            chance: self.rng.clone(),
             games: self.games,
-            latest: (self.variant.name(), self.opponent.name()),
+            latest: (self.variant().name(), self.opponent.name()),
             next: (variant.name(), opponent.name()),
             player: player.label(),
             piles,
@@ -96,6 +96,7 @@ impl Visit {
             color,
             picture,
             line_prompts,
+            history: Some(StoredGame::of(&self.game)),
         };
         serde_json::to_string(&stored).expect("plain data is always valid JSON")
     }
@@ -103,29 +104,19 @@ impl Visit {
     /// `None` if `json` is damaged or newer, or holds what no game can come to.
     pub(crate) fn from_stored(json: &[u8]) -> Option<Self> {
         let stored = serde_json::from_slice::<Stored>(json).ok().filter(|it| it.form == FORM)?;
-        let variant = Variant::named(stored.latest.0)?;
-        let player = Player::BOTH.into_iter().find(|player| player.label() == stored.player)?;
         let records: Vec<_> =
             stored.records.iter().map(StoredRecord::read).collect::<Option<_>>()?;
         let recorded_once =
             |variant| records.iter().filter(|it| it.variant == variant).count() <= 1;
-        // A generator of all zeros stays so, and its dice would tie for ever.
-        let mut trial = stored.chance.clone();
-        let dice_work = (0..4).any(|_| trial.next_u64() != 0);
-        (dice_work && stored.games > 0 && Variant::ALL.into_iter().all(recorded_once))
-            .then_some(())?;
+        (stored.games > 0 && Variant::ALL.into_iter().all(recorded_once)).then_some(())?;
         Some(Self {
             id: stored.id,
             name: Name::parse(&tidy(&stored.name)).ok()?,
             began: UnixTime(stored.began),
             seed: stored.seed,
-            luck: stored.chance,
+            rng: working(&stored.chance)?,
             games: stored.games,
-            game: Some(match stored.piles {
-                Some(piles) => Game::Turn(player, position(variant, &piles)?),
-                None => Game::Won(player),
-            }),
-            variant,
+            game: latest_game(&stored)?,
             opponent: Opponent::named(stored.latest.1)?,
             coach: Coach {
                 hinted_game: stored.hinted_game,
@@ -148,28 +139,40 @@ impl Visit {
     }
 }
 
-/// One in which there is a move to make.
-fn position(variant: Variant, piles: &[u8]) -> Option<Position> {
-    match piles {
-        [] => variant.has_one_pile().then(|| Position::bare(variant)),
-        _ => Position::new(variant, piles).filter(|position| position.stones() > 0),
-    }
+/// The latest game, from what every release stores of it, and its history if that agrees.
+fn latest_game(stored: &Stored) -> Option<Game> {
+    let variant = Variant::named(stored.latest.0)?;
+    let rules = Rules::usual(variant);
+    let seat = Seat::BOTH.into_iter().find(|seat| seat.label() == stored.player)?;
+    let now = match &stored.piles {
+        Some(piles) => Turn { seat, position: position(rules, piles).filter(|it| !it.is_empty())? },
+        // `seat` has won, so the piles are empty, and the turn is whichever gives that result.
+        None => Turn {
+            seat: if variant.last_stone_wins() { seat.other() } else { seat },
+            position: Position::new(rules, &vec![0; variant.usual_start().0])?,
+        },
+    };
+    let game = Game::new(Opening::Given, now);
+    let agrees = |whole: &Game| {
+        (whole.turn(), whole.winner(), whole.position().rules())
+            == (game.turn(), game.winner(), rules)
+    };
+    Some(stored.history.as_ref().and_then(StoredGame::read).filter(agrees).unwrap_or(game))
 }
 
 impl StoredReview<'_> {
     fn of(review: &Review) -> Self {
         let slips = review.slips.iter().map(|&Slip { position, played, .. }| {
-            let from = if let Move::Take(Source(piles), _) = played { piles } else { 0 };
-            (position.variant().name(), position.piles().to_vec(), from, played.stones())
+            let StoredMove(from, stones) = played.into();
+            (position.variant().name(), position.piles().to_vec(), from, stones)
         });
         Self { had_a_win: review.had_a_win, slips: slips.collect() }
     }
 
     fn read(&self) -> Option<Review> {
         let slips = self.slips.iter().map(|&(variant, ref piles, from, stones)| {
-            let position = position(Variant::named(variant)?, piles)?;
-            let played =
-                if from == 0 { Move::Pile(stones) } else { Move::Take(Source(from), stones) };
+            let position = position(Rules::usual(Variant::named(variant)?), piles)?;
+            let played = StoredMove(from, stones).into();
             position.after(played).and(Slip::find(position, played))
         });
         let review = Review { had_a_win: self.had_a_win, slips: slips.collect::<Option<_>>()? };

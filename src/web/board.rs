@@ -20,8 +20,8 @@ const LONGEST_ADDRESS: usize = 200;
 
 /// Takes a `variant`, and `since`: `now`, or a time that an earlier answer gave.
 pub(crate) async fn standing(shared: &Shared, query: &str) -> Reply {
-    let variant =
-        parameter(query, "variant").map_or(Some(shared.rules.variant), |it| Variant::named(&it));
+    let variant = parameter(query, "variant")
+        .map_or(Some(shared.settings.preferences.variant), |it| Variant::named(&it));
     let since = match parameter(query, "since").as_deref() {
         None => Some(UnixTime::default()),
         Some("now") => Some(UnixTime::now()),

@@ -12,10 +12,10 @@ use tokio::net::TcpStream;
 
 const MAX_REQUEST: usize = 16 << 10;
 
-pub(crate) type Reply = Response<String>;
+pub(super) type Reply = Response<String>;
 
 /// Answers one request. Gives the bytes that came behind it, and keeps none of hyper's buffers.
-pub(crate) async fn answer<F: Future<Output = Reply>>(
+pub(super) async fn answer<F: Future<Output = Reply>>(
     stream: &mut TcpStream,
     respond: impl Fn(Request<Incoming>) -> F,
 ) -> Option<Vec<u8>> {
@@ -35,13 +35,13 @@ pub(crate) async fn answer<F: Future<Output = Reply>>(
     Some(connection.without_shutdown().await.ok()?.read_buf.to_vec())
 }
 
-pub(crate) fn reply(content_type: &'static str, body: impl Into<String>) -> Reply {
+pub(super) fn reply(content_type: &'static str, body: impl Into<String>) -> Reply {
     let mut reply = Response::new(body.into());
     reply.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(content_type));
     reply
 }
 
-pub(crate) fn failure(status: StatusCode, advice: &str) -> Reply {
+pub(super) fn failure(status: StatusCode, advice: &str) -> Reply {
     let mut reply = reply("text/plain; charset=utf-8", format!("{advice}\n"));
     *reply.status_mut() = status;
     reply

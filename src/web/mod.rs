@@ -1,5 +1,12 @@
-//! The web port: the pages, and what they ask for.
+//! The HTTP ports: the pages, the game over a WebSocket, and the metrics. Start at `routes.rs`.
 
-pub(crate) mod board;
-pub(crate) mod http;
-pub(crate) mod pages;
+mod board;
+mod http;
+mod meter;
+mod pages;
+mod request;
+mod routes;
+mod websocket;
+
+pub(crate) use routes::{REFUSALS, Site, metrics};
+pub(crate) use websocket::WebSocket;

@@ -4,8 +4,6 @@
 //! packets makes no difference. It uses nothing else in the crate: the fuzz target builds it alone.
 
 mod editor;
-mod escape;
-mod frame;
 #[cfg(any(test, fuzzing))]
 pub(crate) mod properties;
 mod telnet;
@@ -18,12 +16,43 @@ use tokio_util::bytes::{Buf, BytesMut};
 use tokio_util::codec::Decoder;
 
 use editor::Editor;
-pub(crate) use frame::{Frame, MAX_LINE};
 pub(crate) use telnet::TIMING_MARK_REPLY;
 use telnet::{Event, Telnet};
 
+/// The longest line, in bytes.
+pub(crate) const MAX_LINE: usize = 1024;
 /// The size of the read buffer. Every waiting session holds one, and people type short lines.
 pub(crate) const READ_SIZE: usize = 128;
+
+/// Bad lines are frames too, because `FramedRead` ends the stream after an error.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Frame {
+    Line(String),
+    NotUtf8,
+    /// The line has just passed [`MAX_LINE`]. The rest of it will be dropped.
+    TooLong,
+    /// Traffic that is no line, for the rate limit to count: [`MAX_LINE`] bytes, or a ping.
+    Bulk,
+    /// Bytes that the client is owed.
+    Reply([u8; 3]),
+    AreYouThere,
+    /// Ctrl-C or Ctrl-D as a plain byte.
+    Quit,
+    /// Ctrl-C as a telnet command. A timing mark is likely to follow.
+    Interrupt,
+    /// Telnet's way to say that the input has ended.
+    End,
+}
+
+impl Frame {
+    /// For the rate limit. A line that is too long has been counted as [`Frame::Bulk`].
+    pub(crate) fn counts_as_a_line(&self) -> bool {
+        matches!(
+            self,
+            Self::Line(_) | Self::NotUtf8 | Self::Bulk | Self::Reply(_) | Self::AreYouThere
+        )
+    }
+}
 
 pub(crate) struct LineCodec {
     telnet: Option<Telnet>,

@@ -47,6 +47,10 @@ fn a_code_works_however_it_is_typed_and_is_never_logged() {
         code.replace('-', ""),
         format!("\\resume {code}"),
         format!("resume {code}."),
+        format!("/resume {code}."),
+        code.to_lowercase().replace('-', ""),
+        code.replace('-', "ー"),
+        format!("To continue later, reconnect and type: /resume {code}"),
     ] {
         assert!(server.visit().answer(&typed).starts_with("Welcome back, Ada."), "{typed}");
     }

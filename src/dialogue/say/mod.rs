@@ -1,0 +1,14 @@
+//! All that is said. The server's own text is ASCII, and fits 79 columns.
+
+pub(super) mod coaching;
+mod narrator;
+mod question;
+pub(super) mod standings;
+pub(super) mod variants;
+pub(super) mod wording;
+
+pub(super) use narrator::{Narrator, SOURCES, said};
+pub(crate) use question::NAME_PROMPT;
+pub(super) use question::{Invalid, Question, objection};
+pub(crate) use standings::tally;
+pub(crate) use wording::refuse;

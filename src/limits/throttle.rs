@@ -1,0 +1,105 @@
+//! A rate limit that allows a burst, and its use on the warnings that a stranger can cause.
+
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use tokio::time::Instant;
+
+const WARNINGS_A_SECOND: u32 = 1;
+const WARNING_BURST: u32 = 10;
+
+/// A token bucket kept as one instant: the time at which it will be full again.
+pub(super) struct Throttle {
+    interval: Duration,
+    burst: u32,
+    full_at: Instant,
+}
+
+impl Throttle {
+    /// A rate of 0 is no limit.
+    pub(super) fn new(per_second: u32, burst: u32) -> Self {
+        Self {
+            interval: Duration::from_secs(1).checked_div(per_second).unwrap_or_default(),
+            burst,
+            full_at: Instant::now(),
+        }
+    }
+
+    /// When there will be this many tokens: `now`, or later.
+    pub(super) fn due(&self, now: Instant, tokens: u32) -> Instant {
+        let debt = self.full_at.saturating_duration_since(now) + self.interval * tokens;
+        now + debt.saturating_sub(self.interval * self.burst)
+    }
+
+    /// Takes the next tokens, and tells when they may be used. So those who wait form a queue.
+    pub(super) fn reserve(&mut self, now: Instant, tokens: u32) -> Instant {
+        let due = self.due(now, tokens);
+        self.full_at = self.full_at.max(now) + self.interval * tokens;
+        due
+    }
+
+    /// Takes a token only if there is one now.
+    fn take(&mut self, now: Instant) -> bool {
+        self.due(now, 1) == now && self.reserve(now, 1) == now
+    }
+
+    pub(super) fn full_at(&self) -> Instant {
+        self.full_at
+    }
+
+    pub(super) fn set_tokens(&mut self, now: Instant, tokens: u32) {
+        self.full_at = now + self.interval * self.burst.saturating_sub(tokens);
+    }
+}
+
+/// Holds the throttle, and the count of warnings held back.
+pub(crate) struct Warnings(Mutex<(Throttle, u64)>);
+
+impl Warnings {
+    pub(crate) fn new() -> Self {
+        Self(Mutex::new((Throttle::new(WARNINGS_A_SECOND, WARNING_BURST), 0)))
+    }
+
+    /// If one may be logged now, tells how many were held back since the last.
+    pub(crate) fn permit(&self) -> Option<u64> {
+        let (throttle, suppressed) = &mut *self.0.lock();
+        if !throttle.take(Instant::now()) {
+            *suppressed += 1;
+            return None;
+        }
+        Some(std::mem::take(suppressed))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn tokens(throttle: &mut Throttle, now: Instant) -> usize {
+        (0..100).take_while(|_| throttle.take(now)).count()
+    }
+
+    #[test]
+    fn a_burst_then_the_rate_and_never_more_than_a_burst_saved_up() {
+        let mut throttle = Throttle::new(10, 30);
+        let start = Instant::now();
+        assert_eq!(tokens(&mut throttle, start), 30);
+        assert_eq!(throttle.due(start, 1), start + Duration::from_millis(100));
+        assert_eq!(tokens(&mut throttle, start + Duration::from_secs(1)), 10);
+        assert_eq!(tokens(&mut throttle, start + Duration::from_secs(999)), 30);
+    }
+
+    #[test]
+    fn reservations_queue_up() {
+        let (mut throttle, start) = (Throttle::new(10, 2), Instant::now());
+        assert_eq!(
+            [1, 1, 1, 3].map(|tokens| (throttle.reserve(start, tokens) - start).as_millis()),
+            [0, 0, 100, 400]
+        );
+    }
+
+    #[test]
+    fn a_rate_of_zero_is_no_limit() {
+        assert_eq!(tokens(&mut Throttle::new(0, 30), Instant::now()), 100);
+    }
+}

@@ -1,0 +1,54 @@
+//! A connection that wants a session, by either port.
+
+use std::io::Read;
+
+use socket2::SockRef;
+use tokio::net::TcpStream;
+
+use crate::dialogue::refuse;
+use crate::terminal::{ByteStream, Refusal, Screen, Style, Transport};
+use crate::web::WebSocket;
+
+pub(super) enum Client {
+    Tcp(TcpStream),
+    Web(Box<WebSocket<TcpStream>>),
+}
+
+impl Client {
+    /// The `via` in the log.
+    pub(super) fn via(&self) -> &'static str {
+        match self {
+            Self::Tcp(_) => "tcp",
+            Self::Web(_) => "web",
+        }
+    }
+
+    pub(super) fn transport(self) -> Box<dyn Transport> {
+        match self {
+            Self::Tcp(stream) => ByteStream::new(stream, Style::Network),
+            Self::Web(socket) => socket,
+        }
+    }
+
+    /// Refuses as well as that can be done without waiting, for when a storm leaves no room to.
+    pub(super) fn dismiss(self, refusal: Refusal) {
+        let text = |style| {
+            let mut screen = Screen::new(style);
+            refuse(&mut screen, refusal);
+            screen.into_bytes()
+        };
+        match self {
+            Self::Web(mut socket) => {
+                let text = text(socket.style());
+                socket.dismiss(text, refusal);
+            }
+            Self::Tcp(stream) => {
+                // Tokio would first wait to be told, but a new socket's buffer is empty.
+                let socket = SockRef::from(&stream);
+                let _ = socket.send(&text(Style::Network));
+                // Taking what has come so far avoids most resets.
+                let _ = (&*socket).read(&mut [0; 4096]);
+            }
+        }
+    }
+}

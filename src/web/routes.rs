@@ -1,0 +1,166 @@
+//! What each address gives. None of them changes anything that is stored.
+
+use std::future::ready;
+use std::net::SocketAddr;
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use hyper::header::{
+    ALLOW, CACHE_CONTROL, CONTENT_SECURITY_POLICY, HeaderName, HeaderValue, ORIGIN,
+    REFERRER_POLICY, SEC_WEBSOCKET_VERSION, UPGRADE, X_CONTENT_TYPE_OPTIONS,
+};
+use hyper::{Method, Request, StatusCode};
+use ipnet::IpNet;
+use tokio::net::TcpStream;
+use tokio::time::{Instant, sleep_until};
+use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
+use tracing::warn;
+
+use super::http::{Reply, answer, failure, reply};
+use super::request::{Sender, is_same_site, sender};
+use super::websocket::WebSocket;
+use super::{board, pages};
+use crate::dialogue::Shared;
+use crate::limits::{Budgets, Warnings};
+use crate::terminal::linger;
+
+/// The `reason` for a WebSocket that another site's page asks for.
+const FOREIGN_ORIGIN: &str = "origin";
+pub(crate) const REFUSALS: [&str; 1] = [FOREIGN_ORIGIN];
+/// Of a header's text in the log.
+const MOST_LOGGED: usize = 100;
+const LONGEST_SLOWING: Duration = Duration::from_secs(1);
+
+const HEADERS: [(HeaderName, &str); 4] = [
+    (
+        CONTENT_SECURITY_POLICY,
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
+         base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'",
+    ),
+    (X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    (REFERRER_POLICY, "no-referrer"),
+    (CACHE_CONTROL, "no-cache"),
+];
+
+/// The parts of the server that the web port uses.
+pub(crate) struct Site<'a> {
+    pub(crate) shared: &'a Shared,
+    pub(crate) budgets: &'a Budgets,
+    pub(crate) warnings: &'a Warnings,
+    pub(crate) proxies: &'a [IpNet],
+}
+
+impl Site<'_> {
+    /// Answers one request. If that opens a WebSocket, gives it with the player's address.
+    pub(crate) async fn serve(
+        &self,
+        mut stream: TcpStream,
+        peer: SocketAddr,
+    ) -> Option<(Box<WebSocket<TcpStream>>, SocketAddr)> {
+        let upgraded = &OnceLock::new();
+        let unread = answer(&mut stream, |request| async move {
+            let request = request.map(drop);
+            let sender = sender(request.headers(), peer, self.proxies);
+            // Like the introduction over TCP, a socket never waits for its address's budget.
+            let reply = match request.uri().path() {
+                "/ws" => self.handshake(&request, &sender),
+                _ => self.get(&request, &sender).await,
+            };
+            if reply.status() == StatusCode::SWITCHING_PROTOCOLS {
+                let _ = upgraded.set(sender.peer);
+            }
+            reply
+        })
+        .await;
+        let Some((unread, &player)) = unread.zip(upgraded.get()) else {
+            linger(&mut stream).await;
+            return None;
+        };
+        Some((WebSocket::new(stream, unread).await, player))
+    }
+
+    async fn get(&self, request: &Request<()>, sender: &Sender<'_>) -> Reply {
+        let (path, query) = (request.uri().path(), request.uri().query().unwrap_or_default());
+        let lines = match path {
+            "/qr.svg" => 50,
+            "/board.json" => 4,
+            _ => 1,
+        };
+        let paid = self.draw_on_budget(sender, lines).await;
+        let mut reply = match path {
+            _ if !matches!(*request.method(), Method::GET | Method::HEAD) => {
+                let mut reply =
+                    failure(StatusCode::METHOD_NOT_ALLOWED, "Only GET and HEAD work here.");
+                reply.headers_mut().insert(ALLOW, HeaderValue::from_static("GET, HEAD"));
+                reply
+            }
+            // A file costs next to nothing, and the sender's classmates may need it.
+            _ if !paid && lines > 1 => {
+                failure(StatusCode::TOO_MANY_REQUESTS, "Please ask less often.")
+            }
+            "/board.json" => board::standing(self.shared, query).await,
+            "/qr.svg" => board::qr_code(query),
+            _ => match pages::find(path) {
+                Some((content_type, body)) => reply(content_type, body),
+                None => failure(StatusCode::NOT_FOUND, "There is nothing here. Try / or /board."),
+            },
+        };
+        reply
+            .headers_mut()
+            .extend(HEADERS.map(|(name, value)| (name, HeaderValue::from_static(value))));
+        reply
+    }
+
+    /// Waits for the address to have this many lines, and tells whether it did in time.
+    async fn draw_on_budget(&self, sender: &Sender<'_>, lines: u32) -> bool {
+        let Some(budget) = self.budgets.of(sender.peer.ip()) else { return true };
+        let now = Instant::now();
+        let latest = now + LONGEST_SLOWING;
+        let due = budget.lines(lines, now, latest);
+        if due != Some(now) {
+            sleep_until(due.unwrap_or(latest)).await;
+        }
+        due.is_some()
+    }
+
+    /// Answers the request that opens a WebSocket (RFC 6455).
+    fn handshake(&self, request: &Request<()>, sender: &Sender) -> Reply {
+        // A script sends no origin. A browser always does, so another site's page cannot play here.
+        let origin =
+            request.headers().get(ORIGIN).map(|origin| origin.to_str().unwrap_or_default());
+        if let Some(origin) = origin.filter(|origin| !is_same_site(origin, sender.host)) {
+            self.shared.metrics.refusals.count(FOREIGN_ORIGIN);
+            if let Some(suppressed) = self.warnings.permit() {
+                let [origin, host] =
+                    [origin, sender.host].map(|text| format!("{text:.MOST_LOGGED$}"));
+                warn!(target: "nimatron::server", peer = %sender.peer, reason = FOREIGN_ORIGIN, suppressed, origin, host, "refused");
+            }
+            return failure(StatusCode::FORBIDDEN, "The page's origin is not this host and port.");
+        }
+        create_response_with_body(request, String::new).unwrap_or_else(|_| {
+            let mut reply =
+                failure(StatusCode::UPGRADE_REQUIRED, "This address takes a WebSocket.");
+            reply.headers_mut().insert(UPGRADE, HeaderValue::from_static("websocket"));
+            reply.headers_mut().insert(SEC_WEBSOCKET_VERSION, HeaderValue::from_static("13"));
+            reply
+        })
+    }
+}
+
+/// Answers one request on the metrics port.
+pub(crate) async fn metrics(shared: &Shared, mut stream: TcpStream) {
+    answer(&mut stream, |request| ready(scrape(shared, &request))).await;
+}
+
+fn scrape<B>(shared: &Shared, request: &Request<B>) -> Reply {
+    if !matches!(
+        (request.method(), request.uri().path()),
+        (&Method::GET | &Method::HEAD, "/metrics")
+    ) {
+        return failure(StatusCode::NOT_FOUND, "Try GET /metrics");
+    }
+    if let Some(scores) = &shared.scores {
+        shared.metrics.scores_unavailable.set((!scores.is_saving()).into());
+    }
+    reply("text/plain; version=0.0.4; charset=utf-8", shared.metrics.render())
+}
