@@ -11,9 +11,12 @@ use super::settings::Settings;
 use super::values;
 use crate::dialogue::tally;
 use crate::game::{Opponent, Variant};
-use crate::store::{Board, Row, ScoreFile};
-use crate::text::tidy;
+use crate::store::{Board, Hidden, Row, ScoreFile};
+use crate::text::{fold, tidy};
 use crate::visit::UnixTime;
+
+/// `hide` lists no more of the names that it hides.
+const MOST_LISTED: usize = 20;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -37,7 +40,12 @@ enum Edit {
         name: Vec<String>,
     },
     /// Keep every name that contains TEXT out of the players' sight, or list what is hidden
-    Hide { text: Vec<String> },
+    Hide {
+        /// Only where TEXT is a whole word of the name
+        #[arg(long, requires = "text")]
+        word: bool,
+        text: Vec<String>,
+    },
     /// Undo a `hide`
     Unhide {
         #[arg(required = true)]
@@ -49,17 +57,18 @@ pub(super) fn run(settings: &Settings, args: Args) -> Result<(), Error> {
     let store = settings.store()?;
     match args.edit {
         Some(Edit::Remove { name }) => remove(&store, &name.join(" ")),
-        Some(Edit::Hide { text }) if text.is_empty() => list_hidden(&store),
-        Some(Edit::Hide { text }) => hide(&store, &tidy(&text.join(" "))),
+        Some(Edit::Hide { text, .. }) if text.is_empty() => list_hidden(&store),
+        Some(Edit::Hide { word, text }) => {
+            hide(&store, &Hidden { text: tidy(&text.join(" ")).into(), whole_word: word })
+        }
         Some(Edit::Unhide { text }) => unhide(&store, &tidy(&text.join(" "))),
         None => show(&store, settings.variant(), &args),
     }
 }
 
 fn show(store: &ScoreFile, variant: Variant, args: &Args) -> Result<(), Error> {
-    let mut boards = store.everyone(args.since.map(UnixTime::ago).unwrap_or_default())?;
-    let board = |opponent| (opponent, boards.remove(&(variant, opponent)).unwrap_or_default());
-    let boards = Opponent::ALL.into_iter().map(board);
+    let boards =
+        store.boards(variant, args.since.map(UnixTime::ago).unwrap_or_default())?.into_iter();
     if args.json {
         let mut json = Vec::new();
         let named = boards.map(|(opponent, board)| (opponent.name(), board));
@@ -80,7 +89,7 @@ fn table(opponent: Opponent, board: &Board) -> String {
     if !board.players.is_empty() {
         text += "Streak   Wins Losses  Last played           Name\n";
     }
-    for Row { name, wins, losses, best_streak, last_played } in &board.players {
+    for Row { name, wins, losses, best_streak, last_played, .. } in &board.players {
         // Writing to memory cannot fail.
         let _ = writeln!(text, "{best_streak:6} {wins:6} {losses:6}  {last_played}  {name}");
     }
@@ -96,15 +105,27 @@ fn remove(store: &ScoreFile, name: &str) -> Result<(), Error> {
 }
 
 fn list_hidden(store: &ScoreFile) -> Result<(), Error> {
-    print(&store.hidden()?.into_iter().map(|text| text + "\n").collect::<String>())
+    let line = |it: Hidden| it.text + if it.whole_word { " (as a whole word)\n" } else { "\n" };
+    print(&store.hidden()?.into_iter().map(line).collect::<String>())
 }
 
-fn hide(store: &ScoreFile, text: &str) -> Result<(), Error> {
-    if text.is_empty() {
+/// Lists the names that it hides, since a short text may be part of an innocent one.
+fn hide(store: &ScoreFile, hidden: &Hidden) -> Result<(), Error> {
+    if fold(&hidden.text).trim().is_empty() {
         return Err(Error::Settings("an empty text would hide everybody".to_owned()));
     }
-    store.hide(text)?;
-    print(&format!("Names that contain \"{text}\" are hidden.\n"))
+    let names = store.hide(hidden)?;
+    let what = if hidden.whole_word { "the word " } else { "" };
+    let mut text = format!("Names that contain {what}\"{}\" are hidden.\n", hidden.text);
+    text += match names[..] {
+        [] => "None of the last week's names matches yet.\n",
+        _ => "Of the last week's names, that is:\n",
+    };
+    text.extend(names.iter().take(MOST_LISTED).map(|name| format!("  {name}\n")));
+    if let more @ 1.. = names.len().saturating_sub(MOST_LISTED) {
+        text += &format!("  and {more} more\n");
+    }
+    print(&text)
 }
 
 fn unhide(store: &ScoreFile, text: &str) -> Result<(), Error> {

@@ -62,10 +62,12 @@ impl Connection<'_> {
             }
             Command::Recent => {
                 let recent = match &self.shared.scores {
-                    Some(scores) => Some(self.terminal.wait_for(scores.recent(true)).await?),
+                    Some(scores) => {
+                        Some(self.terminal.wait_for(scores.recent(picks.variant, None)).await?)
+                    }
                     None => None,
                 };
-                let playing = self.shared.visits.playing(Default::default());
+                let playing = self.shared.visits.playing(None);
                 standings::recent(self.screen(), picks.variant, recent, playing);
             }
             Command::Opponent(None) => wording::opponents(screen, picks.opponent),

@@ -31,7 +31,8 @@ use crate::web::{self, Site};
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 /// How long the last goodbyes get, once everything is saved.
 const GOODBYE_WAIT: Duration = Duration::from_millis(500);
-/// The last save always gets this long, and [`STUCK_DISK_WAIT`] more unless a second signal comes.
+/// A disk that takes nothing for this long is given up on. Unless a second signal comes, the last
+/// save first gets [`STUCK_DISK_WAIT`] in any case.
 const LAST_SAVE_WAIT: Duration = Duration::from_secs(1);
 const STUCK_DISK_WAIT: Duration = Duration::from_secs(2);
 
@@ -268,7 +269,7 @@ impl Server {
                 if !hurried {
                     let _ = timeout(STUCK_DISK_WAIT, signals.next()).await;
                 }
-                sleep(LAST_SAVE_WAIT).await;
+                scores.stalled(LAST_SAVE_WAIT).await;
             };
             tokio::select! {
                 () = last_save => {}

@@ -1,6 +1,39 @@
-//! How much is kept, on disk and on the way there.
+//! How much is kept, and what goes first. The disk and the memory follow the same rule.
 
-/// The most rows that a table keeps, and so the most that are worth holding for it.
+use std::time::Duration;
+
+use crate::visit::UnixTime;
+
+/// The most rows that a table keeps, and so the most that are worth holding for it in memory.
 pub(super) const MAX_ROWS: usize = 100_000;
-/// Pruning spares this many of the most recent.
+/// Pruning spares this many of the most recent, so that a newcomer always finds room.
 pub(super) const RECENT_ROWS: usize = 10_000;
+/// How long after it was last seen a visit or a duel can be resumed.
+pub(super) const VISIT_LIFE: Duration = Duration::from_hours(24);
+pub(super) const REPORT_LIFE: Duration = Duration::from_hours(90 * 24);
+
+/// What pruning needs to know of a row.
+#[derive(Clone, Copy)]
+pub(super) struct Entry<K> {
+    pub(super) key: K,
+    /// How much play it stands for. A flood is cheap, and so pushes out mostly itself.
+    pub(super) worth: i64,
+    pub(super) time: UnixTime,
+}
+
+/// The `count` entries that go first: the expired, then those of least worth, then the oldest.
+pub(super) fn least_valuable<K>(
+    mut entries: Vec<Entry<K>>,
+    count: usize,
+    life: Duration,
+) -> Vec<Entry<K>> {
+    let Some(older) = entries.len().checked_sub(RECENT_ROWS) else { return Vec::new() };
+    entries.select_nth_unstable_by_key(older, |entry| entry.time);
+    entries.truncate(older);
+    if count < older {
+        let expiry = UnixTime::ago(life);
+        entries.select_nth_unstable_by_key(count, |it| (it.time >= expiry, it.worth, it.time));
+        entries.truncate(count);
+    }
+    entries
+}

@@ -1,134 +1,196 @@
-//! What the server can ask of the disk. Nothing that a session asks for blocks, or waits for long.
+//! What the server can ask of the store. Nothing here blocks, and a session's every wait is short.
 
 use std::sync::Arc;
-use std::thread;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use tokio::sync::oneshot;
-use tokio::time::timeout;
+use tokio::time::{Instant, sleep, timeout};
 
-use super::board::Board;
-use super::bounds::MAX_ROWS;
-use super::file::ScoreFile;
-use super::line::Recent;
-use super::problem::StoreError;
-use super::queue::{Errands, Haste, News, Queue};
-use super::unsaved::{Saved, Unsaved};
-use super::worker::StoreWorker;
+use super::duels::{DuelKey, SavedDuel};
+use super::file::{ScoreFile, StoreError};
+use super::queue::{Claim, Question, Queue, Reply, Requests, When};
+use super::tables::boards::Board;
+use super::tables::report::{Players, Standing};
+use super::tables::visits::{Claimed, SavedVisit};
+use super::worker::{Published, StoreWorker};
 use crate::game::{Opponent, Variant};
 use crate::text::Name;
-use crate::visit::{Code, Outcome};
+use crate::visit::{Class, Code, Outcome};
 
+/// How long a table waits to be up to date, before it settles for the last known.
 const FRESH_WAIT: Duration = Duration::from_millis(500);
-/// A little longer than the store waits for a lock.
+/// A little longer than the worker waits for a lock.
 const DISK_WAIT: Duration = Duration::from_millis(2500);
-/// A trip that takes this long is an outage, although nothing has failed yet.
+/// However many people watch a class board, the disk is read for it only this often.
+const BOARD_AGE: Duration = Duration::from_secs(1);
+/// How long a claim waits for another server to save the visit, and how often it looks.
+const TWIN_WAIT: Duration = Duration::from_secs(1);
+const TWIN_POLL: Duration = Duration::from_millis(100);
+/// A transaction that takes this long is an outage, although nothing has failed yet.
 const HUNG: Duration = Duration::from_secs(10);
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ClaimError {
     Unknown,
+    /// It may well exist, so try again.
     Busy,
 }
 
 #[derive(Clone)]
-pub(crate) struct StoreHandle(Arc<Queue>);
+pub(crate) struct StoreHandle {
+    pub(super) queue: Arc<Queue>,
+    published: Arc<Published>,
+}
 
 impl StoreHandle {
-    /// If the store cannot be used, `is_outage` says whether to start anyway, and keep trying.
+    /// If the file cannot be used, `is_outage` says whether to start anyway, and keep trying.
     pub(crate) fn start(
-        store: ScoreFile,
+        file: ScoreFile,
         is_outage: impl Fn(&StoreError) -> bool,
     ) -> Result<Self, StoreError> {
-        let (inbox, path) = (Arc::new(Queue::default()), store.path().to_owned());
-        let mut clerk = StoreWorker::new(store, Arc::clone(&inbox));
-        match clerk.prepare() {
-            Err(error) if !is_outage(&error) => return Err(error),
-            prepared => clerk.report(prepared),
-        }
-        let spawned = thread::Builder::new().name("scores".into()).spawn(move || clerk.run());
-        spawned.map_err(|error| StoreError { path, problem: error.into() })?;
-        Ok(Self(inbox))
+        let handle = Self { queue: Arc::default(), published: Arc::default() };
+        StoreWorker::new(file, Arc::clone(&handle.queue), Arc::clone(&handle.published))
+            .start(is_outage)?;
+        Ok(handle)
     }
 
     pub(crate) fn record(&self, name: &Name, outcome: Outcome) {
-        self.0.post(Haste::Soon, |errands| errands.games.record(name, outcome));
+        self.queue.save(When::Soon, |unsaved| unsaved.games.record(name, outcome));
     }
 
     /// The tally and best ten, and whether they are up to date. A slow disk gives the last known.
     pub(crate) async fn best(&self, variant: Variant, opponent: Opponent) -> (Board, bool) {
-        let fresh = self.fetch(|errands| errands.read_boards = true).await;
-        (self.0.news.borrow().boards.get(&(variant, opponent)).cloned().unwrap_or_default(), fresh)
+        let (contest, now) = ((variant, opponent), Instant::now());
+        let fresh = self.ask(FRESH_WAIT, |reply| Question::Best(contest, now, reply)).await;
+        (self.published.boards.get(&contest).unwrap_or_default(), fresh.is_some())
     }
 
-    /// The last hour's lines, at most a second old, and whether the disk allowed that.
-    /// `with_latest` also waits for the games that have just ended here.
-    pub(crate) async fn recent(&self, with_latest: bool) -> (Recent, bool) {
-        let wanted = with_latest || self.0.news.borrow().recent_is_stale();
-        let errand = |errands: &mut Errands| {
-            errands.read_recent = true;
-            errands.recent_with_latest |= with_latest;
-        };
-        let fresh = !wanted || self.fetch(errand).await;
-        (self.0.news.borrow().recent.clone(), fresh)
+    /// The last hour, with the games that have just ended here, and whether the disk allowed that.
+    pub(crate) async fn recent(
+        &self,
+        variant: Variant,
+        class: Option<&Class>,
+    ) -> (Arc<Standing>, bool) {
+        self.read_standing((variant, Players::LastHour(class.cloned())), Instant::now()).await
     }
 
-    async fn fetch(&self, errand: impl FnOnce(&mut Errands)) -> bool {
-        let trip = self.0.post(Haste::Now, errand);
-        let settled = self.until(|news| news.next_trip > trip || news.outage.is_some());
-        let _ = timeout(FRESH_WAIT, settled).await;
-        self.0.news.borrow().next_trip > trip
+    /// A standing that is at most a second old, and whether the disk allowed that.
+    pub(crate) async fn standing(&self, variant: Variant, who: Players) -> (Arc<Standing>, bool) {
+        let (key, now) = ((variant, who), Instant::now());
+        let oldest = now.checked_sub(BOARD_AGE).unwrap_or(now);
+        match self.published.standings.get_if_read_since(&key, oldest) {
+            Some(standing) => (standing, true),
+            None => self.read_standing(key, oldest).await,
+        }
     }
 
-    /// Returns when all that has been handed in so far is on disk, or the disk proves to be stuck.
+    async fn read_standing(
+        &self,
+        key: (Variant, Players),
+        oldest: Instant,
+    ) -> (Arc<Standing>, bool) {
+        let read =
+            self.ask(FRESH_WAIT, |reply| Question::Standing(key.clone(), oldest, reply)).await;
+        let known = self.published.standings.get(&key);
+        let fresh = read.is_some() && known.is_some();
+        (known.unwrap_or_default(), fresh)
+    }
+
+    /// Returns when all that has been saved so far is on disk, or the disk proves to be stuck.
     pub(crate) async fn flush(&self) {
-        let trip = self.0.post(Haste::Now, |_| {});
-        let _ = timeout(DISK_WAIT, self.until(|news| news.next_trip > trip || news.closed)).await;
+        self.ask(DISK_WAIT, Question::Flushed).await;
     }
 
-    /// Returns when everything is saved. With a stuck disk that is never, so bound the wait.
+    /// Returns when everything is on disk. That may be never, so race it with [`Self::stalled`].
     pub(crate) async fn close(&self) {
-        self.0.post(Haste::Last, |_| {});
-        self.until(|news| news.closed).await;
+        self.queue.close();
+        let _ = self.published.status.subscribe().wait_for(|status| status.closed).await;
+    }
+
+    /// Returns once the disk has taken nothing for as long as `patience`.
+    pub(crate) async fn stalled(&self, patience: Duration) {
+        loop {
+            let before = self.published.progress.load(Ordering::Relaxed);
+            sleep(patience).await;
+            if self.published.progress.load(Ordering::Relaxed) == before {
+                return;
+            }
+        }
     }
 
     pub(crate) fn is_saving(&self) -> bool {
-        let hung = self.0.away_since.lock().is_some_and(|since| since.elapsed() > HUNG);
-        !hung && self.0.news.borrow().outage.is_none()
+        let hung = self.published.busy_since.lock().is_some_and(|since| since.elapsed() > HUNG);
+        !hung && self.published.status.borrow().outage.is_none()
     }
 
     /// Waits until the reason for an outage is no longer the `known` one, and gives it.
     pub(crate) async fn outage_after(&self, known: Option<String>) -> Option<String> {
-        self.until(|news| news.outage != known).await;
-        self.0.news.borrow().outage.clone()
+        let _ = self.published.status.subscribe().wait_for(|status| status.outage != known).await;
+        self.published.status.borrow().outage.clone()
     }
 
-    async fn until(&self, ready: impl FnMut(&News) -> bool) {
-        let _ = self.0.news.subscribe().wait_for(ready).await;
-    }
-
-    pub(super) fn shelf(&self) -> Arc<Unsaved> {
-        Arc::clone(&self.0.shelf)
-    }
-
-    /// Says that there is something new on the shelf.
-    pub(super) fn nudge(&self, haste: Haste) {
-        self.0.post(haste, |_| {});
-    }
-
-    /// Saves the shelf, then claims the visit on disk, if it is there.
-    pub(super) async fn claim(&self, code: Code) -> Result<Saved, ClaimError> {
-        let (reply, answer) = oneshot::channel();
-        if !self.is_saving() {
-            return Err(ClaimError::Busy);
-        }
-        self.0.post(Haste::Now, |errands| {
-            if errands.claims.len() < MAX_ROWS {
-                errands.claims.push((code, reply));
+    /// Takes a visit from the disk. One that is held or missing there may have just left another
+    /// server, whose save gets a moment to arrive.
+    pub(super) async fn claim(&self, code: Code) -> Result<SavedVisit, ClaimError> {
+        let deadline = Instant::now() + TWIN_WAIT;
+        loop {
+            let force = Instant::now() >= deadline;
+            let claim = |requests: &mut Requests, reply| {
+                requests.claims.push(Claim { code, force, reply });
+            };
+            match self.request(DISK_WAIT, claim).await.ok_or(ClaimError::Busy)? {
+                Claimed::Yes(saved) => return Ok(*saved),
+                Claimed::NotYet if !force => sleep(TWIN_POLL).await,
+                Claimed::NotYet | Claimed::Never => return Err(ClaimError::Unknown),
             }
-        });
-        match timeout(DISK_WAIT, answer).await {
-            Ok(Ok(found)) => found.ok_or(ClaimError::Unknown),
-            _ => Err(ClaimError::Busy),
         }
+    }
+
+    pub(super) async fn duels(&self, key: DuelKey) -> Option<Vec<SavedDuel>> {
+        self.ask(DISK_WAIT, |reply| Question::Duels(key, reply)).await
+    }
+
+    async fn ask<T>(
+        &self,
+        wait: Duration,
+        question: impl FnOnce(Reply<T>) -> Question,
+    ) -> Option<T> {
+        self.request(wait, |requests, reply| requests.questions.push_back(question(reply))).await
+    }
+
+    async fn request<T>(
+        &self,
+        wait: Duration,
+        add: impl FnOnce(&mut Requests, Reply<T>),
+    ) -> Option<T> {
+        if !self.is_saving() {
+            return None;
+        }
+        let (reply, answer) = oneshot::channel();
+        self.queue.request(|requests| add(requests, reply));
+        timeout(wait, answer).await.ok()?.ok()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test(start_paused = true)]
+    async fn a_slow_disk_is_not_a_stalled_one() {
+        let store = StoreHandle { queue: Arc::default(), published: Arc::default() };
+        let start = Instant::now();
+        let slow_disk = async {
+            for _ in 0..20 {
+                sleep(Duration::from_millis(890)).await;
+                store.published.progress.fetch_add(1, Ordering::Relaxed);
+            }
+        };
+        let given_up = async {
+            store.stalled(Duration::from_secs(1)).await;
+            start.elapsed()
+        };
+        assert_eq!(tokio::join!(given_up, slow_disk).0, Duration::from_secs(19));
     }
 }

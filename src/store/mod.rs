@@ -1,25 +1,29 @@
-//! What outlives a connection: the boards, the report, and the visits that can be resumed.
+//! What outlives a connection: visits, duels, the boards and the report.
 //!
-//! Sessions talk to the `StoreHandle` and the `Visits`, which only ever touch memory. The `StoreWorker`'s
-//! thread carries their errands to the `ScoreFile`, which is the SQLite file.
+//! Sessions use [`StoreHandle`], [`Visits`] and [`SavedDuels`], which touch only memory: they put
+//! what is to be saved, and what they want to know, in one queue. A worker thread takes both to
+//! the [`ScoreFile`], and prunes it in between.
 
-mod batch;
-mod board;
 mod bounds;
+mod duels;
 mod file;
 mod handle;
-mod line;
+mod housekeeping;
 mod operator;
-mod problem;
 mod queue;
 mod tables;
 mod unsaved;
 mod visits;
 mod worker;
 
-pub(crate) use board::{Board, Row};
-pub(crate) use file::ScoreFile;
+#[allow(unused_imports, reason = "until duels are played")]
+pub(crate) use duels::{DuelKey, SavedDuel, SavedDuels};
+pub(crate) use file::{ScoreFile, StoreError};
 pub(crate) use handle::{ClaimError, StoreHandle};
-pub(crate) use line::{Line, Recent};
-pub(crate) use problem::StoreError;
+pub(crate) use tables::boards::{Board, Row};
+pub(crate) use tables::hidden::Hidden;
+pub(crate) use tables::report::{GOAL, Players, ReportRow, Standing};
 pub(crate) use visits::{Lease, Visits};
+
+/// What `RUST_LOG` calls this module.
+const LOG: &str = "nimatron::scores";

@@ -1,48 +1,87 @@
 //! What the operator's commands do to the score file. None of them creates one.
 
-use super::board::Boards;
-use super::file::{Access, ScoreFile};
-use super::line::Line;
-use super::problem::StoreError;
-use super::tables::{boards, hidden, lines};
+use std::time::Duration;
+
+use rusqlite::Connection;
+
+use super::file::{Access, ScoreFile, StoreError};
+use super::tables::boards::{self, Board};
+use super::tables::hidden::{self, Hidden};
+use super::tables::report::{self, ReportRow};
+use crate::game::{Opponent, Variant};
 use crate::text::caseless;
-use crate::visit::UnixTime;
+use crate::visit::{Class, UnixTime};
+
+/// The tables that hold names, each with the column that says when, in milliseconds.
+const NAMED: [(&str, &str); 3] =
+    [("players", "last_played * 1000"), ("lines", "last_played"), ("members", "last_move")];
+/// How far back `hide` looks for the names that it now hides.
+const RECENT_NAMES: Duration = Duration::from_hours(7 * 24);
 
 impl ScoreFile {
-    pub(crate) fn everyone(&self, since: UnixTime) -> Result<Boards, StoreError> {
-        self.checked(Access::Read, |db| boards::everyone(db, since))
+    /// A variant's boards, with everyone who has played at or after `since`.
+    pub(crate) fn boards(
+        &self,
+        variant: Variant,
+        since: UnixTime,
+    ) -> Result<Vec<(Opponent, Board)>, StoreError> {
+        self.checked(Access::Read, |db| {
+            let board =
+                |opponent| Ok((opponent, boards::everyone(db, (variant, opponent), since)?));
+            Opponent::ALL.into_iter().map(board).collect()
+        })
     }
 
-    pub(crate) fn report(&self, since: UnixTime) -> Result<Vec<Line>, StoreError> {
-        self.checked(Access::Read, |db| lines::report(db, since))
+    pub(crate) fn report(
+        &self,
+        class: Option<&Class>,
+        since: UnixTime,
+    ) -> Result<Vec<ReportRow>, StoreError> {
+        self.checked(Access::Read, |db| report::report(db, class, since))
     }
 
     /// Takes `name` off every board and report, however it is written, and tells how it was.
     pub(crate) fn remove(&self, name: &str) -> Result<Vec<String>, StoreError> {
         let unwanted = caseless(name);
-        self.checked(Access::Change, |db| {
-            let mut select = db.prepare("SELECT name FROM players UNION SELECT name FROM lines")?;
-            let mut names: Vec<String> =
-                select.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
+        self.checked(Access::Write, |db| {
+            let mut names = names(db, UnixTime(i64::MIN))?;
             names.retain(|name| caseless(name) == unwanted);
+            names.sort();
             for name in &names {
-                db.execute("DELETE FROM players WHERE name = ?", [name])?;
-                db.execute("DELETE FROM lines WHERE name = ?", [name])?;
+                for (table, _) in NAMED {
+                    db.execute(&format!("DELETE FROM {table} WHERE name = ?"), [name])?;
+                }
             }
             Ok(names)
         })
     }
 
-    pub(crate) fn hidden(&self) -> Result<Vec<String>, StoreError> {
+    pub(crate) fn hidden(&self) -> Result<Vec<Hidden>, StoreError> {
         self.checked(Access::Read, hidden::list)
     }
 
-    pub(crate) fn hide(&self, text: &str) -> Result<(), StoreError> {
-        self.checked(Access::Change, |db| hidden::add(db, text))
+    /// Tells which of the last week's names this hides, the latest first.
+    pub(crate) fn hide(&self, hidden: &Hidden) -> Result<Vec<String>, StoreError> {
+        self.checked(Access::Write, |db| hidden::add(db, hidden))?;
+        // Apart from the write, so that a running server waits no longer than it must.
+        let mut names = self.transact(Access::Read, |db| names(db, UnixTime::ago(RECENT_NAMES)))?;
+        let shown = hidden::Filter::new(std::slice::from_ref(hidden));
+        names.retain(|name| !shown.shows(name));
+        Ok(names)
     }
 
     /// Tells whether it was hidden.
     pub(crate) fn unhide(&self, text: &str) -> Result<bool, StoreError> {
-        self.checked(Access::Change, |db| hidden::remove(db, text))
+        self.checked(Access::Write, |db| hidden::remove(db, text))
     }
+}
+
+/// Each name that has been used at or after `since`, the latest first.
+fn names(db: &Connection, since: UnixTime) -> rusqlite::Result<Vec<String>> {
+    let uses = NAMED.map(|(table, time)| format!("SELECT name, {time} AS time FROM {table}"));
+    let sql = format!(
+        "SELECT name FROM ({}) WHERE time >= ? GROUP BY name ORDER BY max(time) DESC, name",
+        uses.join(" UNION ALL ")
+    );
+    db.prepare(&sql)?.query_map([since.0], |row| row.get(0))?.collect()
 }

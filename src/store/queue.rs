@@ -1,102 +1,220 @@
-//! Where the sessions and the clerk meet: errands go in, and news comes out.
+//! Where the sessions and the worker meet, and the rule for when the worker goes to the disk.
 
+use std::collections::VecDeque;
 use std::mem;
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use parking_lot::{Condvar, Mutex};
-use tokio::sync::{oneshot, watch};
+use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
+use tokio::sync::{Notify, oneshot};
+use tokio::time::{Instant, timeout_at};
 
-use super::batch::Batch;
-use super::board::Boards;
-use super::line::Recent;
-use super::unsaved::{Saved, Unsaved};
+use super::bounds::MAX_ROWS;
+use super::duels::{DuelKey, SavedDuel};
+use super::tables::boards::Contest;
+use super::tables::report::Players;
+use super::tables::visits::{Claimed, SavedVisit};
+use super::unsaved::Unsaved;
+use crate::game::Variant;
 use crate::visit::Code;
 
-/// Games gather this long before they are saved. A crash must lose less than a second.
+/// Saves gather this long. With the write itself, a crash must lose less than a second.
 const GATHER: Duration = Duration::from_millis(500);
 
-#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
-pub(super) enum Haste {
-    #[default]
-    Idle,
-    /// Within [`GATHER`].
-    Soon,
-    Now,
-    /// The server is about to exit.
-    Last,
+/// The worker drops a reply that it cannot give.
+pub(super) type Reply<T> = oneshot::Sender<T>;
+
+pub(super) struct Claim {
+    pub(super) code: Code,
+    /// Take the visit even if it is held.
+    pub(super) force: bool,
+    pub(super) reply: Reply<Claimed>,
 }
 
-pub(super) type Claim = (Code, oneshot::Sender<Option<Saved>>);
+/// Each is answered after all that was saved before it has been written.
+pub(super) enum Question {
+    Flushed(Reply<()>),
+    Duels(DuelKey, Reply<Vec<SavedDuel>>),
+    /// The answers to these two go into the cache, which must then be no older than the instant.
+    Best(Contest, Instant, Reply<()>),
+    Standing((Variant, Players), Instant, Reply<()>),
+}
 
-/// What the clerk's next trip to the disk is for, besides the visits on the shelf.
 #[derive(Default)]
-pub(super) struct Errands {
-    pub(super) trip: u64,
-    pub(super) haste: Haste,
-    pub(super) games: Batch,
+pub(super) struct Requests {
     pub(super) claims: Vec<Claim>,
-    pub(super) read_boards: bool,
-    pub(super) read_recent: bool,
-    /// A player wants to see their own latest game among the recent lines.
-    pub(super) recent_with_latest: bool,
-}
-
-#[derive(Default)]
-pub(super) struct News {
-    /// Every errand of the trips before this one is done.
-    pub(super) next_trip: u64,
-    pub(super) boards: Boards,
-    pub(super) recent: Recent,
-    pub(super) recent_read_at: Option<Instant>,
-    /// Why the latest trip failed, if it did.
-    pub(super) outage: Option<String>,
-    pub(super) closed: bool,
-}
-
-impl News {
-    /// However many people watch the class board, the disk is read for it only once a second.
-    pub(super) fn recent_is_stale(&self) -> bool {
-        self.recent_read_at.is_none_or(|time| time.elapsed() >= Duration::from_secs(1))
-    }
+    pub(super) questions: VecDeque<Question>,
 }
 
 #[derive(Default)]
 pub(super) struct Queue {
-    errands: Mutex<Errands>,
-    posted: Condvar,
-    pub(super) shelf: Arc<Unsaved>,
-    pub(super) news: watch::Sender<News>,
-    /// When the trip that is under way began.
-    pub(super) away_since: Mutex<Option<Instant>>,
+    state: Mutex<State>,
+    due_sooner: Notify,
+}
+
+#[derive(Default)]
+struct State {
+    unsaved: Unsaved,
+    requests: Requests,
+    due: Option<Instant>,
+    closing: bool,
+    /// The worker has gone, so nothing will be answered.
+    finished: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum When {
+    /// Within [`GATHER`].
+    Soon,
+    Now,
 }
 
 impl Queue {
-    /// Tells which trip will carry the errand.
-    pub(super) fn post(&self, haste: Haste, add: impl FnOnce(&mut Errands)) -> u64 {
-        let mut errands = self.errands.lock();
-        add(&mut errands);
-        if haste > errands.haste {
-            errands.haste = haste;
-            self.posted.notify_all();
-        }
-        errands.trip
+    /// For a look, or for the worker. It schedules nothing.
+    pub(super) fn unsaved(&self) -> MappedMutexGuard<'_, Unsaved> {
+        MutexGuard::map(self.state.lock(), |state| &mut state.unsaved)
     }
 
-    /// Sleeps until a trip is due, and takes its errands. One that writes waits for `may_write`.
-    pub(super) fn collect(&self, retrying: bool, may_write: Instant) -> Errands {
-        let mut errands = self.errands.lock();
-        if retrying {
-            self.posted.wait_while_for(&mut errands, |it| it.haste < Haste::Last, GATHER);
-        } else {
-            self.posted.wait_while(&mut errands, |it| it.haste == Haste::Idle);
-            self.posted.wait_while_for(&mut errands, |it| it.haste < Haste::Now, GATHER);
+    pub(super) fn save(&self, when: When, put: impl FnOnce(&mut Unsaved)) {
+        self.change(when, |state| put(&mut state.unsaved));
+    }
+
+    pub(super) fn save_visit(&self, when: When, code: Code, saved: SavedVisit) {
+        let saved = saved.into();
+        self.save(when, |unsaved| unsaved.put_visit(code, saved));
+    }
+
+    /// Requests pile up only while the disk hangs. Past the bound they are dropped unanswered.
+    pub(super) fn request(&self, add: impl FnOnce(&mut Requests)) {
+        self.change(When::Now, |State { requests, finished, .. }| {
+            if !*finished && requests.claims.len() + requests.questions.len() < MAX_ROWS {
+                add(requests);
+            }
+        });
+    }
+
+    /// From now on nothing waits to be gathered.
+    pub(super) fn close(&self) {
+        self.state.lock().closing = true;
+        self.due_sooner.notify_one();
+    }
+
+    pub(super) async fn closing(&self) {
+        while !self.state.lock().closing {
+            self.due_sooner.notified().await;
         }
-        if !errands.games.is_empty() || !errands.claims.is_empty() || !self.shelf.is_empty() {
-            self.posted.wait_while_until(&mut errands, |it| it.haste < Haste::Last, may_write);
+    }
+
+    /// Ends the queue if it is closing and all is saved, and tells whether it has.
+    pub(super) fn try_finish(&self) -> bool {
+        let mut state = self.state.lock();
+        if state.closing && state.unsaved.is_empty() {
+            (state.finished, state.requests) = (true, Requests::default());
         }
-        let haste = if errands.haste == Haste::Last { Haste::Last } else { Haste::Idle };
-        let next = Errands { trip: errands.trip + 1, haste, ..Errands::default() };
-        mem::replace(&mut errands, next)
+        state.finished
+    }
+
+    fn change(&self, when: When, change: impl FnOnce(&mut State)) {
+        let mut state = self.state.lock();
+        change(&mut state);
+        state.due = match (when, state.due) {
+            (When::Soon, Some(_)) => return,
+            (When::Soon, None) => Some(Instant::now() + GATHER),
+            (When::Now, _) => Some(Instant::now()),
+        };
+        self.due_sooner.notify_one();
+    }
+
+    /// Waits until work is due, and takes the requests. Work that writes waits for `may_write` too.
+    pub(super) async fn next(&self, may_write: Instant) -> Requests {
+        loop {
+            let due = {
+                let mut state = self.state.lock();
+                let writes = !state.unsaved.is_empty() || !state.requests.claims.is_empty();
+                let due = state.due.map(|due| if writes { due.max(may_write) } else { due });
+                if state.closing || due.is_some_and(|due| due <= Instant::now()) {
+                    state.due = None;
+                    return mem::take(&mut state.requests);
+                }
+                due
+            };
+            match due {
+                Some(due) => drop(timeout_at(due, self.due_sooner.notified()).await),
+                None => self.due_sooner.notified().await,
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tokio::time::{sleep, timeout};
+
+    use super::*;
+
+    const fn ms(count: u64) -> Duration {
+        Duration::from_millis(count)
+    }
+
+    fn save(queue: &Queue, when: When) {
+        queue.save(when, |unsaved| unsaved.put_duel(SavedDuel::example(1, None, 1).into()));
+    }
+
+    fn ask(queue: &Queue) {
+        queue.request(|it| it.questions.push_back(Question::Flushed(oneshot::channel().0)));
+    }
+
+    /// How long the worker waits, with no write allowed for `pause`, if `later` happens at 100 ms.
+    async fn wait(queue: &Queue, pause: Duration, later: impl FnOnce()) -> Duration {
+        let start = Instant::now();
+        let worker = async {
+            queue.next(start + pause).await;
+            start.elapsed()
+        };
+        let session = async {
+            sleep(ms(100)).await;
+            later();
+        };
+        tokio::join!(worker, session).0
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn an_idle_worker_sleeps_for_good() {
+        let queue = Queue::default();
+        ask(&queue);
+        assert_eq!(queue.next(Instant::now()).await.questions.len(), 1);
+        assert!(timeout(Duration::from_hours(24), queue.next(Instant::now())).await.is_err());
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn saves_gather_from_the_first_however_late_the_worker_looks() {
+        let queue = Queue::default();
+        save(&queue, When::Soon);
+        sleep(ms(300)).await;
+        assert_eq!(wait(&queue, ms(0), || save(&queue, When::Soon)).await, ms(200));
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_question_or_an_urgent_save_ends_the_gathering() {
+        for hurry in [ask, |queue: &Queue| save(queue, When::Now)] {
+            let queue = Queue::default();
+            save(&queue, When::Soon);
+            assert_eq!(wait(&queue, ms(0), || hurry(&queue)).await, ms(100));
+        }
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn only_writes_keep_their_distance_and_the_last_does_not() {
+        let queue = Queue::default();
+        assert_eq!(wait(&queue, ms(200), || ask(&queue)).await, ms(100));
+        assert_eq!(wait(&queue, ms(200), || save(&queue, When::Now)).await, ms(200));
+        save(&queue, When::Soon);
+        assert_eq!(wait(&queue, ms(200), || queue.close()).await, ms(100));
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn requests_are_bounded() {
+        let queue = Queue::default();
+        (0..MAX_ROWS + 5).for_each(|_| ask(&queue));
+        assert_eq!(queue.next(Instant::now()).await.questions.len(), MAX_ROWS);
     }
 }

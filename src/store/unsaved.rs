@@ -1,119 +1,167 @@
-//! The visits that are not on disk yet. With no disk, or a stuck one, this is where they stay.
+//! All that is not on disk yet, in bounded memory. With no disk, or a stuck one, it stays here.
 
-use std::collections::HashMap;
-use std::collections::hash_map::Entry;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
-use std::time::Duration;
 
-use parking_lot::Mutex;
+use super::bounds::{Entry, MAX_ROWS, VISIT_LIFE, least_valuable};
+use super::duels::{DuelKey, SavedDuel};
+use super::tables::boards::Games;
+use super::tables::visits::SavedVisit;
+use crate::visit::Code;
 
-use super::bounds::{MAX_ROWS, RECENT_ROWS};
-use crate::visit::UnixTime;
-use crate::visit::{Code, Visit};
-
-/// How long after it was last seen a visit can be resumed.
-pub(super) const VISIT_LIFE: Duration = Duration::from_hours(24);
-
-#[derive(Clone)]
-pub(crate) struct Saved {
-    /// Each claim raises it.
-    pub(super) generation: i64,
-    /// The connection went on after this save, so it may be behind.
-    pub(super) held: bool,
-    pub(super) seen: UnixTime,
-    pub(super) visit: Visit,
-}
-
-impl Saved {
-    /// With the next generation, unless it has expired.
-    pub(super) fn claimed(self) -> Option<Self> {
-        let generation = self.generation.saturating_add(1);
-        (self.seen >= UnixTime::ago(VISIT_LIFE)).then_some(Self { generation, ..self })
-    }
-}
+/// How many go at once when memory is full, so that the search for them is rare.
+const ROOM: usize = MAX_ROWS / 10;
 
 #[derive(Default)]
-pub(super) struct Unsaved(Mutex<HashMap<Code, Arc<Saved>>>);
+pub(super) struct Unsaved {
+    pub(super) games: Games,
+    visits: HashMap<Code, Arc<SavedVisit>>,
+    duels: HashMap<i64, Arc<SavedDuel>>,
+    /// The invitation and the id of each of `duels` that is open.
+    invitations: BTreeSet<(i64, i64)>,
+}
+
+/// What one transaction writes.
+pub(super) struct Batch {
+    pub(super) games: Games,
+    pub(super) visits: Vec<(Code, Arc<SavedVisit>)>,
+    pub(super) duels: Vec<Arc<SavedDuel>>,
+}
 
 impl Unsaved {
-    pub(super) fn put(&self, code: Code, saved: Saved) {
-        let mut visits = self.0.lock();
-        visits.insert(code, Arc::new(saved));
-        if visits.len() > MAX_ROWS {
-            make_room(&mut visits);
+    pub(super) fn is_empty(&self) -> bool {
+        self.games.is_empty() && self.visits.is_empty() && self.duels.is_empty()
+    }
+
+    pub(super) fn visit(&self, code: Code) -> Option<Arc<SavedVisit>> {
+        self.visits.get(&code).cloned()
+    }
+
+    pub(super) fn put_visit(&mut self, code: Code, saved: Arc<SavedVisit>) {
+        self.visits.insert(code, saved);
+        if self.visits.len() > MAX_ROWS {
+            let entries = self.visits.iter();
+            let entries =
+                entries.map(|(&key, it)| Entry { key, worth: it.visit.moves(), time: it.seen });
+            for entry in least_valuable(entries.collect(), ROOM, VISIT_LIFE) {
+                self.visits.remove(&entry.key);
+            }
         }
     }
 
-    /// Undoes a claim that nobody took up, unless there has been a save since.
-    pub(super) fn put_back(&self, code: Code, saved: Saved) {
-        self.0.lock().entry(code).or_insert_with(|| Arc::new(saved));
+    /// Several duels may have drawn the same invitation.
+    pub(super) fn duels(&self, key: DuelKey) -> Vec<Arc<SavedDuel>> {
+        let duel = |id| self.duels.get(id).cloned();
+        match key {
+            DuelKey::Id(ref id) => duel(id).into_iter().collect(),
+            DuelKey::Invitation(code) => {
+                let open = self.invitations.range((code, i64::MIN)..=(code, i64::MAX));
+                open.filter_map(|(_, id)| duel(id)).collect()
+            }
+        }
     }
 
-    pub(super) fn get(&self, code: Code) -> Option<Arc<Saved>> {
-        self.0.lock().get(&code).cloned()
+    pub(super) fn put_duel(&mut self, duel: Arc<SavedDuel>) {
+        if self.duels.get(&duel.id).is_some_and(|known| known.version > duel.version) {
+            return;
+        }
+        self.remove_duel(duel.id);
+        self.invitations.extend(duel.invitation.map(|code| (code, duel.id)));
+        self.duels.insert(duel.id, duel);
+        if self.duels.len() > MAX_ROWS {
+            let entries = self.duels.values();
+            let entries = entries.map(|it| Entry { key: it.id, worth: it.worth(), time: it.seen });
+            for entry in least_valuable(entries.collect(), ROOM, VISIT_LIFE) {
+                self.remove_duel(entry.key);
+            }
+        }
     }
 
-    pub(super) fn is_empty(&self) -> bool {
-        self.0.lock().is_empty()
+    fn remove_duel(&mut self, id: i64) {
+        if let Some(code) = self.duels.remove(&id).and_then(|duel| duel.invitation) {
+            self.invitations.remove(&(code, id));
+        }
     }
 
-    /// They stay here while they are being written, so that they can be claimed if that hangs.
-    pub(super) fn all(&self) -> Vec<(Code, Arc<Saved>)> {
-        self.0.lock().iter().map(|(&code, saved)| (code, Arc::clone(saved))).collect()
+    /// Visits and duels stay here too while they are written, to be found if that hangs.
+    pub(super) fn batch(&mut self) -> Batch {
+        Batch {
+            games: std::mem::take(&mut self.games),
+            visits: self.visits.iter().map(|(&code, saved)| (code, Arc::clone(saved))).collect(),
+            duels: self.duels.values().cloned().collect(),
+        }
     }
 
-    pub(super) fn forget(&self, written: &[(Code, Arc<Saved>)]) {
-        let mut visits = self.0.lock();
-        for (code, saved) in written {
-            if let Entry::Occupied(entry) = visits.entry(*code)
-                && Arc::ptr_eq(entry.get(), saved)
-            {
-                entry.remove();
+    /// Forgets what is now on disk, but not what has been saved again since.
+    pub(super) fn written(&mut self, batch: &Batch) {
+        for (code, saved) in &batch.visits {
+            if self.visits.get(code).is_some_and(|latest| Arc::ptr_eq(latest, saved)) {
+                self.visits.remove(code);
+            }
+        }
+        for duel in &batch.duels {
+            if self.duels.get(&duel.id).is_some_and(|latest| Arc::ptr_eq(latest, duel)) {
+                self.remove_duel(duel.id);
             }
         }
     }
 }
 
-/// Drops a tenth, by the same rule as the disk.
-fn make_room(visits: &mut HashMap<Code, Arc<Saved>>) {
-    let expiry = UnixTime::ago(VISIT_LIFE);
-    let rank = |(&code, saved): (&Code, &Arc<Saved>)| (saved.seen, saved.visit.moves(), code);
-    let mut ranked: Vec<_> = visits.iter().map(rank).collect();
-    let (older, ..) =
-        ranked.select_nth_unstable_by_key(visits.len() - RECENT_ROWS, |&(seen, ..)| seen);
-    let worth = |&(seen, moves, _): &(UnixTime, i64, Code)| (seen >= expiry, moves, seen);
-    for (.., code) in older.select_nth_unstable_by_key(MAX_ROWS / 10, worth).0 {
-        visits.remove(code);
-    }
-}
-
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use std::time::Duration;
 
-    fn saved(age: Duration, moves: u32) -> Saved {
-        let visit = Visit::example(moves);
-        Saved { generation: 0, held: false, seen: UnixTime::ago(age), visit }
+    use super::*;
+    use crate::visit::{UnixTime, Visit};
+
+    fn visit(hours_old: u64, moves: u32) -> Arc<SavedVisit> {
+        let seen = UnixTime::ago(Duration::from_hours(hours_old));
+        Arc::new(SavedVisit { generation: 0, held: false, seen, visit: Visit::example(moves) })
     }
 
     #[test]
     fn a_flood_pushes_out_neither_a_player_nor_a_newcomer() {
-        let (shelf, hours) = (Unsaved::default(), Duration::from_hours);
+        let mut unsaved = Unsaved::default();
         let [expired, player, newcomer] = [(); 3].map(|()| Code::random());
-        shelf.put(expired, saved(hours(25), 99));
-        shelf.put(player, saved(hours(23), 2));
-        shelf.put(newcomer, saved(hours(0), 0));
-        (0..MAX_ROWS + 5).for_each(|_| shelf.put(Code::random(), saved(hours(1), 1)));
-        assert!(shelf.all().len() <= MAX_ROWS);
-        assert_eq!(
-            [expired, player, newcomer].map(|code| shelf.get(code).is_some()),
-            [false, true, true]
-        );
+        unsaved.put_visit(expired, visit(25, 99));
+        unsaved.put_visit(player, visit(23, 2));
+        unsaved.put_visit(newcomer, visit(0, 0));
+        let flood = visit(1, 1);
+        (0..MAX_ROWS + 5).for_each(|_| unsaved.put_visit(Code::random(), Arc::clone(&flood)));
+        assert!(unsaved.visits.len() <= MAX_ROWS);
+        let kept = [expired, player, newcomer].map(|code| unsaved.visit(code).is_some());
+        assert_eq!(kept, [false, true, true]);
     }
 
     #[test]
-    fn a_visit_lasts_24_hours() {
-        let claimable = |minutes| saved(Duration::from_mins(minutes), 0).claimed().is_some();
-        assert_eq!([1439, 1441].map(claimable), [true, false]);
+    fn a_flood_of_invitations_pushes_out_no_duel() {
+        let mut unsaved = Unsaved::default();
+        let seen = UnixTime::ago(Duration::from_hours(23));
+        unsaved.put_duel(SavedDuel { seen, ..SavedDuel::example(-1, None, 0) }.into());
+        for id in 0..MAX_ROWS as i64 + 5 {
+            unsaved.put_duel(SavedDuel::example(id, Some(id), 9).into());
+        }
+        assert!(unsaved.duels.len() <= MAX_ROWS);
+        assert_eq!(unsaved.invitations.len(), unsaved.duels.len() - 1);
+        assert_eq!(unsaved.duels(DuelKey::Id(-1)).len(), 1);
+    }
+
+    #[test]
+    fn what_is_saved_again_during_a_write_stays_unsaved() {
+        let (mut unsaved, [once, twice]) = (Unsaved::default(), [(); 2].map(|()| Code::random()));
+        unsaved.put_visit(once, visit(0, 1));
+        unsaved.put_visit(twice, visit(0, 1));
+        unsaved.put_duel(SavedDuel::example(1, Some(7), 1).into());
+        let batch = unsaved.batch();
+        unsaved.put_visit(twice, visit(0, 2));
+        unsaved.put_duel(SavedDuel::example(1, None, 2).into());
+        assert!(unsaved.visit(once).is_some());
+        unsaved.written(&batch);
+
+        let rest = unsaved.batch();
+        assert!(matches!(&rest.visits[..], [(_, saved)] if saved.visit.moves() == 2));
+        assert!(matches!(&rest.duels[..], [duel] if duel.version == 2));
+        unsaved.written(&rest);
+        assert!(unsaved.is_empty());
     }
 }

@@ -1,188 +1,309 @@
 //! The thread that goes to the disk, so that no session has to.
 
+use std::collections::{HashMap, VecDeque};
+use std::hash::Hash;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
-use std::{mem, thread};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+use std::time::Duration;
 
-use rusqlite::Connection;
+use parking_lot::Mutex;
+use tokio::sync::watch;
+use tokio::time::{Instant, sleep, timeout};
 use tracing::{info, warn};
 
-use super::batch::Batch;
-use super::file::ScoreFile;
-use super::problem::StoreError;
-use super::queue::{Claim, Errands, Haste, Queue};
-use super::tables::{boards, lines, schema, visits};
+use super::LOG;
+use super::file::{Access, Check, ScoreFile, StoreError};
+use super::housekeeping::Housekeeping;
+use super::queue::{Claim, Question, Queue, Requests, When};
+use super::tables::boards::{Board, Contest};
+use super::tables::report::{Players, Standing};
+use super::tables::visits::Claimed;
+use super::tables::{boards, duels, report, visits};
+use crate::game::Variant;
 
 /// The least time from one write to the next, whatever players ask for.
 const WRITE_PAUSE: Duration = Duration::from_millis(200);
-/// After a trip it rests as long, and at least this, so that a flood of `/top` cannot hog the file.
-const REST: Duration = Duration::from_millis(20);
-const EXPIRY_PERIOD: Duration = Duration::from_mins(10);
+/// After a round it rests as long, within these bounds, so that others get at the file too.
+const REST: (Duration, Duration) = (Duration::from_millis(20), Duration::from_millis(100));
+/// Questions that a round has not reached by then wait until after the next save.
+const READING_TIME: Duration = Duration::from_millis(100);
+const RETRY: Duration = Duration::from_millis(500);
+/// Looking for the end of damage reads the whole file.
+const RECHECK: Duration = Duration::from_secs(2);
 const OUTAGE_REMINDER: Duration = Duration::from_secs(30);
-const PRUNING_REMINDER: Duration = Duration::from_mins(1);
+const MOST_CACHED: usize = 128;
+
+/// What the worker lets the sessions see.
+#[derive(Default)]
+pub(super) struct Published {
+    pub(super) status: watch::Sender<Status>,
+    /// When the work that is under way began.
+    pub(super) busy_since: Mutex<Option<Instant>>,
+    /// Rises as rows are written. Writing the same ones again after a failure does not count.
+    pub(super) progress: AtomicUsize,
+    pub(super) boards: Cache<Contest, Board>,
+    pub(super) standings: Cache<(Variant, Players), Arc<Standing>>,
+}
+
+#[derive(Default)]
+pub(super) struct Status {
+    /// Why the file cannot be used, while that is so.
+    pub(super) outage: Option<String>,
+    pub(super) closed: bool,
+}
+
+/// The latest answers, each with the start of the round that read it.
+pub(super) struct Cache<K, V>(Mutex<HashMap<K, (Instant, V)>>);
+
+impl<K, V> Default for Cache<K, V> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<K: Clone + Eq + Hash, V: Clone> Cache<K, V> {
+    pub(super) fn get(&self, key: &K) -> Option<V> {
+        self.0.lock().get(key).map(|(_, value)| value.clone())
+    }
+
+    pub(super) fn get_if_read_since(&self, key: &K, oldest: Instant) -> Option<V> {
+        self.0.lock().get(key).filter(|(read, _)| *read >= oldest).map(|(_, value)| value.clone())
+    }
+
+    fn put(&self, key: K, read: Instant, value: V) {
+        let mut cache = self.0.lock();
+        cache.insert(key, (read, value));
+        if cache.len() > MOST_CACHED
+            && let Some((oldest, _)) = cache.iter().min_by_key(|(_, (read, _))| read)
+        {
+            let oldest = oldest.clone();
+            cache.remove(&oldest);
+        }
+    }
+}
+
+struct Outage {
+    /// The file is left untouched until it passes this.
+    check: Option<Check>,
+    next_reminder: Instant,
+}
 
 pub(super) struct StoreWorker {
-    store: ScoreFile,
-    inbox: Arc<Queue>,
-    unsaved: Batch,
-    /// The file has been read through and found sound.
-    checked: bool,
-    /// When an outage is next to be logged, while there is one.
-    outage: Option<Instant>,
-    wrote_since_recent: bool,
-    next_write: Instant,
-    next_expiry: Instant,
-    /// Rows that the log has not heard about yet, and when it may.
-    pruned: (usize, Instant),
+    file: ScoreFile,
+    queue: Arc<Queue>,
+    published: Arc<Published>,
+    housekeeping: Housekeeping,
+    outage: Option<Outage>,
+    /// The file has been there, so its absence is worth a warning.
+    had_file: bool,
+    may_write: Instant,
+    /// The questions that are still to be answered, oldest first.
+    questions: VecDeque<Question>,
+    rows_written: usize,
 }
 
 impl StoreWorker {
-    pub(super) fn new(store: ScoreFile, inbox: Arc<Queue>) -> Self {
-        let now = Instant::now();
+    pub(super) fn new(file: ScoreFile, queue: Arc<Queue>, published: Arc<Published>) -> Self {
         Self {
-            store,
-            inbox,
-            unsaved: Batch::default(),
-            checked: false,
+            file,
+            queue,
+            published,
+            housekeeping: Housekeeping::new(),
             outage: None,
-            wrote_since_recent: false,
-            next_write: now,
-            next_expiry: now,
-            pruned: (0, now),
+            had_file: false,
+            may_write: Instant::now(),
+            questions: VecDeque::new(),
+            rows_written: 0,
         }
     }
 
-    /// Creates the file if need be, and proves that it is sound and can be written.
-    pub(super) fn prepare(&mut self) -> Result<(), StoreError> {
-        if !self.checked {
-            self.store.check()?;
-            self.checked = true;
+    pub(super) fn start(
+        mut self,
+        is_outage: impl Fn(&StoreError) -> bool,
+    ) -> Result<(), StoreError> {
+        match self.prepare(Some(Check::Quick)) {
+            Err(error) if !is_outage(&error) => return Err(error),
+            Err(error) => self.fail(&error, Some(Check::Quick)),
+            Ok(()) => {}
         }
-        self.store.write(schema::stamp)?;
-        self.read_boards()
+        let file = self.file.clone();
+        // A runtime of its own, only for its timers. SQLite blocks it, and nothing else runs there.
+        let run = move || {
+            let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build();
+            runtime.expect("timers need nothing from the system").block_on(self.run());
+        };
+        let spawned = thread::Builder::new().name("scores".into()).spawn(run);
+        spawned.map(drop).map_err(|error| file.error(error.into()))
     }
 
-    pub(super) fn run(mut self) {
+    /// Saves and requests come first. Housekeeping takes one small step whenever they leave time.
+    async fn run(mut self) {
         loop {
-            let mut errands = self.inbox.collect(self.outage.is_some(), self.next_write);
-            self.unsaved.merge(mem::take(&mut errands.games));
-            if errands.haste == Haste::Last && self.has_saved_all() {
-                self.log_pruning();
-                return self.inbox.news.send_modify(|news| news.closed = true);
+            let healthy = self.outage.is_none();
+            let damaged = self.outage.as_ref().is_some_and(|it| it.check == Some(Check::Full));
+            let retry = if damaged { RECHECK } else { RETRY };
+            let requests = tokio::select! {
+                biased;
+                requests = self.queue.next(self.may_write), if healthy => Some(requests),
+                _ = timeout(retry, self.queue.closing()), if !healthy => Some(Requests::default()),
+                () = self.housekeeping.due(), if healthy => None,
+            };
+            if self.queue.try_finish() {
+                break;
             }
             let start = Instant::now();
-            *self.inbox.away_since.lock() = Some(start);
-            let result = self.trip(errands);
-            *self.inbox.away_since.lock() = None;
-            self.report(result);
-            thread::sleep(start.elapsed().clamp(REST, WRITE_PAUSE));
+            *self.published.busy_since.lock() = Some(start);
+            let result = match requests {
+                Some(requests) => self.round(requests, start),
+                None => self.housekeeping.step(&self.file),
+            };
+            *self.published.busy_since.lock() = None;
+            match result {
+                Ok(()) => self.recover(),
+                Err(error) => self.fail(&error, None),
+            }
+            sleep(start.elapsed().clamp(REST.0, REST.1)).await;
         }
+        self.housekeeping.log();
+        self.published.status.send_modify(|status| status.closed = true);
     }
 
-    fn has_saved_all(&self) -> bool {
-        self.unsaved.is_empty() && self.inbox.shelf.is_empty()
+    /// Creates the file if need be, and proves that it can be written and read.
+    fn prepare(&mut self, check: Option<Check>) -> Result<(), StoreError> {
+        if let Some(check) = check {
+            self.file.check(check)?;
+        }
+        self.file.create()?;
+        self.had_file = true;
+        let now = Instant::now();
+        self.file.transact(Access::Read, |db| {
+            boards::contests().try_for_each(|contest| {
+                boards::best(db, contest)
+                    .map(|board| self.published.boards.put(contest, now, board))
+            })
+        })
     }
 
-    fn trip(&mut self, errands: Errands) -> Result<(), StoreError> {
-        if self.outage.is_some() {
-            self.prepare()?;
+    fn round(&mut self, requests: Requests, start: Instant) -> Result<(), StoreError> {
+        self.questions.extend(requests.questions);
+        let gone = self.had_file && self.file.is_missing();
+        if gone {
+            self.had_file = false;
+            warn!(target: LOG, path = %self.file.path().display(), "score file gone");
         }
-        if !self.has_saved_all() || !errands.claims.is_empty() {
-            self.write(errands.claims)?;
+        if gone || self.outage.is_some() {
+            self.prepare(self.outage.as_ref().and_then(|outage| outage.check))?;
         }
-        if errands.read_boards {
-            self.read_boards()?;
+        if !requests.claims.is_empty() || !self.queue.unsaved().is_empty() {
+            self.write(requests.claims, start)?;
         }
-        let behind = errands.recent_with_latest && self.wrote_since_recent;
-        if behind || errands.read_recent && self.inbox.news.borrow().recent_is_stale() {
-            self.read_recent()?;
-        }
-        self.inbox.news.send_modify(|news| news.next_trip = errands.trip + 1);
-        Ok(())
-    }
-
-    fn write(&mut self, claims: Vec<Claim>) -> Result<(), StoreError> {
-        let (now, shelf) = (Instant::now(), &self.inbox.shelf);
-        self.next_write = now + WRITE_PAUSE;
-        let expire = now >= self.next_expiry;
-        let (saves, answers, pruned) = self.store.write(|db| {
-            let saves = shelf.all();
-            boards::add(db, &self.unsaved)?;
-            visits::save(db, &saves)?;
-            // Only now, because whoever has stopped waiting may have taken one of those saves instead.
-            let claims = claims.into_iter().filter(|(_, reply)| !reply.is_closed());
-            let answers = claims.map(|(code, reply)| Ok((code, reply, visits::claim(db, code)?)));
-            let answers = answers.collect::<rusqlite::Result<Vec<_>>>()?;
-            Ok((saves, answers, keep_bounds(db, expire)?))
-        })?;
-
-        shelf.forget(&saves);
-        self.wrote_since_recent |= !saves.is_empty();
-        for (code, reply, found) in answers {
-            if let Err(Some(unclaimed)) = reply.send(found) {
-                shelf.put_back(code, unclaimed);
-                self.inbox.post(Haste::Soon, |_| {});
+        let reading = Instant::now();
+        while let Some(question) = self.questions.pop_front() {
+            self.answer(question, start)?;
+            if reading.elapsed() > READING_TIME && !self.questions.is_empty() {
+                self.queue.request(|_| {});
+                break;
             }
         }
-        if let count @ 1.. = mem::take(&mut self.unsaved).unnamed {
-            warn!(target: "nimatron::scores", count, "games saved without their names");
+        Ok(())
+    }
+
+    /// One transaction for all that is unsaved, and then for the claims.
+    fn write(&mut self, claims: Vec<Claim>, start: Instant) -> Result<(), StoreError> {
+        let (mut batch, mut rows) = (None, self.rows_written);
+        let mut progress = || {
+            rows += 1;
+            self.published.progress.fetch_max(rows, Ordering::Relaxed);
+        };
+        let written = self.file.transact(Access::Write, |db| {
+            // Taken only now that we have the lock, which may have been long in coming.
+            let batch = batch.insert(self.queue.unsaved().batch());
+            boards::add(db, &batch.games, &mut progress)?;
+            visits::save(db, &batch.visits, &mut progress)?;
+            duels::save(db, &batch.duels, &mut progress)?;
+            // Whoever has stopped waiting may have taken one of those saves from memory instead.
+            let claims = claims.into_iter().filter(|claim| !claim.reply.is_closed());
+            let answers = claims.map(|it| Ok((visits::claim(db, it.code, it.force)?, it)));
+            Ok((answers.collect::<rusqlite::Result<Vec<_>>>()?, db.total_changes() > 0))
+        });
+        let Some(batch) = batch else { return written.map(drop) };
+        let (answers, changed) = match written {
+            Ok(written) => written,
+            Err(error) => {
+                self.queue.unsaved().games.merge(batch.games);
+                return Err(error);
+            }
+        };
+
+        self.queue.unsaved().written(&batch);
+        self.rows_written = rows + 1;
+        self.published.progress.fetch_max(self.rows_written, Ordering::Relaxed);
+        for (answer, Claim { code, reply, .. }) in answers {
+            // Nobody took the visit after all, so it is not held.
+            if let Err(Claimed::Yes(saved)) = reply.send(answer) {
+                self.queue.save(When::Soon, |unsaved| {
+                    if unsaved.visit(code).is_none() {
+                        unsaved.put_visit(code, saved.into());
+                    }
+                });
+            }
         }
-        if expire {
-            self.next_expiry = now + EXPIRY_PERIOD;
+        if let count @ 1.. = batch.games.unnamed {
+            warn!(target: LOG, count, "games saved without their names");
         }
-        self.pruned.0 += pruned;
-        if now >= self.pruned.1 {
-            self.log_pruning();
+        if changed {
+            self.may_write = start + WRITE_PAUSE;
+            self.housekeeping.file_has_grown();
         }
         Ok(())
     }
 
-    fn read_boards(&self) -> Result<(), StoreError> {
-        let boards = self.store.read(boards::best)?;
-        self.inbox.news.send_modify(|news| news.boards = boards);
-        Ok(())
-    }
-
-    fn read_recent(&mut self) -> Result<(), StoreError> {
-        let (now, recent) = (Instant::now(), self.store.read(lines::recent)?);
-        self.wrote_since_recent = false;
-        self.inbox
-            .news
-            .send_modify(|news| (news.recent, news.recent_read_at) = (recent, Some(now)));
-        Ok(())
-    }
-
-    fn log_pruning(&mut self) {
-        if let (count @ 1.., _) = self.pruned {
-            warn!(target: "nimatron::scores", count, "score file pruned");
-            self.pruned = (0, Instant::now() + PRUNING_REMINDER);
+    fn answer(&self, question: Question, round: Instant) -> Result<(), StoreError> {
+        let (file, Published { boards, standings, .. }) = (&self.file, &*self.published);
+        match question {
+            Question::Flushed(reply) => _ = reply.send(()),
+            Question::Duels(key, reply) => {
+                _ = reply.send(file.transact(Access::Read, |db| duels::find(db, key))?);
+            }
+            Question::Best(contest, oldest, reply) => {
+                if boards.get_if_read_since(&contest, oldest).is_none() {
+                    let board = file.transact(Access::Read, |db| boards::best(db, contest))?;
+                    boards.put(contest, round, board);
+                }
+                _ = reply.send(());
+            }
+            Question::Standing(key, oldest, reply) => {
+                if standings.get_if_read_since(&key, oldest).is_none() {
+                    let read =
+                        file.transact(Access::Read, |db| report::standing(db, key.0, &key.1))?;
+                    standings.put(key, round, read.into());
+                }
+                _ = reply.send(());
+            }
         }
+        Ok(())
     }
 
     /// An outage is logged when it begins, while it lasts and when it ends.
-    pub(super) fn report(&mut self, trip: Result<(), StoreError>) {
+    fn fail(&mut self, error: &StoreError, check: Option<Check>) {
+        self.questions.clear();
         let now = Instant::now();
-        match (&trip, self.outage) {
-            (Ok(()), None) => return,
-            (Ok(()), Some(_)) => {
-                info!(target: "nimatron::scores", "score file available again");
-                self.outage = None;
-            }
-            (Err(_), Some(reminder)) if now < reminder => return,
-            (Err(error), _) => {
-                warn!(target: "nimatron::scores", %error, "score file unavailable");
-                self.outage = Some(now + OUTAGE_REMINDER);
-            }
+        let outage = self.outage.get_or_insert(Outage { check, next_reminder: now });
+        if error.is_damage() {
+            outage.check = Some(Check::Full);
         }
-        self.inbox.news.send_modify(|news| news.outage = trip.err().map(|error| error.to_string()));
+        if now >= outage.next_reminder {
+            warn!(target: LOG, %error, "score file unavailable");
+            outage.next_reminder = now + OUTAGE_REMINDER;
+            self.published.status.send_modify(|status| status.outage = Some(error.to_string()));
+        }
     }
-}
 
-/// Keeps every table within its bounds. Tells how many rows had to go before their time.
-fn keep_bounds(db: &Connection, expire: bool) -> rusqlite::Result<usize> {
-    if expire {
-        visits::expire(db)?;
-        lines::expire(db)?;
+    fn recover(&mut self) {
+        if self.outage.take().is_some() {
+            self.published.status.send_modify(|status| status.outage = None);
+            info!(target: LOG, "score file available again");
+        }
     }
-    Ok(boards::prune(db)? + visits::prune(db)? + lines::prune(db)?)
 }

@@ -1,10 +1,14 @@
 //! What people type: tidying it, and the rules for a name.
 
 mod case;
+mod class;
+mod fold;
 mod name;
 #[cfg(test)]
 mod tests;
 mod tidy;
 
+pub(crate) use class::Class;
+pub(crate) use fold::{fold, has_word};
 pub(crate) use name::{BadName, MAX_NAME, Name, caseless};
 pub(crate) use tidy::{digit, tidy};

@@ -18,7 +18,7 @@ const MAX_NAME_BYTES: usize = 256;
 const MOST_CODE_POINTS_IN_A_CHARACTER: usize = 10;
 
 /// All that keyboards give for an apostrophe.
-const LIKE_AN_APOSTROPHE: [char; 9] = ['’', '‘', '‛', 'ʼ', 'ʻ', '`', '´', '′', '＇'];
+pub(super) const LIKE_AN_APOSTROPHE: [char; 9] = ['’', '‘', '‛', 'ʼ', 'ʻ', '`', '´', '′', '＇'];
 
 /// Printable text in proper case.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

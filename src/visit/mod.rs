@@ -10,6 +10,7 @@ mod time;
 
 use rand::SeedableRng;
 
+pub(crate) use crate::text::Class;
 pub(crate) use code::Code;
 pub(crate) use record::{Outcome, Record, Score};
 pub(crate) use time::UnixTime;
@@ -38,7 +39,9 @@ pub(crate) struct Visit {
     /// Names the visit in the log and the reports. Unlike the code, it is no secret.
     pub(crate) id: i64,
     pub(crate) name: Name,
+    pub(crate) class: Option<Class>,
     pub(crate) began: UnixTime,
+    pub(crate) last_move: UnixTime,
     pub(crate) seed: u64,
     pub(crate) rng: Rng,
     /// How many games have begun.
@@ -59,7 +62,9 @@ impl Visit {
         Self {
             id: rand::random(),
             name,
+            class: None,
             began: now,
+            last_move: now,
             seed,
             games: 1,
             game: Game::usual(preferences.variant, Seat::HUMAN, &mut rng),

@@ -112,7 +112,9 @@ impl Visit {
         Some(Self {
             id: stored.id,
             name: Name::parse(&tidy(&stored.name)).ok()?,
+            class: None,
             began: UnixTime(stored.began),
+            last_move: UnixTime(stored.began),
             seed: stored.seed,
             rng: working(&stored.chance)?,
             games: stored.games,

@@ -8,44 +8,62 @@ use hyper::StatusCode;
 use serde_json::json;
 
 use crate::dialogue::Shared;
-use crate::game::Variant;
-use crate::visit::UnixTime;
+use crate::game::{Opponent, Variant};
+use crate::store::{GOAL, Players, ReportRow};
+use crate::visit::{Class, UnixTime};
 use crate::web::http::{Reply, failure, reply};
 
-/// A run this long shows that the player knows the strategy.
-const GOAL: i64 = 15;
-/// More than any screen has room for.
-const MOST_SHOWN: usize = 60;
 const LONGEST_ADDRESS: usize = 200;
 
-/// Takes a `variant`, and `since`: `now`, or a time that an earlier answer gave.
+/// Takes a `variant` and a `class`. With `view=everyone`, it lists the class's pupils too.
 pub(crate) async fn standing(shared: &Shared, query: &str) -> Reply {
     let variant = parameter(query, "variant")
         .map_or(Some(shared.settings.preferences.variant), |it| Variant::named(&it));
-    let since = match parameter(query, "since").as_deref() {
-        None => Some(UnixTime::default()),
-        Some("now") => Some(UnixTime::now()),
-        Some(time) => time.parse().ok().map(UnixTime),
+    let class = parameter(query, "class").map_or(Some(None), |it| Class::parse(&it).map(Some));
+    let (Some(variant), Some(class)) = (variant, class) else {
+        return failure(StatusCode::BAD_REQUEST, "There is no such game or class tag.");
     };
-    let (Some(variant), Some(since)) = (variant, since) else {
-        return failure(StatusCode::BAD_REQUEST, "There is no such variant or time.");
-    };
-    let (recent, fresh) = match &shared.scores {
-        Some(scores) => scores.recent(false).await,
+    let who = class.clone().map_or(Players::LastHour(None), Players::Class);
+    let (standing, fresh) = match &shared.scores {
+        Some(scores) => scores.standing(variant, who).await,
         None => Default::default(),
     };
-    let lines = recent.lines(variant, since);
+
+    let best = |row: &ReportRow| json!({"name": row.name, "best_run": row.best_run});
+    let now = UnixTime::now();
+    let pupil = |class, row: &ReportRow| {
+        let last_move = row.last_move.unwrap_or(row.started);
+        json!({
+            "name": row.name,
+            "here": shared.visits.is_here(class, row.visit),
+            "moved": last_move > row.started,
+            "idle_seconds": (now.seconds() - last_move.seconds()).max(0),
+            "chances": row.chances,
+            "found": row.found,
+            "hints": row.hints,
+            "best_run": row.best_run,
+        })
+    };
+    let everyone =
+        class.as_ref().filter(|_| parameter(query, "view").is_some_and(|it| it == "everyone"));
+    let pupils =
+        everyone.map(|class| Vec::from_iter(standing.pupils.iter().map(|row| pupil(class, row))));
     let standing = json!({
         "variant": variant.name(),
         "variants": Variant::ALL.map(Variant::name),
-        "since": since.0,
+        "opponent": shared.settings.preferences.opponent.name(),
+        "opponents": Opponent::ALL.map(Opponent::name),
+        "class": class.as_ref().map(Class::as_str),
         "keeps_scores": shared.scores.is_some(),
         "fresh": fresh,
-        "playing": shared.visits.playing(since),
-        "players": lines.clone().count(),
+        "playing": shared.visits.playing(class.as_ref()),
+        "players": standing.players,
         "goal": GOAL,
-        "reached_goal": lines.clone().filter(|line| line.best_run >= GOAL).count(),
-        "best": lines.take(MOST_SHOWN).collect::<Vec<_>>(),
+        "reached_goal": standing.reached_goal,
+        "best": Vec::from_iter(standing.best.iter().map(best)),
+        "class_size": standing.class_size,
+        "hidden": standing.hidden,
+        "pupils": pupils,
     });
     reply("application/json", standing.to_string())
 }

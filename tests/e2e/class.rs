@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use crate::support::rules::{VARIANTS, figures};
 use crate::support::{
-    Folder, HUMAN_STARTS, Server, WEB, assert_fields, assert_has, eventually, failure, output,
-    scrape, top,
+    Folder, HUMAN_STARTS, Server, WEB, assert_fields, assert_has, eventually, failure, numbers,
+    output, scrape, top,
 };
 
 const ROWS: &str = "--variant=rows";
@@ -128,15 +128,14 @@ fn the_csv_keeps_names_as_text_and_no_report_holds_a_code() {
     let folder = Folder::new();
     let server = folder.server(&[ROWS]);
     let report = |args: &[&str]| output(folder.command(&["report"]).args(args), b"");
-    let head =
-        "\u{feff}name,variant,started,last_played,wins,losses,hints,chances,found,best_run\r\n";
+    let head = "\u{feff}name,variant,started,last_played,wins,losses,hints,chances,found,best_run,class\r\n";
     assert_eq!((report(&["--csv"]), report(&["--json"])), (head.to_owned(), "[]\n".to_owned()));
     let cells = [
         ("=HYPERLINK(\"x\",\"a\")", r#""'=Hyperlink(""X"",""A"")""#),
         ("-2+a", "\"'-2+A\""),
         ("@sum(a1)", "\"'@Sum(A1)\""),
         ("1e5", "\"'1e5\""),
-        ("a;=1+1", "\"A;=1+1\""),
+        ("a;=1+1", "\"A;'=1+1\""),
         ("zoë", "\"Zoë\""),
     ];
     let codes = cells.map(|(typed, _)| {
@@ -152,7 +151,7 @@ fn the_csv_keeps_names_as_text_and_no_report_holds_a_code() {
     for (_, cell) in cells {
         let (_, rest) = csv.split_once(&format!("\r\n{cell},\"rows\",\"")).expect(cell);
         assert!(humantime::parse_rfc3339(&rest[..20]).is_ok());
-        assert!(rest[20..].lines().next().unwrap().ends_with("Z\",0,0,0,1,1,1"));
+        assert!(rest[20..].lines().next().unwrap().ends_with("Z\",0,0,0,1,1,1,\"\""));
     }
     assert!(names(&folder.report()).contains(&"-2+A"));
     let all = csv + &report(&["--json"]) + &report(&[]);
@@ -166,7 +165,7 @@ fn the_csv_keeps_names_as_text_and_no_report_holds_a_code() {
 #[test]
 fn lines_leave_recent_after_an_hour_and_the_report_after_90_days() {
     let folder = Folder::new();
-    let mut server = folder.server(&[ROWS]);
+    let server = folder.server(&[ROWS]);
     for (name, hours) in
         [("Now", 0), ("Earlier", 2), ("Last Term", 89 * 24), ("Last Year", 91 * 24)]
     {
@@ -184,33 +183,23 @@ fn lines_leave_recent_after_an_hour_and_the_report_after_90_days() {
     assert!(recent.contains("  Now\r\n") && !recent.contains("Earlier"), "{recent}");
     visitor.answer("/variant classic");
     assert_has(&top(&mut visitor, "/recent"), "at classic\r\nNobody");
-
-    server.stop();
-    play(&folder.server(&[ROWS]), "next", true);
-    assert_eq!(
-        folder.database().query_row("SELECT count(*) FROM lines", [], |row| row.get(0)),
-        Ok(4)
-    );
 }
 
 #[test]
-fn the_board_filters_by_variant_and_start_before_it_counts() {
-    let folder = Folder::new();
+fn better_lines_of_another_game_never_empty_a_board() {
+    let folder = Folder::holding(&format!(
+        "{} INSERT INTO lines SELECT n, 'classic', 'Bot', 0, unixepoch() * 1000, 9, 0, 0, 99, 99, 99, 99 FROM numbers",
+        numbers(10_500)
+    ));
     let server = folder.server(&[ROWS, WEB]);
-    let mut earlier = server.join("earlier");
-    let since =
-        eventually(|| Some(board(&server, "since=now")).filter(|it| it["playing"] == 0))["since"]
-            .clone();
-    earlier.finish_in("rows", true);
-    let mut later = server.join("later");
-    later.finish_in("rows", false);
-    let everyone = eventually(|| Some(board(&server, "")).filter(|it| it["players"] == 2));
-    assert_eq!(names(everyone["best"].as_array().unwrap()), ["Earlier", "Later"]);
-
-    let new_class = board(&server, &format!("variant=rows&since={since}"));
-    assert_fields(&new_class, &json!({"players": 1, "playing": 1, "since": since}));
-    assert_eq!(names(new_class["best"].as_array().unwrap()), ["Later"]);
-    assert_fields(&board(&server, "variant=classic"), &json!({"players": 0, "playing": 2}));
+    play(&server, "later", false);
+    play(&server, "better", true);
+    assert_has(&top(&mut server.visit(), "/recent"), "Better");
+    let rows = eventually(|| Some(board(&server, "")).filter(|it| it["players"] == 2));
+    assert_eq!(names(rows["best"].as_array().unwrap()), ["Better", "Later"]);
+    let classic =
+        eventually(|| Some(board(&server, "variant=classic")).filter(|it| it["fresh"] == true));
+    assert_fields(&classic, &json!({"players": 10_500, "reached_goal": 10_500}));
 }
 
 #[test]
@@ -242,4 +231,30 @@ fn hiding_keeps_names_from_players_now_and_later_and_deletes_nothing() {
     assert_eq!(scores(&["hide"]), "");
     scores(&["remove", "ADA"]);
     assert!(!names(&folder.report()).contains(&"Ada"));
+}
+
+#[test]
+fn hiding_sees_through_styles_lists_what_it_hides_and_can_keep_to_whole_words() {
+    let folder = Folder::new();
+    let server = folder.server(&[ROWS]);
+    let scores = |args: &[&str]| output(folder.command(&["scores"]).args(args), b"");
+    let shown = || top(&mut server.visit(), "/recent");
+    assert_has(&scores(&["hide", "poop"]), "None of the last week's names matches yet.");
+    for name in ["𝐩𝐨𝐨𝐩", "pöop", "cassandra", "big ass", "कामल"] {
+        play(&server, name, true);
+    }
+    assert!(shown().contains("Big Ass") && !shown().contains("𝐨𝐨") && !shown().contains("öo"));
+    assert_has(&scores(&["hide", "कमल"]), "matches yet");
+
+    assert!(scores(&["hide", "ass"]).ends_with("that is:\n  Big Ass\n  Cassandra\n"));
+    assert!(!shown().contains("Cassandra"));
+    assert!(scores(&["hide", "--word", "ASS"]).ends_with("that is:\n  Big Ass\n"));
+    assert!(shown().contains("Cassandra") && shown().contains("कामल") && !shown().contains("Big"));
+    assert_eq!(scores(&["hide"]), "poop\nकमल\nASS (as a whole word)\n");
+    scores(&["unhide", "ass"]);
+    assert_has(&shown(), "Big Ass");
+    assert_has(
+        &failure(&mut folder.command(&["scores", "hide", "\u{301}"])),
+        "would hide everybody",
+    );
 }

@@ -1,9 +1,10 @@
 //! The tables of who has done best. A name comes last, so that no script's width upsets a column.
 
+use std::sync::Arc;
+
 use crate::game::{Opponent, Variant};
-use crate::store::{Board, Line, Recent, Row};
+use crate::store::{Board, ReportRow, Row, Standing};
 use crate::terminal::Screen;
-use crate::visit::UnixTime;
 
 pub(crate) const NO_SCORES: &str = "No lasting scores are kept here.";
 const STALE: &str = "The latest games may be missing. Try again in a moment.";
@@ -23,7 +24,7 @@ pub(crate) fn top(
 pub(crate) fn recent(
     screen: &mut Screen,
     variant: Variant,
-    recent: Option<(Recent, bool)>,
+    recent: Option<(Arc<Standing>, bool)>,
     playing: usize,
 ) {
     match recent {
@@ -41,14 +42,14 @@ pub(crate) fn recent(
     });
 }
 
-fn write_runs(screen: &mut Screen, variant: Variant, recent: &Recent) {
+fn write_runs(screen: &mut Screen, variant: Variant, recent: &Standing) {
     screen.line(format_args!("The best runs of the last hour at {}", variant.name()));
-    let mut lines = recent.lines(variant, UnixTime::default()).take(10).peekable();
+    let mut lines = recent.best.iter().take(10).peekable();
     screen.line(match lines.peek() {
         None => "Nobody has played it in that time.",
         Some(_) => " #    Run  Found Chances   Wins  Name",
     });
-    for (rank, Line { name, best_run, found, chances, wins, .. }) in (1..).zip(lines) {
+    for ReportRow { rank, name, best_run, found, chances, wins, .. } in lines {
         screen.line(format_args!("{rank:2} {best_run:6} {found:6} {chances:7} {wins:6}  {name}"));
     }
 }
@@ -65,8 +66,8 @@ fn write_board(screen: &mut Screen, variant: Variant, opponent: Opponent, board:
         [] => "Nobody is on this board yet.",
         _ => " # Streak   Wins Losses  Date (UTC)   Name",
     });
-    for (rank, row) in (1..).zip(&board.players) {
-        let Row { name, wins, losses, best_streak, last_played } = row;
+    for row in &board.players {
+        let Row { rank, name, wins, losses, best_streak, last_played } = row;
         let day = last_played.to_string();
         screen.line(format_args!(
             "{rank:2} {best_streak:6} {wins:6} {losses:6}  {day:11.10}  {name}"

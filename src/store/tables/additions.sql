@@ -1,10 +1,11 @@
--- These stand beside format 1, and do not raise its version: the first release passes over them.
--- Every write runs this, since a restored backup may lack them. Times are milliseconds since 1970.
+-- These stand beside format 1, and do not raise its version: older releases pass over what they do
+-- not know. They insert by position, so a table never gains a column. Every write adds whichever
+-- of these the file lacks. Times are milliseconds since 1970.
 
-CREATE INDEX IF NOT EXISTS experience ON players (wins + losses, last_played);
+CREATE INDEX experience ON players (wins + losses, last_played);
 
 -- Rows lie in the order in which they came, so a save touches few pages.
-CREATE TABLE IF NOT EXISTS visits (
+CREATE TABLE visits (
     code       INTEGER NOT NULL UNIQUE,
     generation INTEGER NOT NULL,
     held       INTEGER NOT NULL,
@@ -14,7 +15,7 @@ CREATE TABLE IF NOT EXISTS visits (
 ) STRICT;
 
 -- The report: one line for each visit and variant in which the player has moved.
-CREATE TABLE IF NOT EXISTS lines (
+CREATE TABLE lines (
     visit       INTEGER NOT NULL,
     variant     TEXT NOT NULL,
     name        TEXT NOT NULL,
@@ -30,5 +31,31 @@ CREATE TABLE IF NOT EXISTS lines (
     UNIQUE (visit, variant)
 ) STRICT;
 
--- Players are not shown a name that contains one of these.
-CREATE TABLE IF NOT EXISTS hidden (text TEXT NOT NULL) STRICT;
+CREATE INDEX recent_lines ON lines (variant, last_played);
+
+-- The visits that are in a class, whether or not they have moved.
+CREATE TABLE members (
+    visit     INTEGER NOT NULL UNIQUE,
+    class     TEXT NOT NULL,
+    name      TEXT NOT NULL,
+    started   INTEGER NOT NULL,
+    last_move INTEGER NOT NULL, -- in any game, side games too
+    moves     INTEGER NOT NULL
+) STRICT;
+
+CREATE INDEX classes ON members (class);
+
+CREATE TABLE duels (
+    id         INTEGER NOT NULL UNIQUE,
+    invitation INTEGER,
+    version    INTEGER NOT NULL,
+    seen       INTEGER NOT NULL,
+    worth      INTEGER NOT NULL,
+    state      TEXT NOT NULL
+) STRICT;
+
+CREATE INDEX invitations ON duels (invitation) WHERE invitation NOT NULL;
+
+-- Players are not shown a name that contains one of these, or has one of these as a whole word.
+CREATE TABLE hidden (text TEXT NOT NULL) STRICT;
+CREATE TABLE hidden_words (text TEXT NOT NULL) STRICT;

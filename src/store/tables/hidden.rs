@@ -1,38 +1,65 @@
-//! The `hidden` table: texts that keep a name out of the players' sight.
+//! The `hidden` and `hidden_words` tables: texts that keep a name out of the players' sight.
 
 use rusqlite::{Connection, Result};
 
-use super::schema::has_table;
-use crate::text::caseless;
+use crate::text::{fold, has_word};
 
-pub(crate) fn list(db: &Connection) -> Result<Vec<String>> {
-    if !has_table(db, "hidden")? {
-        return Ok(Vec::new());
+#[derive(Clone, PartialEq)]
+pub(crate) struct Hidden {
+    pub(crate) text: String,
+    /// It hides a name only where it is a whole word of it.
+    pub(crate) whole_word: bool,
+}
+
+impl Hidden {
+    fn table(&self) -> &'static str {
+        if self.whole_word { "hidden_words" } else { "hidden" }
     }
-    db.prepare("SELECT text FROM hidden ORDER BY rowid")?.query_map([], |row| row.get(0))?.collect()
 }
 
-pub(crate) fn add(db: &Connection, text: &str) -> Result<()> {
-    remove(db, text)?;
-    db.execute("INSERT INTO hidden VALUES (?)", [text]).map(drop)
+pub(crate) fn list(db: &Connection) -> Result<Vec<Hidden>> {
+    db.prepare("SELECT text, false FROM hidden UNION ALL SELECT text, true FROM hidden_words")?
+        .query_map([], |row| Ok(Hidden { text: row.get(0)?, whole_word: row.get(1)? }))?
+        .collect()
 }
 
-/// Tells whether `text` was there, in any case.
+/// It replaces the same text, so `--word` narrows an earlier `hide`.
+pub(crate) fn add(db: &Connection, hidden: &Hidden) -> Result<()> {
+    remove(db, &hidden.text)?;
+    db.execute(&format!("INSERT INTO {} VALUES (?)", hidden.table()), [&hidden.text]).map(drop)
+}
+
+/// Tells whether `text` was there, however it was written.
 pub(crate) fn remove(db: &Connection, text: &str) -> Result<bool> {
     let mut removed = 0;
-    for same in list(db)?.iter().filter(|listed| caseless(listed) == caseless(text)) {
-        removed += db.execute("DELETE FROM hidden WHERE text = ?", [same])?;
+    for same in list(db)?.iter().filter(|listed| fold(&listed.text) == fold(text)) {
+        removed +=
+            db.execute(&format!("DELETE FROM {} WHERE text = ?", same.table()), [&same.text])?;
     }
     Ok(removed > 0)
 }
 
-/// Tells whether players may see a name.
-pub(super) fn filter(db: &Connection) -> Result<impl Fn(&str) -> bool + use<>> {
-    let texts: Vec<_> = list(db)?.iter().map(|text| caseless(text)).collect();
-    Ok(move |name: &str| {
-        texts.is_empty() || {
-            let name = caseless(name);
-            !texts.iter().any(|text| name.contains(text))
+/// Tells whether players may see a name. The default hides none.
+#[derive(Default, PartialEq)]
+pub(crate) struct Filter(Vec<Hidden>);
+
+impl Filter {
+    pub(crate) fn new(list: &[Hidden]) -> Self {
+        let folded = list.iter().map(|it| Hidden { text: fold(&it.text), ..*it });
+        Self(folded.filter(|it| !it.text.is_empty()).collect())
+    }
+
+    pub(super) fn read(db: &Connection) -> Result<Self> {
+        Ok(Self::new(&list(db)?))
+    }
+
+    pub(crate) fn shows(&self, name: &str) -> bool {
+        if self.0.is_empty() {
+            return true;
         }
-    })
+        let name = fold(name);
+        let hides =
+            |it: &Hidden| name.contains(&it.text) && (!it.whole_word || has_word(&name, &it.text));
+        !self.0.iter().any(hides)
+    }
 }

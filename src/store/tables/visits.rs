@@ -4,55 +4,79 @@ use std::sync::Arc;
 
 use rusqlite::{Connection, OptionalExtension, Result, params};
 
-use super::lines;
-use super::prune::Table;
-use crate::store::unsaved::{Saved, VISIT_LIFE};
-use crate::visit::UnixTime;
-use crate::visit::{Code, Visit};
+use super::report;
+use crate::store::bounds::VISIT_LIFE;
+use crate::visit::{Code, UnixTime, Visit};
 
-const VISITS: Table =
-    Table { name: "visits", key: &["rowid"], worth: "moves", time: "seen", slack: 1000 };
+#[derive(Clone)]
+pub(crate) struct SavedVisit {
+    /// Each claim raises it.
+    pub(crate) generation: i64,
+    /// The connection went on after this save, so it may be behind.
+    pub(crate) held: bool,
+    pub(crate) seen: UnixTime,
+    pub(crate) visit: Visit,
+}
 
-/// Saves each visit with its lines of the report, unless the save is from before the latest claim.
-pub(crate) fn save(db: &Connection, saves: &[(Code, Arc<Saved>)]) -> Result<()> {
+impl SavedVisit {
+    /// With the next generation, unless it has expired.
+    pub(crate) fn claimed(self) -> Option<Self> {
+        let generation = self.generation.saturating_add(1);
+        (self.seen >= UnixTime::ago(VISIT_LIFE)).then_some(Self { generation, ..self })
+    }
+}
+
+pub(crate) enum Claimed {
+    /// The visit as it was, but with its next generation.
+    Yes(Box<SavedVisit>),
+    /// It is held or missing, which another server's next save may change.
+    NotYet,
+    /// It has expired, or cannot be read.
+    Never,
+}
+
+/// Saves each visit with its part of the report, unless the save is from before the latest claim.
+pub(crate) fn save(
+    db: &Connection,
+    saves: &[(Code, Arc<SavedVisit>)],
+    mut progress: impl FnMut(),
+) -> Result<()> {
     let mut upsert = db.prepare(
         "INSERT INTO visits VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE
          SET generation = ?2, held = ?3, seen = ?4, moves = ?5, state = ?6 WHERE generation <= ?2",
     )?;
+    let mut report = report::Writer::new(db)?;
     for (code, saved) in saves {
-        let Saved { generation, held, seen, visit } = &**saved;
+        let SavedVisit { generation, held, seen, visit } = &**saved;
         let state = visit.to_stored();
         if upsert.execute(params![code.key(), generation, held, seen.0, visit.moves(), state])? > 0
         {
-            lines::save(db, visit)?;
+            report.save(visit)?;
         }
+        progress();
     }
     Ok(())
 }
 
-/// Marks a visit as held by its next generation. Gives it as it was, but with that generation.
-pub(crate) fn claim(db: &Connection, code: Code) -> Result<Option<Saved>> {
+/// Marks a visit as held by its next generation. One that is held already takes `force`.
+pub(crate) fn claim(db: &Connection, code: Code, force: bool) -> Result<Claimed> {
     let mut select =
-        db.prepare("SELECT generation, held, seen, state FROM visits WHERE code = ?")?;
+        db.prepare_cached("SELECT generation, held, seen, state FROM visits WHERE code = ?")?;
     let found = select.query_row([code.key()], |row| {
         let (generation, held, seen) = (row.get(0)?, row.get(1)?, UnixTime(row.get(2)?));
         let visit = row.get_ref(3)?.as_bytes().ok().and_then(Visit::from_stored);
-        Ok(visit.map(|visit| Saved { generation, held, seen, visit }))
+        Ok(visit.and_then(|visit| SavedVisit { generation, held, seen, visit }.claimed()))
     });
-    let claimed = found.optional()?.flatten().and_then(Saved::claimed);
-    if let Some(Saved { generation, .. }) = claimed {
-        db.execute(
-            "UPDATE visits SET generation = ?, held = 1, seen = ? WHERE code = ?",
-            params![generation, UnixTime::now().0, code.key()],
-        )?;
-    }
-    Ok(claimed)
-}
-
-pub(crate) fn expire(db: &Connection) -> Result<()> {
-    db.execute("DELETE FROM visits WHERE seen < ?", [UnixTime::ago(VISIT_LIFE).0]).map(drop)
-}
-
-pub(crate) fn prune(db: &Connection) -> Result<usize> {
-    VISITS.prune(db, || Ok(Vec::new()))
+    Ok(match found.optional()? {
+        None => Claimed::NotYet,
+        Some(None) => Claimed::Never,
+        Some(Some(saved)) if saved.held && !force => Claimed::NotYet,
+        Some(Some(saved)) => {
+            db.prepare_cached(
+                "UPDATE visits SET generation = ?, held = 1, seen = ? WHERE code = ?",
+            )?
+            .execute([saved.generation, UnixTime::now().0, code.key()])?;
+            Claimed::Yes(Box::new(saved))
+        }
+    })
 }

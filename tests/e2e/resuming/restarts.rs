@@ -150,22 +150,64 @@ fn a_stuck_disk_says_try_again_and_keeps_a_dropped_visit_in_memory() {
 }
 
 #[test]
-fn past_100_000_visits_or_lines_those_with_the_fewest_moves_go_but_not_the_most_recent() {
-    // A thousand old players with many moves, then a flood, whose last rows have none.
-    let rows = "WITH RECURSIVE rows(n, moves, time) AS (SELECT 1, 50, unixepoch() * 1000 - 3600000
-        UNION ALL SELECT n + 1, CASE WHEN n < 1000 THEN 50 ELSE n < 95000 END, time + 1 FROM rows WHERE n < 100000)";
-    let folder = Folder::holding(&format!(
-        "{rows} INSERT INTO visits SELECT n, 0, 0, time, moves, '' FROM rows;
-         {rows} INSERT INTO lines SELECT n, 'rows', 'X', time, time, 0, 0, 0, 0, 0, 0, moves FROM rows;"
-    ));
-    let mut server = folder.server(&[ROWS]);
-    server.join("ada").move_in("rows", true);
-    assert_eq!(server.event("score file pruned")["count"], 2002);
-    for (table, key) in [("visits", "code"), ("lines", "visit")] {
-        let sql = format!(
-            "SELECT count(*), sum({key} BETWEEN 1 AND 1000), sum({key} BETWEEN 1001 AND 2001) FROM {table}"
-        );
-        let kept = eventually(|| folder.database().query_row(&sql, [], |row| row.try_into()).ok());
-        assert_eq!((99_000, 1000, 0), kept);
+fn a_line_dropped_on_one_server_is_resumed_at_once_on_its_twin_as_it_was() {
+    let folder = Folder::new();
+    let twins = [(); 2].map(|()| folder.server(&[HUMAN_STARTS]));
+    let mut ada = twins[0].join("ada");
+    ada.answer("50");
+    for round in 1..=8 {
+        let mut next = twins[round % 2].visit();
+        ada.answer("1");
+        let (code, stones) = (ada.code.clone(), ada.stones());
+        drop(ada);
+        let resume =
+            || Some(next.answer(&format!("/resume {code}"))).filter(|it| !it.contains("try again"));
+        assert_has(&eventually(resume), "Welcome back");
+        assert_eq!(next.stones(), stones, "round {round}");
+        ada = next;
     }
+}
+
+#[test]
+fn a_visit_survives_kill_9_in_its_first_game() {
+    let folder = Folder::new();
+    let mut server = folder.server(&[]);
+    let ada = server.join("ada");
+    top(&mut server.visit(), "/top");
+    server.process.signal(Signal::KILL);
+    server.process.wait();
+    assert_has(&folder.server(&[]).resume(&ada.code).1, "Welcome back, Ada.");
+}
+
+#[test]
+fn a_holder_that_has_piped_650_commands_lets_go_at_once_and_its_game_counts_once() {
+    let folder = Folder::new();
+    let mut server = folder.server(&[HUMAN_STARTS]);
+    let mut holder = server.join("ada");
+    holder.answer("10");
+    holder.send("/top\n".repeat(650) + &"1\n".repeat(10));
+    let (mut first, _) = server.resume(&holder.code);
+    let (mut second, _) = server.resume(&holder.code);
+    for client in [&mut holder, &mut first] {
+        assert_goodbye(&client.until_closed(), "another connection");
+    }
+    assert!(holder.screen.matches("The best ten").count() < 400);
+    assert_eq!(second.stones(), Some(10));
+    second.finish_game(Style::ToWin);
+    server.stop();
+    assert_eq!(folder.games(), 1);
+}
+
+#[test]
+fn eighty_claims_at_once_leave_one_holder() {
+    let folder = Folder::new();
+    let server = folder.server(&[HUMAN_STARTS]);
+    let mut clients = vec![server.join("ada")];
+    let claim = format!("/resume {}\n", clients[0].code);
+    clients.extend((0..80).map(|_| server.visit()));
+    clients[1..].iter_mut().for_each(|client| client.send(&claim));
+    clients[1..].iter_mut().for_each(|client| drop(client.until_prompt()));
+    let holds =
+        |client: &mut Client| client.in_game() && client.answer("/score").contains("Score: Ada");
+    assert_eq!(clients.iter_mut().map(holds).filter(|&holds| holds).count(), 1);
 }

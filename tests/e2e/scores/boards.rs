@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Folder, play_one_game, top};
-use crate::support::{HUMAN_STARTS, Style, assert_has, failure, output};
+use crate::support::{HUMAN_STARTS, Style, assert_has, eventually, failure, numbers, output};
 
 fn names(board: &Value) -> Vec<&str> {
     board["players"].as_array().unwrap().iter().map(|row| row["name"].as_str().unwrap()).collect()
@@ -12,8 +12,8 @@ fn names(board: &Value) -> Vec<&str> {
 /// SQL for rows `Old 1` to `Old {count}`. The lower the number, the better and the older.
 fn old_players(count: u32) -> String {
     format!(
-        "WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < {count})
-         INSERT INTO players SELECT 'random', 'Old ' || n, 99, 0, max(2, 99 - n), n FROM numbers;"
+        "{} INSERT INTO players SELECT 'random', 'Old ' || n, 99, 0, max(2, 99 - n), n FROM numbers;",
+        numbers(count)
     )
 }
 
@@ -78,6 +78,7 @@ fn past_100_000_rows_the_oldest_among_equals_go_but_none_of_a_best_ten() {
     play_one_game(&server, "ada");
     play_one_game(&server, "bob");
     top(&mut server.visit(), "/top");
+    eventually(|| (folder.number("SELECT count(*) FROM players") == 100_000).then_some(()));
     server.stop();
 
     let scores = folder.scores(&[]);
@@ -124,4 +125,35 @@ fn a_name_of_quotes_and_sql_stays_text_and_can_be_removed_in_any_case() {
     }
     assert_eq!(names(&folder.scores(&[])["random"]), ["Ada"]);
     assert_eq!(folder.games(), 4);
+}
+
+#[test]
+fn equals_share_a_rank() {
+    let folder = Folder::holding(
+        "INSERT INTO players VALUES ('random', 'A', 5, 0, 3, 0), ('random', 'B', 2, 1, 2, 0),
+            ('random', 'C', 2, 1, 2, 9), ('random', 'D', 2, 2, 2, 0);
+         INSERT INTO lines SELECT unicode(name), 'classic', name, last_played, unixepoch() * 1000,
+            wins, losses, 0, 4 + losses, 3, best_streak, 9 FROM players;",
+    );
+    let server = folder.server(&[]);
+    for command in ["/top", "/recent"] {
+        let screen = top(&mut server.visit(), command);
+        let ranks = screen.lines().filter_map(|line| line.split_whitespace().next()?.parse().ok());
+        assert_eq!(Vec::<u32>::from_iter(ranks)[..4], [1, 2, 2, 4], "{screen}");
+    }
+}
+
+#[test]
+fn pruning_spares_the_best_ten_that_players_see_behind_100_000_hidden_names() {
+    let folder = Folder::holding(&format!(
+        "{}INSERT INTO players VALUES ('random', 'Veteran', 0, 1, 0, 0); INSERT INTO hidden VALUES ('old');",
+        old_players(99_999)
+    ));
+    let server = folder.server(&[]);
+    for name in ["ada", "bob"] {
+        play_one_game(&server, name);
+        assert_has(&top(&mut server.visit(), "/top"), "Veteran");
+        eventually(|| (folder.number("SELECT count(*) FROM players") == 100_000).then_some(()));
+    }
+    assert_eq!(folder.number("SELECT count(*) FROM players WHERE name NOT LIKE 'Old %'"), 3);
 }

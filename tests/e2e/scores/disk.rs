@@ -1,12 +1,13 @@
 //! Where the file is, and what happens when the disk or the process lets it down.
 
+use std::os::unix::fs::{FileExt, PermissionsExt};
 use std::process::Stdio;
 use std::{fs, io, thread};
 
 use rustix::process::{Resource, Rlimit, Signal, prlimit};
 
 use super::{Folder, play_one_game, top};
-use crate::support::{Server, Style, assert_has, eventually, failure, nimatron};
+use crate::support::{Server, Style, assert_has, eventually, failure, nimatron, nimatron_after};
 
 #[test]
 fn the_default_folder_is_systemds_or_else_the_users() {
@@ -157,15 +158,18 @@ fn a_file_that_stays_locked_does_not_prevent_the_exit() {
 }
 
 #[test]
-fn a_file_moved_away_under_the_server_starts_afresh() {
+fn a_file_moved_away_under_the_server_starts_afresh_with_one_warning() {
     let folder = Folder::new();
-    let server = folder.server(&[]);
+    let mut server = folder.server(&[]);
     play_one_game(&server, "ada");
     assert_has(&top(&mut server.visit(), "/top"), "Ada");
     fs::remove_file(folder.file()).unwrap();
     assert_has(&top(&mut server.visit(), "/top"), "Nobody");
     play_one_game(&server, "bob");
     assert_has(&top(&mut server.visit(), "/top"), "Bob");
+    server.stop();
+    let [warning] = server.logged("score file gone")[..] else { panic!("{:?}", server.log) };
+    assert_eq!(warning["level"], "WARN");
 }
 
 #[test]
@@ -177,4 +181,43 @@ fn a_full_disk_is_retried_and_stops_no_game() {
     plays_through_an_outage(&folder, server, || {
         prlimit(pid, Resource::Fsize, usual).unwrap();
     });
+}
+
+#[test]
+fn damage_is_one_outage_and_the_file_is_left_alone_until_it_is_sound_or_gone() {
+    for mend_by_removing in [false, true] {
+        let folder = Folder::new();
+        let mut server = folder.server(&[]);
+        // A page that the boards need, and a save does not.
+        let page = folder.number("SELECT rootpage FROM sqlite_schema WHERE name = 'hidden'");
+        let (file, at) = (
+            fs::File::options().write(true).open(folder.file()).unwrap(),
+            (page as usize - 1) * 4096,
+        );
+        let sound = fs::read(folder.file()).unwrap();
+        file.write_all_at(&[b'x'; 4096], at as u64).unwrap();
+        assert_has(&server.visit().answer("/recent"), "may be missing");
+        assert_has(server.event("score file unavailable")["error"].as_str().unwrap(), "damaged");
+
+        let damaged = fs::read(folder.file()).unwrap();
+        play_one_game(&server, "ada");
+        // This is a wait for something that must not happen, over more than one retry.
+        thread::sleep(std::time::Duration::from_millis(2500));
+        assert!(fs::read(folder.file()).unwrap() == damaged);
+        match mend_by_removing {
+            true => fs::remove_file(folder.file()).unwrap(),
+            false => file.write_all_at(&sound[at..][..4096], at as u64).unwrap(),
+        }
+        server.event("score file available again");
+        server.stop();
+        assert_eq!((server.logged("score file unavailable").len(), folder.games()), (1, 1));
+    }
+}
+
+#[test]
+fn the_file_is_private_in_a_folder_that_is_not() {
+    let folder = Folder::new();
+    fs::set_permissions(folder.0.path(), fs::Permissions::from_mode(0o755)).unwrap();
+    Server::spawn(nimatron_after("umask 022; exec", &["--state-dir"]).arg(folder.0.path())).stop();
+    assert_eq!(fs::metadata(folder.file()).unwrap().permissions().mode() & 0o777, 0o600);
 }

@@ -61,7 +61,10 @@ fn a_file_with_visits_lines_and_hidden_names_opens_whole() {
 
     let server = folder.server(&[]);
     let mut report = folder.report();
-    report.iter_mut().for_each(|line| drop(line.as_object_mut().unwrap().remove("last_played")));
+    for line in report.iter_mut().map(|line| line.as_object_mut().unwrap()) {
+        line.remove("last_played");
+        assert_eq!(line.remove("class"), Some(Value::Null));
+    }
     assert_eq!(json!(report), expected["report"]);
     assert_eq!(folder.scores(&["--variant=rows"]), expected["rows"]);
     assert_eq!(output(&mut folder.command(&["scores", "hide"]), b""), "spam\n");

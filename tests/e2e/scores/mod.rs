@@ -3,6 +3,7 @@
 mod boards;
 mod disk;
 mod formats;
+mod housekeeping;
 
 use crate::support::{Folder, Server, Style, top};
 

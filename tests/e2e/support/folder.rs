@@ -34,6 +34,11 @@ impl Folder {
         database
     }
 
+    /// The one number that a query gives.
+    pub fn number(&self, sql: &str) -> i64 {
+        self.database().query_row(sql, [], |row| row.get(0)).unwrap()
+    }
+
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = nimatron(args);
         command.arg("--state-dir").arg(self.0.path());
@@ -56,6 +61,13 @@ impl Folder {
         let board = &self.scores(&[])["random"];
         board["human_wins"].as_u64().unwrap() + board["nimatron_wins"].as_u64().unwrap()
     }
+}
+
+/// SQL that begins a statement with a table `numbers`, whose `n` runs from 1 to `count`.
+pub fn numbers(count: u32) -> String {
+    format!(
+        "WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < {count})"
+    )
 }
 
 /// The reply to `/top` or `/recent`, once a busy machine has let it be up to date.

@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 pub use client::{Client, Style, code_line};
-pub use folder::{Folder, top};
+pub use folder::{Folder, numbers, top};
 pub use program::{
     Process, failure, installed, installed_file, nimatron, nimatron_after, output, play,
     project_file,

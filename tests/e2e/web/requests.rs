@@ -43,7 +43,7 @@ fn a_bad_request_gets_a_clean_answer() {
         (b"POST /board HTTP/1.1\r\nContent-Length: 99999\r\n\r\nx", "405"),
         (b"GET /ws HTTP/1.1\r\n\r\n", "426"),
         (b"GET /board.json?variant=%ff HTTP/1.1\r\n\r\n", "400"),
-        (b"GET /board.json?since=noon HTTP/1.1\r\n\r\n", "400"),
+        (b"GET /board.json?class=7+b HTTP/1.1\r\n\r\n", "400"),
         (b"GET /qr.svg?address=javascript:x HTTP/1.1\r\n\r\n", "400"),
         (b"\x16\x03\x01\x02\x00\x01\x00", "400"),
         (huge.as_bytes(), "431"),

@@ -1,0 +1,221 @@
+//! Keeps the file within its bounds, in steps so small that no save waits long behind one.
+//!
+//! A pass prunes the boards and then each other table: it reads a table a part at a time, chooses
+//! what goes, and deletes that a part at a time. An index could spare it the reading, but every
+//! save would pay for that, and a pass that finds a table within its bounds reads none of it.
+
+use std::future::pending;
+use std::mem;
+use std::time::Duration;
+
+use tokio::time::{Instant, sleep_until};
+use tracing::{info, warn};
+
+use super::LOG;
+use super::bounds::{Entry, MAX_ROWS, least_valuable};
+use super::file::{Access, ScoreFile, StoreError};
+use super::tables::boards::{self, Spared};
+use super::tables::{EXPIRING, Table};
+use crate::visit::UnixTime;
+
+/// The least time from the start of one pass to the next.
+const PASS_PERIOD: Duration = Duration::from_secs(1);
+/// How often rows go for their age. The first time is no sooner, since a machine that has just
+/// started may not have set its clock yet.
+const EXPIRY_PERIOD: Duration = Duration::from_mins(10);
+const PRUNING_REMINDER: Duration = Duration::from_mins(1);
+/// Pruning goes this far below the bound, so that a full table is seldom read.
+const SLACK: usize = 1000;
+const READ_AT_ONCE: usize = 25_000;
+
+/// How many of `surplus` rows a step deletes. It grows with them, so that no flood outruns it.
+fn step_size(surplus: usize) -> usize {
+    (surplus / 4).max(2000)
+}
+
+/// The next step. A number is a table's place in [`EXPIRING`].
+enum Step {
+    Begin,
+    Boards,
+    Read { table: usize, entries: Vec<Entry<i64>> },
+    Delete { table: usize, doomed: Vec<Entry<i64>>, at_once: usize },
+}
+
+pub(super) struct Housekeeping {
+    step: Step,
+    /// Something has been written since the last pass began.
+    wanted: bool,
+    next_pass: Instant,
+    next_expiry: Instant,
+    /// This pass deletes what has expired.
+    expiring: bool,
+    spared: Spared,
+    /// The rows that the log has yet to hear of.
+    expired: usize,
+    pruned: usize,
+    next_log: Instant,
+}
+
+impl Housekeeping {
+    pub(super) fn new() -> Self {
+        let now = Instant::now();
+        Self {
+            step: Step::Begin,
+            wanted: false,
+            next_pass: now,
+            next_expiry: now + EXPIRY_PERIOD,
+            expiring: false,
+            spared: Spared::default(),
+            expired: 0,
+            pruned: 0,
+            next_log: now,
+        }
+    }
+
+    pub(super) fn file_has_grown(&mut self) {
+        self.wanted = true;
+    }
+
+    /// Waits until there is a step to take. An idle server has none.
+    pub(super) async fn due(&self) {
+        match self.step {
+            Step::Begin if self.wanted => sleep_until(self.next_pass).await,
+            Step::Begin => pending().await,
+            _ => {}
+        }
+    }
+
+    /// A failure ends the pass.
+    pub(super) fn step(&mut self, file: &ScoreFile) -> Result<(), StoreError> {
+        let step = mem::replace(&mut self.step, Step::Begin);
+        // The next save will warn of it, and start another.
+        if file.is_missing() {
+            self.wanted = false;
+            return Ok(());
+        }
+        self.step = match step {
+            Step::Begin => {
+                let now = Instant::now();
+                (self.wanted, self.next_pass) = (false, now + PASS_PERIOD);
+                self.expiring = now >= self.next_expiry;
+                if self.expiring {
+                    self.next_expiry = now + EXPIRY_PERIOD;
+                }
+                self.prune_boards(file)?
+            }
+            Step::Boards => self.prune_boards(file)?,
+            Step::Read { table, mut entries } => {
+                let after = entries.last().map(|entry| entry.key);
+                let part = file.transact(Access::Read, |db| {
+                    EXPIRING[table].entries(db, after, READ_AT_ONCE)
+                })?;
+                let finished = part.len() < READ_AT_ONCE;
+                entries.extend(part);
+                if finished {
+                    let doomed = self.choose(&EXPIRING[table], entries);
+                    Step::Delete { table, at_once: step_size(doomed.len()), doomed }
+                } else {
+                    Step::Read { table, entries }
+                }
+            }
+            Step::Delete { table, mut doomed, at_once } => {
+                let part = doomed.split_off(doomed.len().saturating_sub(at_once));
+                let expiry = UnixTime::ago(EXPIRING[table].life);
+                let deleted =
+                    file.transact(Access::Write, |db| EXPIRING[table].delete(db, part))?;
+                let expired = deleted.iter().filter(|it| self.expiring && it.time < expiry).count();
+                self.expired += expired;
+                self.pruned += deleted.len() - expired;
+                if doomed.is_empty() {
+                    self.next_table(file, table + 1)?
+                } else {
+                    Step::Delete { table, doomed, at_once }
+                }
+            }
+        };
+        Ok(())
+    }
+
+    fn prune_boards(&mut self, file: &ScoreFile) -> Result<Step, StoreError> {
+        let (surplus, pruned) = file.transact(Access::Write, |db| {
+            let surplus = boards::count(db)?.saturating_sub(MAX_ROWS);
+            Ok((surplus, boards::prune(db, surplus.min(step_size(surplus)), &mut self.spared)?))
+        })?;
+        self.pruned += pruned;
+        // A smaller rest waits for the next pass, or a steady flood would keep us here.
+        if surplus - pruned > SLACK { Ok(Step::Boards) } else { self.next_table(file, 0) }
+    }
+
+    /// Goes on to the first table from `first` that needs it, or else ends the pass.
+    fn next_table(&mut self, file: &ScoreFile, first: usize) -> Result<Step, StoreError> {
+        let counts = file.transact(Access::Read, |db| {
+            EXPIRING[first..].iter().map(|table| table.count(db)).collect::<Result<Vec<_>, _>>()
+        })?;
+        let needs_it = |&rows: &usize| rows > if self.expiring { 0 } else { MAX_ROWS };
+        if let Some(offset) = counts.iter().position(needs_it) {
+            return Ok(Step::Read { table: first + offset, entries: Vec::new() });
+        }
+        if self.expired > 0 || Instant::now() >= self.next_log {
+            self.log();
+        }
+        Ok(Step::Begin)
+    }
+
+    fn choose(&self, table: &Table, entries: Vec<Entry<i64>>) -> Vec<Entry<i64>> {
+        let expiry = UnixTime::ago(table.life);
+        let (mut doomed, rest): (Vec<_>, _) =
+            entries.into_iter().partition(|entry| self.expiring && entry.time < expiry);
+        if let surplus @ 1.. = rest.len().saturating_sub(MAX_ROWS) {
+            doomed.extend(least_valuable(rest, surplus + SLACK, table.life));
+        }
+        // Neighbours share pages.
+        doomed.sort_unstable_by_key(|entry| entry.key);
+        doomed
+    }
+
+    pub(super) fn log(&mut self) {
+        if let count @ 1.. = mem::take(&mut self.expired) {
+            info!(target: LOG, count, "old rows deleted");
+        }
+        if let count @ 1.. = mem::take(&mut self.pruned) {
+            warn!(target: LOG, count, "score file pruned");
+            self.next_log = Instant::now() + PRUNING_REMINDER;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tokio::time::{advance, timeout};
+
+    use super::*;
+
+    /// Takes steps until there are none, and tells how many visits are left after each.
+    async fn pass(housekeeping: &mut Housekeeping, file: &ScoreFile) -> Vec<usize> {
+        let mut left = Vec::new();
+        housekeeping.file_has_grown();
+        while timeout(PASS_PERIOD * 2, housekeeping.due()).await.is_ok() {
+            housekeeping.step(file).unwrap();
+            left.push(file.transact(Access::Read, |db| EXPIRING[0].count(db)).unwrap());
+        }
+        left.dedup();
+        left
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn old_rows_go_after_ten_minutes_and_a_part_at_a_time() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = ScoreFile::in_folder(folder.path());
+        file.create().unwrap();
+        let one_new_and_5000_old =
+            "WITH RECURSIVE rows(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM rows WHERE n < 5000)
+            INSERT INTO visits SELECT n, 0, 0, (n = 0) * unixepoch() * 1000, 0, '' FROM rows";
+        file.transact(Access::Write, |db| db.execute_batch(one_new_and_5000_old)).unwrap();
+
+        let mut housekeeping = Housekeeping::new();
+        advance(Duration::from_secs(595)).await;
+        assert_eq!(pass(&mut housekeeping, &file).await, [5001]);
+        advance(Duration::from_secs(5)).await;
+        assert_eq!(pass(&mut housekeeping, &file).await, [5001, 3001, 1001, 1]);
+    }
+}
