@@ -16,6 +16,8 @@ pub(crate) enum Interrupt {
     Stopping = 2,
     /// Games in progress must end too.
     GraceOver = 4,
+    /// The other player in a duel has done something, or has come or gone.
+    Rival = 8,
 }
 
 /// One session's pending interrupts, a bit for each. Raising one twice is the same as once, so

@@ -1,103 +1,88 @@
 //! Carries out the commands that only show or pick something. They work without a name too.
 
 use super::connection::Connection;
-use super::read::{Command, help};
-use super::say::{Narrator, coaching, standings, variants, wording};
-use crate::game::Rules;
+use super::read::Show;
+use super::say::{Narrator, coaching, help, standings, variants, wording};
+use crate::game::{Opponent, Rules, Variant};
 use crate::terminal::{Leave, Screen};
 use crate::visit::{Preferences, Visit};
 
 /// Whoever gave a command.
 pub(super) enum Player<'a> {
     Unnamed(&'a mut Preferences),
-    Named(&'a mut Visit),
+    /// With whether a rival is away.
+    Named(&'a mut Visit, bool),
 }
 
 impl Player<'_> {
     fn preferences(&mut self) -> &mut Preferences {
         match self {
             Self::Unnamed(preferences) => preferences,
-            Self::Named(visit) => &mut visit.preferences,
+            Self::Named(visit, _) => &mut visit.preferences,
         }
     }
 
     fn visit(&self) -> Option<&Visit> {
-        if let Self::Named(visit) = self { Some(visit) } else { None }
+        if let Self::Named(visit, _) = self { Some(visit) } else { None }
     }
 
     fn narrator<'a>(&'a self, screen: &'a mut Screen) -> Narrator<'a> {
         match self {
             Self::Unnamed(preferences) => Narrator::before_a_name(screen, preferences),
-            Self::Named(visit) => Narrator::new(screen, visit),
+            Self::Named(visit, _) => Narrator::new(screen, visit),
         }
     }
 }
 
 impl Connection<'_> {
-    pub(super) async fn obey(
-        &mut self,
-        command: Command,
-        mut player: Player<'_>,
-    ) -> Result<(), Leave> {
+    pub(super) async fn obey(&mut self, show: Show, mut player: Player<'_>) -> Result<(), Leave> {
         let (screen, picks) = (self.terminal.screen(), *player.preferences());
-        match command {
-            Command::Help => help(screen),
-            Command::Rules => {
-                let turn = player.visit().and_then(|visit| visit.game.turn());
-                variants::rules(
-                    screen,
-                    turn.map_or(Rules::usual(picks.variant), |it| it.position.rules()),
-                );
+        match show {
+            Show::Help => help::commands(screen),
+            Show::HowToPractise => help::practice(screen),
+            Show::Rules => {
+                match player.visit().filter(|it| it.side.is_some() || it.game.turn().is_some()) {
+                    Some(visit) => variants::rules_in(screen, visit),
+                    None => variants::rules(screen, Rules::usual(picks.variant), None),
+                }
             }
-            Command::Score => player.narrator(screen).score(),
-            Command::Pile => player.narrator(screen).table(),
-            Command::Top(opponent) => {
-                let (variant, opponent) = (picks.variant, opponent.unwrap_or(picks.opponent));
-                let Some(scores) = &self.shared.scores else {
-                    screen.line(standings::NO_SCORES);
-                    return Ok(());
-                };
-                let best = self.terminal.wait_for(scores.best(variant, opponent)).await?;
-                standings::top(self.screen(), variant, opponent, best);
+            Show::Score => player.narrator(screen).score(),
+            Show::Pile => {
+                player.narrator(screen).table();
+                if let Player::Named(_, true) = player {
+                    player.narrator(screen).of_rival("is away");
+                }
             }
-            Command::Recent => {
-                let recent = match &self.shared.scores {
-                    Some(scores) => {
-                        Some(self.terminal.wait_for(scores.recent(picks.variant, None)).await?)
-                    }
-                    None => None,
-                };
-                let playing = self.shared.visits.playing(None);
-                standings::recent(self.screen(), picks.variant, recent, playing);
+            Show::Top(variant, opponent) => {
+                let (variant, opponent) =
+                    (variant.unwrap_or(picks.variant), opponent.unwrap_or(picks.opponent));
+                self.top(variant, opponent, player.visit()).await?;
             }
-            Command::Opponent(None) => wording::opponents(screen, picks.opponent),
-            Command::Opponent(Some(opponent)) => {
+            Show::Recent => self.recent(picks.variant, player.visit()).await?,
+            Show::Opponent(None) => wording::opponents(screen, picks.opponent),
+            Show::Opponent(Some(opponent)) => {
                 player.preferences().opponent = opponent;
                 screen.line(format_args!("Your next game is against {}.", opponent.name()));
             }
-            Command::Variant(None) => variants::list(screen, picks.variant),
-            Command::Variant(Some(variant)) => {
+            Show::Variant(None) => variants::list(screen, picks.variant),
+            Show::Variant(Some(variant)) => {
                 player.preferences().variant = variant;
                 screen.line(format_args!("Your next game is {}.", variant.name()));
-                variants::rules(screen, Rules::usual(variant));
+                variants::rules(screen, Rules::usual(variant), None);
             }
-            Command::Hint => match (player.visit().and_then(|visit| visit.game.turn()), player) {
-                (Some(turn), Player::Named(visit)) => {
-                    let again = visit.hint();
-                    coaching::hint(screen, turn.position, visit.opponent, again);
-                }
-                _ => screen.line(coaching::NO_HINT),
-            },
-            Command::Review => coaching::review(screen, player.visit()),
-            Command::Color(on) => {
+            Show::Review => coaching::review(screen, player.visit()),
+            Show::Class => {
+                wording::class(screen, player.visit().and_then(|visit| visit.class.as_ref()))
+            }
+            Show::Color(on) => {
                 player.preferences().color = on;
                 screen.line(if on { "Color is on." } else { "Color is off." });
             }
-            Command::Picture(on) => {
+            Show::Picture(on) => {
                 player.preferences().picture = on;
                 screen.line(if on { "The picture is on." } else { "The picture is off." });
             }
-            Command::LinePrompts(on) => {
+            Show::LinePrompts(on) => {
                 player.preferences().line_prompts = on;
                 screen.line(if on {
                     "Prompts now end their line."
@@ -105,12 +90,41 @@ impl Connection<'_> {
                     "Prompts are now inline."
                 });
             }
-            Command::ShowCode => match self.code {
+            Show::Code => match self.code {
                 Some(code) => wording::code(screen, code),
                 None => screen.line("A game on the console has no code, and ends when you leave."),
             },
-            Command::Quit => return Err(Leave::Quit),
+            Show::Quit => return Err(Leave::Quit),
         }
+        if let Some(visit) = player.visit() {
+            self.recorder.picks(visit, picks);
+        }
+        self.screen().reply_to(show.label());
+        Ok(())
+    }
+
+    async fn top(
+        &mut self,
+        variant: Variant,
+        opponent: Opponent,
+        reader: Option<&Visit>,
+    ) -> Result<(), Leave> {
+        let best = match &self.shared.scores {
+            Some(scores) => Some(self.terminal.wait_for(scores.best(variant, opponent)).await?),
+            None => None,
+        };
+        standings::top(self.screen(), variant, opponent, best, reader);
+        Ok(())
+    }
+
+    async fn recent(&mut self, variant: Variant, reader: Option<&Visit>) -> Result<(), Leave> {
+        let class = reader.and_then(|visit| visit.class.as_ref());
+        let recent = match &self.shared.scores {
+            Some(scores) => Some(self.terminal.wait_for(scores.recent(variant, class)).await?),
+            None => None,
+        };
+        let playing = self.shared.visits.playing(class);
+        standings::recent(self.screen(), variant, recent, playing, reader);
         Ok(())
     }
 }

@@ -4,7 +4,7 @@ use super::Shared;
 use super::read::{Command, is_another_protocol, read_command};
 use super::recorder::{Caller, Recorder};
 use super::say::{Invalid, Narrator, Question, objection, wording};
-use crate::game::Event;
+use crate::game::{Event, Variant};
 use crate::terminal::{Input, Leave, Screen, Terminal};
 use crate::text::tidy;
 use crate::visit::{Code, Visit};
@@ -23,6 +23,7 @@ pub(super) enum Heard<T> {
     Command(Command),
     /// The server has begun to stop.
     Stopping,
+    Rival,
     /// It has been dealt with, and the prompt is due again.
     Nothing,
 }
@@ -57,6 +58,7 @@ impl<'a> Connection<'a> {
     pub(super) async fn hear<T>(
         &mut self,
         question: Question,
+        picked: Variant,
         read: impl Fn(&str) -> Result<T, Invalid>,
     ) -> Result<Heard<T>, Leave> {
         let heard = loop {
@@ -67,7 +69,7 @@ impl<'a> Connection<'a> {
                 Input::Line(line) => {
                     self.heard_a_line = true;
                     let text = tidy(&line);
-                    break match read_command(&text, question) {
+                    break match read_command(&text, question, picked) {
                         Some(command) => command.map(Heard::Command),
                         None => read(&text).map(Heard::Answer),
                     };
@@ -82,6 +84,7 @@ impl<'a> Connection<'a> {
                 // The line that was slowed is still to come, so no prompt is due.
                 Input::Slowed => wording::slowed(self.screen()),
                 Input::Stopping => break Ok(Heard::Stopping),
+                Input::Rival => break Ok(Heard::Rival),
             }
         };
         Ok(heard.unwrap_or_else(|invalid| {
@@ -92,10 +95,14 @@ impl<'a> Connection<'a> {
 
     pub(super) fn object(&mut self, invalid: Invalid, question: Question) {
         self.screen().line(objection(invalid, question));
+        if let Some(reply) = self.screen().reply_to("invalid") {
+            reply.why = invalid.label();
+        }
     }
 
+    /// The page has it in its view instead.
     pub(super) fn show_code(&mut self) {
-        if let Some(code) = self.code {
+        if let Some(code) = self.code.filter(|_| !self.screen().is_page()) {
             wording::code(self.screen(), code);
         }
     }

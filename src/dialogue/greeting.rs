@@ -2,55 +2,135 @@
 
 use super::commands::Player;
 use super::connection::{Connection, Heard};
-use super::read::Arrival;
-use super::say::{Invalid, Question, wording};
+use super::read::{Action, Arrival, Command};
+use super::say::{Invalid, Narrator, Question, View, coaching, wording};
 use crate::store::{ClaimError, Lease};
 use crate::terminal::Leave;
-use crate::visit::{UnixTime, Visit};
+use crate::text::Name;
+use crate::visit::{Code, Invitation, Preferences, UnixTime, Visit};
 
 pub(super) struct Arrived<'a> {
     pub(super) visit: Visit,
     pub(super) lease: Option<Lease<'a>>,
     pub(super) resumed: bool,
+    pub(super) deferred: Vec<Action>,
+}
+
+/// What has been asked for before there is a visit.
+struct Greeting<'c, 'a> {
+    connection: &'c mut Connection<'a>,
+    preferences: Preferences,
+    side_game: Option<Action>,
+    class: Option<Action>,
 }
 
 pub(super) async fn greet<'a>(connection: &mut Connection<'a>) -> Result<Arrived<'a>, Leave> {
-    let (shared, own_code) = (connection.shared, connection.code);
-    let mut preferences = shared.settings.preferences;
-    wording::introduction(connection.screen(), preferences.variant, own_code);
-    let arrived = loop {
-        connection.screen().prompt(Question::Name, preferences.line_prompts);
-        match connection.hear(Question::Name, |text| Arrival::read(text, own_code)).await? {
-            Heard::Answer(Arrival::Name(name)) => {
-                connection.terminal.name_accepted();
-                connection.terminal.pay_for_name(wording::slowed).await?;
-                let visit = Visit::new(name, preferences, shared.next_seed(), UnixTime::now());
-                let interrupts = connection.terminal.interrupts();
-                let lease = own_code.map(|code| shared.visits.begin(code, &visit, interrupts));
-                break Arrived { visit, lease, resumed: false };
-            }
-            Heard::Answer(Arrival::Code(code)) => {
-                connection.terminal.pay_for_name(wording::slowed).await?;
-                // A claim is bounded, and must not be dropped halfway, so nothing interrupts it.
-                match shared.visits.claim(code, connection.terminal.interrupts()).await {
-                    Ok((lease, visit)) => {
-                        connection.code = Some(code);
-                        break Arrived { visit, lease: Some(lease), resumed: true };
-                    }
-                    Err(ClaimError::Unknown) => {
-                        connection.object(Invalid::NoSuchCode, Question::Name)
-                    }
-                    Err(ClaimError::Busy) => connection.screen().line(wording::TRY_AGAIN),
-                }
-            }
-            Heard::Command(command) => {
-                connection.obey(command, Player::Unnamed(&mut preferences)).await?
+    let (preferences, own_code) = (connection.shared.settings.preferences, connection.code);
+    wording::introduction(connection.screen(), preferences.variant);
+    connection.show_code();
+    connection.screen().line("");
+    let mut greeting = Greeting { connection, preferences, side_game: None, class: None };
+    loop {
+        greeting.prompt();
+        let (connection, picked) = (&mut *greeting.connection, greeting.preferences.variant);
+        let arrived = match connection
+            .hear(Question::Name, picked, |text| Arrival::read(text, own_code))
+            .await?
+        {
+            Heard::Answer(Arrival::Name(name)) => greeting.begin(name).await?,
+            Heard::Answer(Arrival::Code(code)) => greeting.resume(code).await?,
+            Heard::Command(Command::Act(action)) => greeting.defer(*action).await?,
+            Heard::Command(Command::Show(show)) => {
+                connection.obey(show, Player::Unnamed(&mut greeting.preferences)).await?;
+                None
             }
             Heard::Stopping => return Err(Leave::Shutdown),
-            Heard::Nothing => {}
+            Heard::Rival | Heard::Nothing => None,
+        };
+        if let Some(arrived) = arrived {
+            return Ok(arrived);
         }
-    };
-    connection.terminal.name_accepted();
-    connection.recorder.joined(&arrived.visit, arrived.resumed);
-    Ok(arrived)
+    }
+}
+
+impl<'a> Greeting<'_, 'a> {
+    fn prompt(&mut self) {
+        let screen = self.connection.screen();
+        if screen.is_page() {
+            screen.message(View::before_a_name(&self.preferences), None);
+        } else {
+            Narrator::before_a_name(screen, &self.preferences).prompt(Question::Name);
+        }
+    }
+
+    async fn begin(&mut self, name: Name) -> Result<Option<Arrived<'a>>, Leave> {
+        let (shared, terminal) = (self.connection.shared, &mut *self.connection.terminal);
+        terminal.name_accepted();
+        terminal.pay_for_name(wording::slowed).await?;
+        // Five symbols can be a name, so only an invitation that is open counts as one.
+        if let Some((invitation, _)) = Invitation::find(name.as_str())
+            && terminal.wait_for(shared.duels.is_open(invitation)).await?
+        {
+            self.side_game = Some(Action::Join(invitation));
+            self.connection.screen().line(wording::ONCE_NAMED);
+            return Ok(None);
+        }
+        let visit = Visit::new(name, self.preferences, shared.next_seed(), UnixTime::now());
+        let interrupts = self.connection.terminal.interrupts();
+        let lease = self.connection.code.map(|code| shared.visits.begin(code, &visit, interrupts));
+        self.connection.recorder.joined(&visit, false);
+        self.connection.recorder.picks(&visit, shared.settings.preferences);
+        Ok(Some(self.arrive(visit, lease, false)))
+    }
+
+    async fn resume(&mut self, code: Code) -> Result<Option<Arrived<'a>>, Leave> {
+        let connection = &mut *self.connection;
+        connection.terminal.pay_for_name(wording::slowed).await?;
+        // A claim is bounded, and must not be dropped halfway, so nothing interrupts it.
+        match connection.shared.visits.claim(code, connection.terminal.interrupts()).await {
+            Ok((lease, visit)) => {
+                connection.code = Some(code);
+                connection.terminal.name_accepted();
+                connection.recorder.joined(&visit, true);
+                return Ok(Some(self.arrive(visit, Some(lease), true)));
+            }
+            Err(ClaimError::Unknown) => connection.object(Invalid::NoSuchCode, Question::Name),
+            Err(ClaimError::Busy) => wording::try_again(connection.screen()),
+        }
+        Ok(None)
+    }
+
+    fn arrive(&mut self, visit: Visit, lease: Option<Lease<'a>>, resumed: bool) -> Arrived<'a> {
+        let deferred = self.side_game.take().into_iter().chain(self.class.take()).collect();
+        Arrived { visit, lease, resumed, deferred }
+    }
+
+    /// Keeps an action until there is a name, if it can wait.
+    async fn defer(&mut self, action: Action) -> Result<Option<Arrived<'a>>, Leave> {
+        let connection = &mut *self.connection;
+        let kept = match action {
+            Action::Name(name) => return self.begin(name).await,
+            Action::Invite(_) | Action::Join(_) if connection.code.is_none() => {
+                Err(Invalid::NoDuelsHere)
+            }
+            Action::Practice(_) | Action::Invite(_) | Action::Join(_) => Ok(&mut self.side_game),
+            Action::Class(_) => Ok(&mut self.class),
+            Action::Hint => {
+                coaching::no_hint(connection.screen());
+                return Ok(None);
+            }
+            Action::Undo => Err(Invalid::UndoOutsidePractice),
+            Action::Resign => Err(Invalid::NothingToResign),
+            Action::Back => Err(Invalid::NoSideGame),
+        };
+        match kept {
+            Ok(place) => {
+                *place = Some(action);
+                connection.screen().line(wording::ONCE_NAMED);
+                connection.screen().reply_to("other");
+            }
+            Err(invalid) => connection.object(invalid, Question::Name),
+        }
+        Ok(None)
+    }
 }

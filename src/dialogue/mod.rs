@@ -3,8 +3,11 @@
 //! Start at `play.rs`. A `Connection` is all that there is until `greeting.rs` has a name or a
 //! code. From then on it is part of a `Session`, which has a visit.
 
+mod actions;
 mod commands;
 mod connection;
+mod duel;
+mod duels;
 mod greeting;
 mod play;
 mod read;
@@ -20,6 +23,8 @@ use std::time::Duration;
 pub(crate) use play::converse;
 pub(crate) use recorder::Caller;
 pub(crate) use say::{NAME_PROMPT, refuse, tally};
+
+use duels::Duels;
 
 use crate::game::Seat;
 use crate::store::{StoreHandle, Visits};
@@ -42,6 +47,7 @@ pub(crate) struct Shared {
     pub(crate) settings: Settings,
     pub(crate) scores: Option<StoreHandle>,
     pub(crate) visits: Visits,
+    duels: Duels,
     pub(crate) metrics: Metrics,
     seeds_given: AtomicU64,
     sessions_begun: AtomicU64,
@@ -51,8 +57,16 @@ impl Shared {
     pub(crate) fn new(settings: Settings, scores: Option<StoreHandle>, metrics: Metrics) -> Self {
         metrics.endings.declare(Leave::ALL.map(Leave::label));
         metrics.games.declare(Seat::BOTH.map(Seat::label));
-        let visits = Visits::new(scores.clone());
-        Self { settings, visits, scores, metrics, seeds_given: 0.into(), sessions_begun: 0.into() }
+        let (visits, duels) = (Visits::new(scores.clone()), Duels::new(scores.clone()));
+        Self {
+            settings,
+            visits,
+            duels,
+            scores,
+            metrics,
+            seeds_given: 0.into(),
+            sessions_begun: 0.into(),
+        }
     }
 
     fn next_seed(&self) -> u64 {

@@ -10,11 +10,11 @@ use super::connection::Connection;
 use super::greeting::greet;
 use super::read::{read_move, yes_or_no};
 use super::recorder::Caller;
-use super::say::Question;
+use super::say::{Invalid, Question};
 use super::session::Session;
-use crate::game::{Event, Move, Seat, Turn};
+use crate::game::{Event, Move};
 use crate::terminal::{Leave, Terminal};
-use crate::visit::UnixTime;
+use crate::visit::{Duel, UnixTime};
 
 /// Talks with one player until they leave. The goodbye is then on the screen, still to be sent.
 pub(crate) async fn converse(
@@ -24,11 +24,11 @@ pub(crate) async fn converse(
 ) -> Leave {
     let mut connection = Connection::new(terminal, shared, caller);
     // Boxed, so that it does not enlarge the session for good.
-    let (mut session, resumed) = match despite_panic(Box::pin(greet(&mut connection))).await {
-        Ok(arrived) => (Session::new(connection, arrived.visit, arrived.lease), arrived.resumed),
+    let mut session = match despite_panic(Box::pin(greet(&mut connection))).await {
+        Ok(arrived) => Session::new(connection, arrived),
         Err(leave) => return connection.end(None, leave),
     };
-    let Err(leave) = despite_panic(session.run(resumed)).await;
+    let Err(leave) = despite_panic(session.run()).await;
     session.end(leave)
 }
 
@@ -40,51 +40,68 @@ fn despite_panic<T>(
 }
 
 impl Session<'_> {
-    async fn run(&mut self, resumed: bool) -> Result<Infallible, Leave> {
-        if resumed {
-            self.welcome_back()
-        } else {
-            self.open_game()
-        }
+    /// One loop plays the ordinary game, practice and duels. They differ in who has the other seat.
+    async fn run(&mut self) -> Result<Infallible, Leave> {
+        Box::pin(self.begin()).await?;
         loop {
-            match self.visit.game.turn() {
-                Some(Turn { seat: Seat::NIMATRON, position }) => {
-                    let chosen = self.visit.opponent.choose(position, &mut self.visit.rng);
-                    self.play(chosen.expect("a game that goes on has a legal move"));
+            while let Some(played) = self.visit.choose_for_nimatron() {
+                self.play(Some(played));
+            }
+            // `ask` gives `None` when a command or the rival has changed the game instead.
+            match Question::open_in(&self.visit) {
+                question @ Question::Turn(position) => {
+                    if let Some(played) =
+                        self.ask(question, |text| read_move(text, position)).await?
+                    {
+                        self.play(Some(played));
+                    }
                 }
-                Some(Turn { seat: Seat::HUMAN, position }) => {
-                    self.narrator().picture(position);
-                    let played = self
-                        .ask(Question::Turn(position), |text| read_move(text, position))
-                        .await?;
-                    self.play(played);
+                question @ (Question::Replay | Question::Again) => {
+                    match self.ask(question, yes_or_no).await? {
+                        Some(true) => self.play_again(),
+                        Some(false) if question == Question::Again => self.leave_side_game(),
+                        Some(false) => return Err(Leave::Done),
+                        None => {}
+                    }
                 }
-                None if self.ask(Question::Replay, yes_or_no).await? => {
-                    self.visit.next_game();
-                    self.open_game();
+                waiting => {
+                    self.ask::<()>(waiting, |_| Err(Invalid::OutOfTurn)).await?;
                 }
-                None => return Err(Leave::Done),
             }
         }
     }
 
-    /// The greeting, the dice, and who goes first.
-    fn open_game(&mut self) {
-        self.narrator().welcome();
-        for event in self.visit.game.events() {
-            self.connection.tell(&self.visit, event);
+    /// Makes a legal move for whoever's turn it is here. With none `played`, the player resigns.
+    pub(super) fn play(&mut self, played: Option<Move>) {
+        if self.visit.duel().is_some() {
+            return self.play_in_duel(played);
         }
-    }
-
-    fn play(&mut self, played: Move) {
         let event = self.visit.play(played, UnixTime::now);
         self.connection
             .tell(&self.visit, event.expect("both players choose among the legal moves"));
-        if let Some(winner) = self.visit.game.winner() {
-            self.connection.tell(&self.visit, Event::Won(winner));
-            let outcome = self.visit.settle(winner);
-            self.narrator().score();
-            self.save_game(outcome);
+        let Some(winner) = self.visit.current().winner() else { return self.save_for_class() };
+        self.connection.tell(&self.visit, Event::Won(winner));
+        if self.visit.side.is_some() {
+            return self.save_for_class();
+        }
+        let outcome = self.visit.settle(winner);
+        self.narrator().score();
+        self.save_game(outcome);
+    }
+
+    fn play_again(&mut self) {
+        if self.visit.duel().is_some() {
+            return self.change_duel(Duel::again);
+        }
+        self.visit.next_game();
+        self.open_game();
+    }
+
+    /// The greeting, the dice or the piles, and who goes first.
+    pub(super) fn open_game(&mut self) {
+        self.narrator().heading();
+        for event in self.visit.current().events() {
+            self.connection.tell(&self.visit, event);
         }
     }
 }

@@ -13,7 +13,7 @@ use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt, ReadBuf, duplex, join, s
 use tokio::time::{Instant, sleep};
 use tokio_util::io::InspectWriter;
 
-use super::{Settings, Shared, converse, read};
+use super::{Settings, Shared, converse};
 use crate::game::{Opponent, Variant};
 use crate::limits::Limits;
 use crate::telemetry::Metrics;
@@ -131,13 +131,14 @@ async fn closing_is_bounded_whether_or_not_the_client_reads() {
 
 /// Answers for every prompt, every command but the one that adds color, and noise.
 fn typing() -> impl Strategy<Value = Vec<u8>> {
-    let argument =
-        "| on| off| line| inline| clever| perfect| misere| wythoff| rows| 00000-00000| x";
-    let commands = read::words().filter(|&word| word != "color").collect::<Vec<_>>().join("|");
+    let argument = "| on| off| line| inline| clever| perfect| misere| wythoff| rows| 00000-00000| x| 7| 9 take 2 second| rows 9 3";
+    let commands = "help|rules|score|pile|top|recent|opponent|variant|hint|review|picture|prompts|resume|quit|\
+        resign|practice|undo|back|invite|join|class|name";
     let answer = r"([123y]|1[0-9]|(a|b|c|d|ab)[1-4])\n";
     let noise = r"[\r\n]|(?s:.)|(?-u:[\x00-\x02\x05-\xfe])";
-    let piece =
-        format!(r"{answer}|{answer}|{answer}|/?({commands})({argument})\n|/color off\n|{noise}");
+    let piece = format!(
+        r"{answer}|{answer}|{answer}|/?({commands})({argument})\n|/color off\n|/practice 9\n1\n|{noise}"
+    );
     proptest::string::bytes_regex(&format!("({piece}){{0,200}}")).unwrap()
 }
 
@@ -167,6 +168,10 @@ fn whatever_comes_without_iac_only_plain_text_goes_back() {
         "Stones left",
         "no such code",
         "now end their",
+        "Practice game.",
+        "Taken back.",
+        "resigns.",
+        "You are now",
     ] {
         assert!(everything.borrow().contains(reached), "{reached}");
     }

@@ -75,6 +75,7 @@ pub(crate) enum Event {
     Starts(Seat),
     /// With what the move leaves.
     Played(Seat, Move, Position),
+    Resigned(Seat),
     Won(Seat),
 }
 
@@ -85,11 +86,12 @@ pub(crate) struct Game {
     first: Turn,
     moves: Vec<Move>,
     now: Turn,
+    resigned: Option<Seat>,
 }
 
 impl Game {
     pub(crate) fn new(opening: Opening, first: Turn) -> Self {
-        Self { opening, first, moves: Vec::new(), now: first }
+        Self { opening, first, moves: Vec::new(), now: first, resigned: None }
     }
 
     /// With one pile, the higher roll starts. Otherwise Nimatron sets out, and `starter` does.
@@ -118,6 +120,29 @@ impl Game {
         Some(Event::Played(turn.seat, played, self.now.position))
     }
 
+    /// Either seat may, on either's turn. `None` if the game is over already.
+    pub(crate) fn resign(&mut self, seat: Seat) -> Option<Event> {
+        self.turn()?;
+        self.resigned = Some(seat);
+        Some(Event::Resigned(seat))
+    }
+
+    /// Takes back the last thing that `seat` did, and what followed. Tells whether there was any.
+    pub(crate) fn undo(&mut self, seat: Seat) -> bool {
+        if self.resigned.take_if(|resigned| *resigned == seat).is_some() {
+            return true;
+        }
+        let own = self.moves().enumerate().filter(|(_, (turn, _))| turn.seat == seat).last();
+        let Some((index, (turn, _))) = own else { return false };
+        self.moves.truncate(index);
+        (self.now, self.resigned) = (turn, None);
+        true
+    }
+
+    pub(crate) fn resigned(&self) -> Option<Seat> {
+        self.resigned
+    }
+
     /// `None` once the game is over.
     pub(crate) fn turn(&self) -> Option<Turn> {
         self.winner().is_none().then_some(self.now)
@@ -126,7 +151,9 @@ impl Game {
     pub(crate) fn winner(&self) -> Option<Seat> {
         let Turn { seat, position } = self.now;
         let last_stone_wins = position.variant().last_stone_wins();
-        position.is_empty().then(|| if last_stone_wins { seat.other() } else { seat })
+        let by_the_stones =
+            position.is_empty().then(|| if last_stone_wins { seat.other() } else { seat });
+        by_the_stones.or(self.resigned.map(Seat::other))
     }
 
     /// Where the moves have led, whether or not the game is over.
@@ -168,7 +195,10 @@ impl Game {
             Some(Event::Played(turn.seat, played, turn.position.after(played)?))
         });
         let opening = rolls.chain(start).chain(iter::once(Event::Starts(self.first.seat)));
-        opening.chain(moves).chain(self.winner().map(Event::Won))
+        opening
+            .chain(moves)
+            .chain(self.resigned.map(Event::Resigned))
+            .chain(self.winner().map(Event::Won))
     }
 }
 
@@ -236,6 +266,20 @@ mod tests {
                 }
             }
         }
+    }
+
+    #[test]
+    fn undo_takes_back_a_resignation_or_else_a_move_with_its_reply() {
+        let mut game = given(Seat::Guest, Position::classic(4));
+        let take = |game: &mut Game| game.play(Move::Take(Source::A, 1)).map(|_| game.clone());
+        let [start, _, middle] = [(); 3].map(|()| take(&mut game).unwrap());
+        game.resign(Seat::Host).unwrap();
+        assert_eq!((game.winner(), game.resign(Seat::Guest)), (Some(Seat::Guest), None));
+        assert!(game.undo(Seat::Host) && game == middle);
+        take(&mut game).unwrap();
+        assert!(game.undo(Seat::Host) && game == middle);
+        assert!(game.undo(Seat::Host) && game == start);
+        assert!(!game.undo(Seat::Host) && game == start);
     }
 
     #[test]

@@ -16,7 +16,6 @@ mod unsaved;
 mod visits;
 mod worker;
 
-#[allow(unused_imports, reason = "until duels are played")]
 pub(crate) use duels::{DuelKey, SavedDuel, SavedDuels};
 pub(crate) use file::{ScoreFile, StoreError};
 pub(crate) use handle::{ClaimError, StoreHandle};

@@ -4,6 +4,7 @@
 
 mod codec;
 mod ending;
+mod page;
 mod screen;
 mod transport;
 mod wire;
@@ -17,11 +18,12 @@ use tokio::time::{Instant, Sleep, sleep_until};
 
 pub(crate) use codec::{Frame, LineCodec, MAX_LINE};
 pub(crate) use ending::{Ending, Leave, Refusal};
-pub(crate) use screen::{Screen, Style};
+pub(crate) use page::Board;
+pub(crate) use screen::{Column, Screen, Style, Table};
 pub(crate) use transport::{ByteStream, Duplex, Transport, linger};
 pub(crate) use wire::Wire;
 
-use crate::interrupt::Interrupt::{self, Claimed, GraceOver, Stopping};
+use crate::interrupt::Interrupt::{self, Claimed, GraceOver, Rival, Stopping};
 use crate::interrupt::Interrupts;
 use crate::limits::{Budget, Limits, Pace};
 
@@ -35,6 +37,7 @@ pub(crate) enum Input {
     Slowed,
     /// The server has begun to stop. This comes once.
     Stopping,
+    Rival,
 }
 
 pub(crate) struct Terminal {
@@ -120,6 +123,10 @@ impl Terminal {
     /// Ends the time limit on giving a name.
     pub(crate) fn name_accepted(&mut self) {
         self.watch.name_due = None;
+        self.renew_idle_timeout();
+    }
+
+    pub(crate) fn renew_idle_timeout(&mut self) {
         self.watch.renew(Instant::now());
     }
 
@@ -128,8 +135,9 @@ impl Terminal {
         loop {
             let paid = self.held.is_some();
             let next = next_frame(&mut self.wire, &mut self.held);
-            let frame = match self.watch.wait(&[Claimed, Stopping, GraceOver], next).await? {
+            let frame = match self.watch.wait(&[Claimed, Stopping, GraceOver, Rival], next).await? {
                 Ok(frame) => frame?,
+                Err(Rival) => return Ok(Input::Rival),
                 Err(_) => return Ok(Input::Stopping),
             };
             let now = Instant::now();

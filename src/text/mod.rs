@@ -1,4 +1,4 @@
-//! What people type: tidying it, and the rules for a name.
+//! What people type: tidying it, and the rules for a name and for a class's tag.
 
 mod case;
 mod class;
@@ -8,7 +8,7 @@ mod name;
 mod tests;
 mod tidy;
 
-pub(crate) use class::Class;
+pub(crate) use class::{Class, MAX_TAG};
 pub(crate) use fold::{fold, has_word};
 pub(crate) use name::{BadName, MAX_NAME, Name, caseless};
 pub(crate) use tidy::{digit, tidy};

@@ -13,6 +13,7 @@ use super::tidy::{JOINERS, category, tidy};
 /// In characters as people see them.
 pub(crate) const MAX_NAME: usize = 40;
 const MAX_NAME_BYTES: usize = 256;
+const SECOND: &str = " (2)";
 
 /// More than any script needs for one character. A taller stack of accents covers other lines.
 const MOST_CODE_POINTS_IN_A_CHARACTER: usize = 10;
@@ -58,6 +59,17 @@ impl Name {
         } else {
             Ok(Self(name.into()))
         }
+    }
+
+    /// For the second of two who have the same name.
+    pub(crate) fn second(&self) -> Self {
+        Self(format!("{}{SECOND}", self.0).into())
+    }
+
+    /// A name as [`Self::as_str`] gave it, checked again.
+    pub(crate) fn restore(shown: &str) -> Option<Self> {
+        let second = || Some(Self::parse(&tidy(shown.strip_suffix(SECOND)?)).ok()?.second());
+        Self::parse(&tidy(shown)).ok().or_else(second)
     }
 
     pub(crate) fn as_str(&self) -> &str {

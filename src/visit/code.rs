@@ -1,12 +1,13 @@
-//! The secret that resumes a visit.
+//! The secrets that people copy by hand: the code that resumes a visit, and an invitation's.
 
-use std::fmt::{self, Display, Write};
+use std::fmt::{self, Display};
 
 use icu_normalizer::ComposingNormalizerBorrowed;
 
 /// Crockford's base 32, which leaves out the letters that are mistaken for digits.
 const ALPHABET: &[u8; 32] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
 const LENGTH: usize = 10;
+const INVITATION_LENGTH: usize = 5;
 const BITS_EACH: usize = 5;
 
 /// A code that we issue has this many digits that come directly before a letter. No name does.
@@ -19,12 +20,7 @@ pub(crate) struct Code(i64);
 impl Code {
     /// One of more than 2^46 that are unmistakable.
     pub(crate) fn random() -> Self {
-        loop {
-            let symbols = [(); LENGTH].map(|()| ALPHABET[rand::random_range(0..ALPHABET.len())]);
-            if let Some(bits) = bits(&symbols).filter(|_| is_unmistakable(&symbols)) {
-                return Self(bits);
-            }
-        }
+        Self(draw::<LENGTH>(LEAST_PAIRS))
     }
 
     /// In any letter case, through any punctuation, and with O for 0 and I or L for 1.
@@ -59,15 +55,66 @@ impl Code {
     }
 }
 
-/// Whether `symbols` have the form that we issue. It has no 0 or 1, which look like letters.
-fn is_unmistakable(symbols: &[u8]) -> bool {
-    symbols.len() == LENGTH
-        && symbols.iter().all(|symbol| ALPHABET[2..].contains(symbol))
-        && digits_before_letters(symbols) >= LEAST_PAIRS
+/// It lets one person join a duel, and gives no access to a visit. It has no `Display` or
+/// revealing `Debug`, to keep it out of the log.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Invitation(pub(crate) i64);
+
+impl Invitation {
+    pub(crate) fn random() -> Self {
+        Self(draw::<INVITATION_LENGTH>(1))
+    }
+
+    /// As leniently as [`Code::parse`].
+    pub(crate) fn parse(typed: &str) -> Option<Self> {
+        let symbols = words(typed).concat();
+        bits(&symbols).filter(|_| symbols.len() == INVITATION_LENGTH).map(Self)
+    }
+
+    /// One in the form that we issue, if it is all of `text` or follows its word `join`. Tells which.
+    pub(crate) fn find(text: &str) -> Option<(Self, bool)> {
+        let (word, asks_to_join) = match &words(text)[..] {
+            [word] => (word.clone(), false),
+            [.., join, word] if join == b"JOIN" => (word.clone(), true),
+            _ => return None,
+        };
+        let issued = word.len() == INVITATION_LENGTH && has_issued_form(&word, 1);
+        bits(&word).filter(|_| issued).map(|bits| (Self(bits), asks_to_join))
+    }
+
+    pub(crate) fn shown(self) -> String {
+        symbols(self.0, INVITATION_LENGTH).collect()
+    }
 }
 
-fn digits_before_letters(symbols: &[u8]) -> usize {
-    symbols.windows(2).filter(|pair| pair[0].is_ascii_digit() && !pair[1].is_ascii_digit()).count()
+impl fmt::Debug for Invitation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Invitation")
+    }
+}
+
+fn draw<const N: usize>(least_pairs: usize) -> i64 {
+    loop {
+        let symbols = [(); N].map(|()| ALPHABET[rand::random_range(0..ALPHABET.len())]);
+        if let Some(bits) = bits(&symbols).filter(|_| has_issued_form(&symbols, least_pairs)) {
+            return bits;
+        }
+    }
+}
+
+/// It has no 0 or 1, which look like letters, and this many digits directly before a letter.
+fn has_issued_form(symbols: &[u8], least_pairs: usize) -> bool {
+    let pairs =
+        symbols.windows(2).filter(|pair| pair[0].is_ascii_digit() && !pair[1].is_ascii_digit());
+    symbols.iter().all(|symbol| ALPHABET[2..].contains(symbol)) && pairs.count() >= least_pairs
+}
+
+fn is_unmistakable(symbols: &[u8]) -> bool {
+    symbols.len() == LENGTH && has_issued_form(symbols, LEAST_PAIRS)
+}
+
+fn symbols(bits: i64, length: usize) -> impl Iterator<Item = char> {
+    (0..length).rev().map(move |place| ALPHABET[(bits >> (place * BITS_EACH) & 31) as usize].into())
 }
 
 /// The runs of ASCII letters and digits, in upper case. Full-width ones count.
@@ -90,13 +137,9 @@ fn bits(symbols: &[u8]) -> Option<i64> {
 
 impl Display for Code {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for place in (0..LENGTH).rev() {
-            f.write_char(ALPHABET[(self.0 >> (place * BITS_EACH) & 31) as usize].into())?;
-            if place == LENGTH / 2 {
-                f.write_char('-')?;
-            }
-        }
-        Ok(())
+        let shown: String = symbols(self.0, LENGTH).collect();
+        let (first, second) = shown.split_at(LENGTH / 2);
+        write!(f, "{first}-{second}")
     }
 }
 

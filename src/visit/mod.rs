@@ -2,20 +2,24 @@
 
 mod code;
 mod record;
+mod side;
 mod stored;
 mod stored_game;
 #[cfg(test)]
 mod tests;
 mod time;
 
+use std::mem;
+
 use rand::SeedableRng;
 
-pub(crate) use crate::text::Class;
-pub(crate) use code::Code;
+pub(crate) use code::{Code, Invitation};
 pub(crate) use record::{Outcome, Record, Score};
+pub(crate) use side::{Duel, Match, Setup, Side};
 pub(crate) use time::UnixTime;
 
 use crate::game::{Coach, Event, Game, Move, Opponent, Rng, Seat, Turn, Variant};
+pub(crate) use crate::text::Class;
 use crate::text::Name;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,10 +45,11 @@ pub(crate) struct Visit {
     pub(crate) name: Name,
     pub(crate) class: Option<Class>,
     pub(crate) began: UnixTime,
+    /// In a game of any kind. Before the first, when the visit began.
     pub(crate) last_move: UnixTime,
     pub(crate) seed: u64,
     pub(crate) rng: Rng,
-    /// How many games have begun.
+    /// How many ordinary games have begun.
     pub(crate) games: u64,
     /// The latest of them, and how Nimatron plays in it.
     pub(crate) game: Game,
@@ -53,6 +58,9 @@ pub(crate) struct Visit {
     /// One for each variant that has been played.
     pub(crate) records: Vec<Record>,
     pub(crate) preferences: Preferences,
+    /// While there is one, all of the above waits as it is.
+    pub(crate) side: Option<Box<Side>>,
+    side_games: u64,
 }
 
 impl Visit {
@@ -73,22 +81,81 @@ impl Visit {
             coach: Coach::default(),
             records: Vec::new(),
             preferences,
+            side: None,
+            side_games: 0,
         }
     }
 
-    /// Begins a game of the variant and against the opponent that are picked.
+    /// For a new side game. Its generator follows from the seed, and leaves the visit's own alone.
+    pub(crate) fn side_match(&mut self, setup: Setup) -> Match {
+        self.side_games = self.side_games.wrapping_add(1);
+        Match::new(setup, Rng::seed_from_u64((!self.seed).wrapping_add(self.side_games)))
+    }
+
+    pub(crate) fn duel(&self) -> Option<(Seat, &Duel)> {
+        if let Side::Duel { seat, duel } = self.side.as_deref()? {
+            Some((*seat, duel))
+        } else {
+            None
+        }
+    }
+
+    pub(crate) fn is_practising(&self) -> bool {
+        matches!(self.side.as_deref(), Some(Side::Practice { .. }))
+    }
+
+    /// The side game, or else the ordinary one.
+    pub(crate) fn current(&self) -> &Game {
+        self.side.as_deref().map_or(&self.game, |side| &side.games().game)
+    }
+
+    /// The player's, in the current game.
+    pub(crate) fn seat(&self) -> Seat {
+        self.duel().map_or(Seat::HUMAN, |(seat, _)| seat)
+    }
+
+    /// How Nimatron plays in the current game. In a duel it does not.
+    pub(crate) fn nimatron(&self) -> Option<Opponent> {
+        match self.side.as_deref() {
+            None => Some(self.opponent),
+            Some(Side::Practice { .. }) => Some(Opponent::Perfect),
+            Some(Side::Duel { .. }) => None,
+        }
+    }
+
+    /// `None` unless it is Nimatron's turn.
+    pub(crate) fn choose_for_nimatron(&mut self) -> Option<Move> {
+        let turn = self.current().turn().filter(|turn| turn.seat == Seat::NIMATRON)?;
+        let opponent = self.nimatron()?;
+        match self.side.as_deref_mut() {
+            Some(Side::Practice { games, .. }) => opponent.choose(turn.position, &mut games.rng),
+            _ => opponent.choose(turn.position, &mut self.rng),
+        }
+    }
+
+    /// Begins the same practice game again, or else an ordinary game as picked.
     pub(crate) fn next_game(&mut self) {
+        if let Some(Side::Practice { games, hinted_turn }) = self.side.as_deref_mut() {
+            *hinted_turn = false;
+            return games.again(|seat| seat);
+        }
         self.games = self.games.saturating_add(1);
         self.game = Game::usual(self.preferences.variant, Seat::HUMAN, &mut self.rng);
         self.opponent = self.preferences.opponent;
     }
 
-    /// Of the latest game.
+    /// Of the latest ordinary game.
     pub(crate) fn variant(&self) -> Variant {
         self.game.position().variant()
     }
 
-    /// Wins and losses, in all variants together.
+    /// Wins and losses in a duel that has begun.
+    pub(crate) fn duel_score(&self) -> Option<[u64; 2]> {
+        let (seat, duel) = self.duel().filter(|(_, duel)| duel.guest.is_some())?;
+        Some([seat, seat.other()].map(|seat| duel.wins[seat as usize].into()))
+    }
+
+    /// Wins and losses in ordinary games, in all variants together.
     pub(crate) fn score(&self) -> [u64; 2] {
         let sum = |count: fn(&Score) -> u32| {
             self.records.iter().map(|it| u64::from(count(&it.score))).sum()
@@ -96,7 +163,7 @@ impl Visit {
         [sum(|score| score.wins), sum(|score| score.losses)]
     }
 
-    /// The player's own takes, in all variants together.
+    /// The player's own takes and resignations, in all variants together.
     pub(crate) fn moves(&self) -> i64 {
         self.records.iter().map(|record| i64::from(record.moves)).sum()
     }
@@ -109,26 +176,55 @@ impl Visit {
         }
     }
 
-    /// Counts a hint, and tells whether this turn has had one already.
+    /// Tells whether this turn has had a hint already. In practice, it is not counted.
     pub(crate) fn hint(&mut self) -> bool {
+        if let Some(Side::Practice { hinted_turn, .. }) = self.side.as_deref_mut() {
+            return mem::replace(hinted_turn, true);
+        }
         let (coach, record) = self.notes();
         coach.hint(&mut record.figures)
     }
 
-    /// Puts a move to the referee, with the coach looking on. `None` if it is illegal.
-    pub(crate) fn play(&mut self, played: Move, now: impl Fn() -> UnixTime) -> Option<Event> {
-        let Turn { seat, position } = self.game.turn()?;
-        let event = self.game.play(played)?;
+    /// Puts a move against Nimatron to the referee. With none `played`, the player resigns. In an
+    /// ordinary game the coach looks on. `None` if it is illegal.
+    pub(crate) fn play(
+        &mut self,
+        played: Option<Move>,
+        now: impl Fn() -> UnixTime,
+    ) -> Option<Event> {
+        let Turn { seat, position } = self.current().turn()?;
+        let game = match self.side.as_deref_mut() {
+            Some(Side::Practice { games, hinted_turn }) => {
+                *hinted_turn = false;
+                &mut games.game
+            }
+            _ => &mut self.game,
+        };
+        let event = match played {
+            Some(played) => game.play(played)?,
+            None => game.resign(Seat::HUMAN)?,
+        };
         if seat == Seat::HUMAN {
+            self.last_move = now();
+        }
+        if seat == Seat::HUMAN && self.side.is_none() {
+            let now = self.last_move;
             let (coach, record) = self.notes();
             coach.watch(position, played, &mut record.figures);
-            record.moves = record.moves.saturating_add((!position.is_bare()).into());
-            record.last_played = now();
+            let counts = !matches!(played, Some(Move::Pile(_)));
+            (record.moves, record.last_played) = (record.moves.saturating_add(counts.into()), now);
         }
         Some(event)
     }
 
-    /// Counts the game that has just been won.
+    /// In practice only.
+    pub(crate) fn undo(&mut self) {
+        if let Some(Side::Practice { games, hinted_turn }) = self.side.as_deref_mut() {
+            *hinted_turn &= !games.game.undo(Seat::HUMAN);
+        }
+    }
+
+    /// Counts the ordinary game that has just been won.
     pub(crate) fn settle(&mut self, winner: Seat) -> Outcome {
         let (variant, opponent, won) = (self.variant(), self.opponent, winner == Seat::HUMAN);
         let (coach, record) = self.notes();

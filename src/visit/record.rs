@@ -8,7 +8,7 @@ pub(crate) struct Record {
     pub(crate) variant: Variant,
     pub(crate) score: Score,
     pub(crate) figures: Figures,
-    /// The player's own takes.
+    /// The player's own takes and resignations.
     pub(crate) moves: u32,
     pub(crate) last_played: UnixTime,
 }

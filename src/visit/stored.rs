@@ -6,13 +6,15 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use super::stored_game::{StoredGame, StoredMove, position, working};
-use super::{Preferences, Record, Score, UnixTime, Visit};
+use super::stored_game::{
+    StoredDuel, StoredGame, StoredMatch, StoredMove, position, seat, working,
+};
+use super::{Preferences, Record, Score, Side, UnixTime, Visit};
 use crate::game::{
     Coach, Figures, Game, Opening, Opponent, Position, Review, Rng, Rules, Seat, Slip, Turn,
     Variant,
 };
-use crate::text::{Name, tidy};
+use crate::text::{Class, Name};
 
 const FORM: u32 = 1;
 /// More turns than any game has.
@@ -43,6 +45,14 @@ struct Stored<'a> {
     picture: bool,
     line_prompts: bool,
     history: Option<StoredGame<'a>>,
+    class: Option<Cow<'a, str>>,
+    last_move: Option<i64>,
+    #[serde(default)]
+    side_games: u64,
+    /// With whether this turn has had a hint.
+    practice: Option<(StoredMatch<'a>, bool)>,
+    /// With whether this visit is its host.
+    duel: Option<(StoredDuel<'a>, bool)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -51,6 +61,8 @@ struct StoredReview<'a> {
     /// The variant, the piles, and the two parts of a [`StoredMove`].
     #[serde(borrow)]
     slips: Vec<(&'a str, Vec<u8>, u8, u8)>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    resigned_a_win: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -97,6 +109,16 @@ impl Visit {
             picture,
             line_prompts,
             history: Some(StoredGame::of(&self.game)),
+            class: self.class.as_ref().map(|class| class.as_str().into()),
+            last_move: Some(self.last_move.0),
+            side_games: self.side_games,
+            practice: match self.side.as_deref() {
+                Some(Side::Practice { games, hinted_turn }) => {
+                    Some((StoredMatch::of(games), *hinted_turn))
+                }
+                _ => None,
+            },
+            duel: self.duel().map(|(seat, duel)| (StoredDuel::of(duel), seat == Seat::Host)),
         };
         serde_json::to_string(&stored).expect("plain data is always valid JSON")
     }
@@ -109,12 +131,16 @@ impl Visit {
         let recorded_once =
             |variant| records.iter().filter(|it| it.variant == variant).count() <= 1;
         (stored.games > 0 && Variant::ALL.into_iter().all(recorded_once)).then_some(())?;
+        let last_played =
+            records.iter().map(|it| it.last_played).fold(UnixTime(stored.began), Ord::max);
         Some(Self {
             id: stored.id,
-            name: Name::parse(&tidy(&stored.name)).ok()?,
-            class: None,
+            name: Name::restore(&stored.name)?,
+            class: stored.class.as_deref().and_then(Class::parse),
             began: UnixTime(stored.began),
-            last_move: UnixTime(stored.began),
+            last_move: stored.last_move.map_or(last_played, UnixTime),
+            side: side_game(&stored).map(Box::new),
+            side_games: stored.side_games,
             seed: stored.seed,
             rng: working(&stored.chance)?,
             games: stored.games,
@@ -162,13 +188,27 @@ fn latest_game(stored: &Stored) -> Option<Game> {
     Some(stored.history.as_ref().and_then(StoredGame::read).filter(agrees).unwrap_or(game))
 }
 
+/// One that is damaged is dropped, and the ordinary game goes on.
+fn side_game(stored: &Stored) -> Option<Side> {
+    if let Some((games, hinted_turn)) = &stored.practice {
+        return Some(Side::Practice { games: games.read()?, hinted_turn: *hinted_turn });
+    }
+    let (duel, is_host) = stored.duel.as_ref()?;
+    let duel = duel.read().filter(|duel| *is_host || duel.guest.is_some())?;
+    Some(Side::Duel { seat: seat(*is_host), duel })
+}
+
 impl StoredReview<'_> {
     fn of(review: &Review) -> Self {
         let slips = review.slips.iter().map(|&Slip { position, played, .. }| {
             let StoredMove(from, stones) = played.into();
             (position.variant().name(), position.piles().to_vec(), from, stones)
         });
-        Self { had_a_win: review.had_a_win, slips: slips.collect() }
+        Self {
+            had_a_win: review.had_a_win,
+            slips: slips.collect(),
+            resigned_a_win: review.resigned_a_win,
+        }
     }
 
     fn read(&self) -> Option<Review> {
@@ -177,7 +217,11 @@ impl StoredReview<'_> {
             let played = StoredMove(from, stones).into();
             position.after(played).and(Slip::find(position, played))
         });
-        let review = Review { had_a_win: self.had_a_win, slips: slips.collect::<Option<_>>()? };
+        let review = Review {
+            had_a_win: self.had_a_win,
+            slips: slips.collect::<Option<_>>()?,
+            resigned_a_win: self.resigned_a_win,
+        };
         (review.slips.len() <= MOST_SLIPS).then_some(review)
     }
 }

@@ -1,9 +1,14 @@
-//! A game's form on disk: its opening and its moves. Reading it replays them through the referee.
+//! The form on disk of a game, and of the side games that hold one. A game is its opening and its
+//! moves, and reading it replays them through the referee.
+
+use std::borrow::Cow;
 
 use rand::Rng as _;
 use serde::{Deserialize, Serialize};
 
+use super::{Duel, Invitation, Match};
 use crate::game::{Game, Move, Opening, Position, Rng, Roll, Rules, Seat, Source, Turn, Variant};
+use crate::text::Name;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredGame<'a> {
@@ -15,6 +20,30 @@ pub(super) struct StoredGame<'a> {
     host_starts: bool,
     piles: Vec<u8>,
     moves: Vec<StoredMove>,
+    host_resigned: Option<bool>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct StoredMatch<'a> {
+    chance: Rng,
+    number: u32,
+    #[serde(borrow)]
+    game: StoredGame<'a>,
+    previous: Option<StoredGame<'a>>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct StoredDuel<'a> {
+    id: i64,
+    version: i64,
+    invitation: i64,
+    host: Cow<'a, str>,
+    guest: Option<Cow<'a, str>>,
+    #[serde(borrow)]
+    games: StoredMatch<'a>,
+    wins: [u32; 2],
+    wants_again: [bool; 2],
+    host_left: Option<bool>,
 }
 
 /// The piles taken from as bits (0 for choosing the pile), and the stones.
@@ -47,6 +76,7 @@ impl StoredGame<'_> {
             host_starts: seat == Seat::Host,
             piles: position.piles().to_vec(),
             moves: game.moves().map(|(_, played)| played.into()).collect(),
+            host_resigned: game.resigned().map(|seat| seat == Seat::Host),
         }
     }
 
@@ -61,11 +91,80 @@ impl StoredGame<'_> {
             }
             rolls => Opening::Dice(rolls.iter().map(|pair| pair.map(Roll)).collect()),
         };
-        let seat = if self.host_starts { Seat::Host } else { Seat::Guest };
-        let mut game = Game::new(opening, Turn { seat, position: position(rules, &self.piles)? });
+
+        let mut game = Game::new(
+            opening,
+            Turn { seat: seat(self.host_starts), position: position(rules, &self.piles)? },
+        );
         self.moves.iter().try_for_each(|&played| game.play(played.into()).map(drop))?;
+        if let Some(host) = self.host_resigned {
+            game.resign(seat(host))?;
+        }
         Some(game)
     }
+}
+
+impl StoredMatch<'_> {
+    pub(super) fn of(games: &Match) -> Self {
+        let (game, previous) =
+            (StoredGame::of(&games.game), games.previous.as_ref().map(StoredGame::of));
+        Self { chance: games.rng.clone(), number: games.number, game, previous }
+    }
+
+    pub(super) fn read(&self) -> Option<Match> {
+        let (game, previous) =
+            (self.game.read()?, self.previous.as_ref().and_then(StoredGame::read));
+        Some(Match { rng: working(&self.chance)?, number: self.number, game, previous })
+    }
+}
+
+impl<'a> StoredDuel<'a> {
+    pub(super) fn of(duel: &'a Duel) -> Self {
+        Self {
+            id: duel.id,
+            version: duel.version,
+            invitation: duel.invitation.0,
+            host: duel.host.as_str().into(),
+            guest: duel.guest.as_ref().map(|guest| guest.as_str().into()),
+            games: StoredMatch::of(&duel.games),
+            wins: duel.wins,
+            wants_again: duel.wants_again,
+            host_left: duel.left.map(|seat| seat == Seat::Host),
+        }
+    }
+
+    pub(super) fn read(&self) -> Option<Duel> {
+        Some(Duel {
+            id: self.id,
+            version: self.version,
+            invitation: Invitation(self.invitation),
+            host: Name::restore(&self.host)?,
+            guest: match &self.guest {
+                Some(guest) => Some(Name::restore(guest)?),
+                None => None,
+            },
+            games: self.games.read()?,
+            wins: self.wins,
+            // With both Ys, the next game would have begun.
+            wants_again: Some(self.wants_again).filter(|&both| both != [true; 2])?,
+            left: self.host_left.map(seat),
+        })
+    }
+}
+
+impl Duel {
+    pub(crate) fn to_stored(&self) -> String {
+        serde_json::to_string(&StoredDuel::of(self)).expect("plain data is always valid JSON")
+    }
+
+    /// `None` if `json` is damaged.
+    pub(crate) fn from_stored(json: &str) -> Option<Self> {
+        serde_json::from_str::<StoredDuel>(json).ok()?.read()
+    }
+}
+
+pub(super) fn seat(is_host: bool) -> Seat {
+    if is_host { Seat::Host } else { Seat::Guest }
 }
 
 /// With no piles, the starter has yet to choose one.

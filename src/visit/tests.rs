@@ -33,7 +33,7 @@ fn step(visit: &mut Visit) {
         3 if seat == Seat::HUMAN => drop(visit.hint()),
         _ => {
             let played = visit.opponent.choose(position, rng).unwrap();
-            visit.play(played, || UnixTime(2000)).unwrap();
+            visit.play(Some(played), || UnixTime(2000)).unwrap();
             if let Some(winner) = visit.game.winner() {
                 visit.settle(winner);
             }

@@ -17,13 +17,19 @@ pub(super) struct Meter<S> {
     pub(super) unpaid: usize,
 }
 
+impl<S> Meter<S> {
+    pub(super) fn is_paused(&self) -> bool {
+        self.unpaid > MOST_UNPAID
+    }
+}
+
 impl<S: Duplex> AsyncRead for Meter<S> {
     fn poll_read(
         mut self: Pin<&mut Self>,
         cx: &mut Context,
         buffer: &mut ReadBuf,
     ) -> Poll<io::Result<()>> {
-        if self.unpaid > MOST_UNPAID {
+        if self.is_paused() {
             cx.waker().wake_by_ref();
             return Poll::Pending;
         }

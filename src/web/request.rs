@@ -2,8 +2,8 @@
 
 use std::net::{IpAddr, SocketAddr};
 
-use hyper::HeaderMap;
 use hyper::header::HOST;
+use hyper::{HeaderMap, Request, Version};
 use ipnet::IpNet;
 
 use crate::limits::{canonical, is_proxy};
@@ -20,14 +20,7 @@ pub(super) fn sender<'a>(
     mut peer: SocketAddr,
     proxies: &[IpNet],
 ) -> Sender<'a> {
-    // As bytes, so that what a client puts at the start cannot spoil what the proxy appends.
-    let items = |name| {
-        let items = headers
-            .get_all(name)
-            .iter()
-            .flat_map(|value| value.as_bytes().split(|&byte| byte == b','));
-        items.map(|item| str::from_utf8(item).unwrap_or_default().trim())
-    };
+    let items = |name| items(headers, name);
     let forwarded_host = items("x-forwarded-host").next().filter(|_| is_proxy(proxies, peer.ip()));
     let host = forwarded_host.or_else(|| items(HOST.as_str()).next()).unwrap_or_default();
 
@@ -39,6 +32,25 @@ pub(super) fn sender<'a>(
         peer = canonical(hop);
     }
     Sender { peer, host }
+}
+
+/// The parts of a header that is a list.
+pub(super) fn items<'a>(
+    headers: &'a HeaderMap,
+    name: &str,
+) -> impl DoubleEndedIterator<Item = &'a str> + use<'a> {
+    // As bytes, so that what a client puts at the start cannot spoil what a proxy appends.
+    let values = headers.get_all(name).into_iter();
+    let items = values.flat_map(|value| value.as_bytes().split(|&byte| byte == b','));
+    items.map(|item| str::from_utf8(item).unwrap_or_default().trim())
+}
+
+/// Only HTTP/1.0 may leave it out (RFC 9112, 3.2).
+pub(super) fn has_one_host<B>(request: &Request<B>) -> bool {
+    match request.headers().get_all(HOST).iter().count() {
+        0 => request.version() < Version::HTTP_11,
+        count => count == 1,
+    }
 }
 
 fn address(text: &str) -> Option<SocketAddr> {

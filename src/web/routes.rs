@@ -6,8 +6,9 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use hyper::header::{
-    ALLOW, CACHE_CONTROL, CONTENT_SECURITY_POLICY, HeaderName, HeaderValue, ORIGIN,
-    REFERRER_POLICY, SEC_WEBSOCKET_VERSION, UPGRADE, X_CONTENT_TYPE_OPTIONS,
+    ALLOW, CACHE_CONTROL, CONTENT_SECURITY_POLICY, HeaderName, HeaderValue, LOCATION, ORIGIN,
+    REFERRER_POLICY, SEC_WEBSOCKET_PROTOCOL, SEC_WEBSOCKET_VERSION, UPGRADE,
+    X_CONTENT_TYPE_OPTIONS,
 };
 use hyper::{Method, Request, StatusCode};
 use ipnet::IpNet;
@@ -17,26 +18,27 @@ use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body
 use tracing::warn;
 
 use super::http::{Reply, answer, failure, reply};
-use super::request::{Sender, is_same_site, sender};
+use super::request::{Sender, has_one_host, is_same_site, items, sender};
 use super::websocket::WebSocket;
 use super::{board, pages};
 use crate::dialogue::Shared;
 use crate::limits::{Budgets, Warnings};
-use crate::terminal::linger;
+use crate::terminal::{Style, linger};
 
 /// The `reason` for a WebSocket that another site's page asks for.
 const FOREIGN_ORIGIN: &str = "origin";
-pub(crate) const REFUSALS: [&str; 1] = [FOREIGN_ORIGIN];
+/// And for a request for one that has lost its headers, as it does in a proxy that is not set up for it.
+const NO_UPGRADE: &str = "upgrade";
+pub(crate) const REFUSALS: [&str; 2] = [FOREIGN_ORIGIN, NO_UPGRADE];
+/// With this subprotocol, a socket carries the page's messages in place of plain text.
+const PAGE_PROTOCOL: &str = "nimatron.page";
 /// Of a header's text in the log.
 const MOST_LOGGED: usize = 100;
 const LONGEST_SLOWING: Duration = Duration::from_secs(1);
 
-const HEADERS: [(HeaderName, &str); 4] = [
-    (
-        CONTENT_SECURITY_POLICY,
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
-         base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'",
-    ),
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; base-uri 'none'; \
+    form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; connect-src 'self'";
+const HEADERS: [(HeaderName, &str); 3] = [
     (X_CONTENT_TYPE_OPTIONS, "nosniff"),
     (REFERRER_POLICY, "no-referrer"),
     (CACHE_CONTROL, "no-cache"),
@@ -63,20 +65,25 @@ impl Site<'_> {
             let sender = sender(request.headers(), peer, self.proxies);
             // Like the introduction over TCP, a socket never waits for its address's budget.
             let reply = match request.uri().path() {
+                _ if !has_one_host(&request) => {
+                    failure(StatusCode::BAD_REQUEST, "Send one Host header.")
+                }
                 "/ws" => self.handshake(&request, &sender),
                 _ => self.get(&request, &sender).await,
             };
             if reply.status() == StatusCode::SWITCHING_PROTOCOLS {
-                let _ = upgraded.set(sender.peer);
+                let is_page = reply.headers().contains_key(SEC_WEBSOCKET_PROTOCOL);
+                let _ =
+                    upgraded.set((sender.peer, if is_page { Style::Page } else { Style::Network }));
             }
             reply
         })
         .await;
-        let Some((unread, &player)) = unread.zip(upgraded.get()) else {
+        let Some((unread, &(player, style))) = unread.zip(upgraded.get()) else {
             linger(&mut stream).await;
             return None;
         };
-        Some((WebSocket::new(stream, unread).await, player))
+        Some((WebSocket::new(stream, unread, style).await, player))
     }
 
     async fn get(&self, request: &Request<()>, sender: &Sender<'_>) -> Reply {
@@ -98,6 +105,8 @@ impl Site<'_> {
             _ if !paid && lines > 1 => {
                 failure(StatusCode::TOO_MANY_REQUESTS, "Please ask less often.")
             }
+            "/index.html" => redirect("./", query),
+            "/board/" => redirect("../board", query),
             "/board.json" => board::standing(self.shared, query).await,
             "/qr.svg" => board::qr_code(query),
             _ => match pages::find(path) {
@@ -108,6 +117,7 @@ impl Site<'_> {
         reply
             .headers_mut()
             .extend(HEADERS.map(|(name, value)| (name, HeaderValue::from_static(value))));
+        reply.headers_mut().insert(CONTENT_SECURITY_POLICY, policy(sender.host));
         reply
     }
 
@@ -137,14 +147,41 @@ impl Site<'_> {
             }
             return failure(StatusCode::FORBIDDEN, "The page's origin is not this host and port.");
         }
-        create_response_with_body(request, String::new).unwrap_or_else(|_| {
+        let Ok(mut reply) = create_response_with_body(request, String::new) else {
+            self.shared.metrics.refusals.count(NO_UPGRADE);
+            if let Some(suppressed) = self.warnings.permit() {
+                warn!(target: "nimatron::server", peer = %sender.peer, reason = NO_UPGRADE, suppressed, "refused");
+            }
             let mut reply =
                 failure(StatusCode::UPGRADE_REQUIRED, "This address takes a WebSocket.");
             reply.headers_mut().insert(UPGRADE, HeaderValue::from_static("websocket"));
             reply.headers_mut().insert(SEC_WEBSOCKET_VERSION, HeaderValue::from_static("13"));
+            return reply;
+        };
+        if items(request.headers(), SEC_WEBSOCKET_PROTOCOL.as_str()).any(|it| it == PAGE_PROTOCOL) {
             reply
-        })
+                .headers_mut()
+                .insert(SEC_WEBSOCKET_PROTOCOL, HeaderValue::from_static(PAGE_PROTOCOL));
+        }
+        reply
     }
+}
+
+/// It names the host, because to Safari 15 `'self'` does not cover a WebSocket.
+fn policy(host: &str) -> HeaderValue {
+    // Nothing else may stand in a policy's host, not even an IPv6 address.
+    let plain = |c: char| c.is_ascii_alphanumeric() || ".-:".contains(c);
+    let named = (!host.is_empty() && host.chars().all(plain))
+        .then(|| format!("{POLICY} ws://{host} wss://{host}"));
+    named.and_then(|policy| policy.try_into().ok()).unwrap_or(HeaderValue::from_static(POLICY))
+}
+
+/// `to` is relative, so that it holds under a sub-path.
+fn redirect(to: &str, query: &str) -> Reply {
+    let mut reply = failure(StatusCode::FOUND, "It is at another address.");
+    let location = if query.is_empty() { to.to_owned() } else { format!("{to}?{query}") };
+    reply.headers_mut().extend(location.try_into().ok().map(|location| (LOCATION, location)));
+    reply
 }
 
 /// Answers one request on the metrics port.

@@ -1,5 +1,6 @@
 //! The dialogue over a WebSocket: each write is one text message, and each message ends a line.
 
+use std::future::poll_fn;
 use std::io::{self, ErrorKind};
 use std::pin::Pin;
 use std::task::{Context, Poll, Waker};
@@ -33,6 +34,7 @@ type Close = (u16, &'static str);
 
 pub(crate) struct WebSocket<S> {
     messages: WebSocketStream<Meter<S>>,
+    style: Style,
     codec: LineCodec,
     /// What is left of the latest message.
     unread: BytesMut,
@@ -44,7 +46,7 @@ pub(crate) struct WebSocket<S> {
 
 impl<S: Duplex> WebSocket<S> {
     /// `unread` came behind the handshake.
-    pub(super) async fn new(stream: S, unread: Vec<u8>) -> Box<Self> {
+    pub(super) async fn new(stream: S, unread: Vec<u8>, style: Style) -> Box<Self> {
         let config = WebSocketConfig::default()
             .read_buffer_size(READ_BUFFER)
             .write_buffer_size(0)
@@ -56,6 +58,7 @@ impl<S: Duplex> WebSocket<S> {
             WebSocketStream::from_partially_read(meter, unread, Role::Server, Some(config));
         Box::new(Self {
             messages: messages.await,
+            style,
             codec: LineCodec::new(false),
             unread: BytesMut::new(),
             next_ping: Box::pin(sleep(PING_PERIOD)),
@@ -98,7 +101,7 @@ impl<S: Duplex> WebSocket<S> {
 
 impl<S: Duplex> Transport for WebSocket<S> {
     fn style(&self) -> Style {
-        Style::Network
+        self.style
     }
 
     fn has_input(&self) -> bool {
@@ -156,7 +159,10 @@ impl<S: Duplex> Transport for WebSocket<S> {
                 return Poll::Ready(Ok(()));
             }
             let text = str::from_utf8(unsent).map_err(io::Error::other)?;
-            let size = text.floor_char_boundary(MAX_MESSAGE);
+            let size = match self.style {
+                Style::Page => text.find('\n').map_or(text.len(), |end| end + 1),
+                _ => text.floor_char_boundary(MAX_MESSAGE),
+            };
             // This fails once the peer has closed, whose close is still to be answered.
             let _ = self.messages.start_send_unpin(Message::text(&text[..size]));
             unsent.drain(..size);
@@ -165,7 +171,26 @@ impl<S: Duplex> Transport for WebSocket<S> {
 
     fn close(mut self: Box<Self>, why: Ending) -> BoxFuture<'static, ()> {
         Box::pin(async move {
-            let _ = timeout(CLOSE_WAIT, self.send_close(why)).await;
+            let handshake = async {
+                self.send_close(why).await;
+                // If TCP closes before the peer has answered, Firefox drops our last message. No rate
+                // limit applies now, so this reads only as much as the meter lets through unpaid.
+                poll_fn(|cx| {
+                    loop {
+                        match self.messages.poll_next_unpin(cx) {
+                            Poll::Ready(Some(Ok(message))) if !message.is_close() => {}
+                            Poll::Pending
+                                if self.fault.is_none() && !self.messages.get_ref().is_paused() =>
+                            {
+                                return Poll::Pending;
+                            }
+                            _ => return Poll::Ready(()),
+                        }
+                    }
+                })
+                .await;
+            };
+            let _ = timeout(CLOSE_WAIT, handshake).await;
             linger(&mut self.messages.get_mut().stream).await;
         })
     }
@@ -191,8 +216,6 @@ fn close_for(why: Ending) -> Close {
 
 #[cfg(test)]
 mod tests {
-    use std::future::poll_fn;
-
     use tokio::io::{AsyncWriteExt, duplex};
 
     use super::*;
@@ -203,7 +226,7 @@ mod tests {
         let flood = [&fragment(0x01)[..], &fragment(0).repeat(100_000), &fragment(0x80)].concat();
         let (near, mut far) = duplex(flood.len());
         far.write_all(&flood).await.unwrap();
-        let mut socket = WebSocket::new(near, Vec::new()).await;
+        let mut socket = WebSocket::new(near, Vec::new(), Style::Network).await;
         let mut paid = 0;
         while poll_fn(|cx| socket.poll_frame(cx)).await == Some(Frame::Bulk) {
             paid += MAX_LINE;
@@ -215,7 +238,8 @@ mod tests {
     async fn a_peer_is_pinged_every_25_seconds_and_is_gone_when_it_has_missed_two() {
         for answered in [0, 10] {
             let (near, far) = duplex(1000);
-            let (mut socket, start) = (WebSocket::new(near, Vec::new()).await, Instant::now());
+            let (mut socket, start) =
+                (WebSocket::new(near, Vec::new(), Style::Network).await, Instant::now());
             let mut peer = WebSocketStream::from_raw_socket(far, Role::Client, None).await;
             let answering = async {
                 for _ in 0..answered {

@@ -72,30 +72,45 @@ fn help_lists_every_command_and_each_one_works() {
     let mut client = server.join("ada");
     let help = client.answer("/help");
     let words: Vec<_> = help.split_whitespace().filter(|word| word.starts_with('/')).collect();
-    let all = "/help /rules /score /pile /top /recent /opponent /variant /hint /review /color /picture /prompts /resume /quit";
-    assert_eq!(words.join(" "), all);
     let uses = [
-        ("", "/resume [CODE]"),
-        ("", "last stone wins"),
-        ("", "Score: Ada 0"),
-        ("", "Playing: classic"),
-        (" clever", "against clever: players 0"),
-        ("", "1 person is playing"),
-        (" perfect", "against perfect"),
-        (" rows", "four rows"),
-        ("", "Hint: "),
-        ("", "no finished game"),
-        (" off", "Color is off"),
-        (" off", "picture is off"),
-        (" inline", "now inline"),
-        ("", "To continue later"),
-        ("", "Goodbye"),
+        ("/hint", "Hint: "),
+        ("/review", "no finished game"),
+        ("/resign", "Ada resigns."),
+        ("/rules", "last stone wins"),
+        ("/pile", "Playing: classic"),
+        ("/score", "Score: Ada 0"),
+        ("/variant rows", "four rows"),
+        ("/opponent perfect", "against perfect"),
+        ("/practice 3 4", "Practice game."),
+        ("/undo", "no move to take back"),
+        ("/invite", "Invite a friend"),
+        ("/join 2a2a2", "no such invitation"),
+        ("/back", "Back to your game."),
+        ("/top clever misere", "at misere\r\nAll games against clever: players 0"),
+        ("/recent", "1 person is playing"),
+        ("/class 7b", "You are in class 7B."),
+        ("/name ADA", "You are now Ada."),
+        ("/color off", "Color is off"),
+        ("/picture off", "picture is off"),
+        ("/prompts inline", "now inline"),
+        ("/resume", "To continue later"),
+        ("/help", "/resume [CODE]"),
+        ("/quit", "Goodbye"),
     ];
-    assert_eq!(words.len(), uses.len());
-    for (word, (argument, effect)) in words.into_iter().zip(uses) {
-        assert_has(&client.answer(&format!("{word}{argument}")), effect);
+    assert_eq!(words, uses.map(|(command, _)| command.split(' ').next().unwrap()));
+    for (command, effect) in uses {
+        assert_has(&client.answer(command), effect);
     }
-    assert_goodbye(&client.screen, "Score: Ada 0, Nimatron 0");
+    assert_goodbye(&client.screen, "Score: Ada 0, Nimatron 1");
+}
+
+#[test]
+fn the_introduction_and_the_help_each_fit_a_screen() {
+    let server = Server::start(&["--variant=wythoff"]);
+    let mut client = server.visit();
+    for text in [client.screen.clone(), client.answer("/help"), client.answer("/practice")] {
+        assert!(text.lines().count() < 24 && text.lines().all(|line| line.len() < 80), "{text}");
+    }
 }
 
 #[test]

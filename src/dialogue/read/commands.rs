@@ -1,94 +1,116 @@
-//! The commands: one table both parses them and lists them for `/help`.
+//! The commands, and when a line is one.
 
+use super::setup::{read_setup, variant_named};
 use crate::dialogue::say::{Invalid, Question};
-use crate::game::{Opponent, Variant};
-use crate::terminal::Screen;
-use crate::visit::Code;
+use crate::game::{Opponent, Seat, Variant};
+use crate::text::{Class, Name};
+use crate::visit::{Code, Invitation, Setup, Visit};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Command {
+    Show(Show),
+    Act(Box<Action>),
+}
+
+/// It only shows or picks something, or leaves. So it works without a name too.
+#[derive(Clone, Copy)]
+pub(crate) enum Show {
     Help,
+    HowToPractise,
     Rules,
     Score,
     Pile,
-    Top(Option<Opponent>),
+    Top(Option<Variant>, Option<Opponent>),
     Recent,
     Opponent(Option<Opponent>),
     Variant(Option<Variant>),
-    Hint,
     Review,
+    Class,
     Color(bool),
     Picture(bool),
     LinePrompts(bool),
-    ShowCode,
+    Code,
     Quit,
 }
 
-/// What may follow a command's word, and how that makes the command.
-enum Takes {
-    Nothing(Command),
-    AnyOpponent(fn(Option<Opponent>) -> Command),
-    AnyVariant(fn(Option<Variant>) -> Command),
-    /// A code is an answer to the name prompt, and no command anywhere else.
-    AnyCode(Command),
-    /// The word for `true`, a bar, and the word for `false`.
-    Either(&'static str, fn(bool) -> Command),
-}
-
-use Takes::{AnyCode, AnyOpponent, AnyVariant, Either, Nothing};
-
-const COMMANDS: [(&str, Takes, &str); 15] = [
-    ("help", Nothing(Command::Help), "show this list"),
-    ("rules", Nothing(Command::Rules), "show the rules"),
-    ("score", Nothing(Command::Score), "show the score between us"),
-    ("pile", Nothing(Command::Pile), "show the game and the stones that are left"),
-    ("top", AnyOpponent(Command::Top), "show the all-time tally and the best ten"),
-    ("recent", Nothing(Command::Recent), "show the best runs of the last hour"),
-    ("opponent", AnyOpponent(Command::Opponent), "list the opponents, or pick one"),
-    ("variant", AnyVariant(Command::Variant), "list the games, or pick one"),
-    ("hint", Nothing(Command::Hint), "get a move, then the reason (it ends your streak)"),
-    ("review", Nothing(Command::Review), "see where the last game could have gone better"),
-    ("color", Either("on|off", Command::Color), "color the stones, the dice and our names"),
-    ("picture", Either("on|off", Command::Picture), "draw the pile (off suits a screen reader)"),
-    (
-        "prompts",
-        Either("line|inline", Command::LinePrompts),
-        "end each prompt with a newline, or not",
-    ),
-    ("resume", AnyCode(Command::ShowCode), "show your code, or give one in place of a name"),
-    ("quit", Nothing(Command::Quit), "leave"),
-];
-
-impl Takes {
-    fn usage(&self) -> &'static str {
+impl Show {
+    /// Tells the page how to present the reply.
+    pub(crate) fn label(self) -> &'static str {
         match self {
-            Nothing(_) => "",
-            AnyOpponent(_) => "[OPPONENT]",
-            AnyVariant(_) => "[NAME]",
-            AnyCode(_) => "[CODE]",
-            Either(words, _) => words,
+            Self::Help | Self::HowToPractise | Self::Opponent(None) | Self::Variant(None) => "help",
+            Self::Rules => "rules",
+            Self::Top(..) => "top",
+            Self::Recent => "recent",
+            Self::Review => "review",
+            Self::Code => "code",
+            _ => "other",
         }
     }
 }
 
-/// `None` if the line is an answer rather than a command.
-pub(crate) fn read_command(line: &str, question: Question) -> Option<Result<Command, Invalid>> {
+/// It changes the visit.
+pub(crate) enum Action {
+    Hint,
+    Resign,
+    Practice(Setup),
+    Undo,
+    Invite(Setup),
+    Join(Invitation),
+    Back,
+    Class(Class),
+    Name(Name),
+}
+
+impl Action {
+    /// Why it cannot be done now, if it cannot. The console is not `online`.
+    pub(crate) fn objection_in(&self, visit: &Visit, online: bool) -> Option<Invalid> {
+        let invitation = visit.duel().and_then(|(_, duel)| duel.invitation());
+        let in_duel = visit.duel().is_some() && invitation.is_none();
+        let game = visit.current();
+        let has_acted =
+            || game.resigned().is_some() || game.moves().any(|(turn, _)| turn.seat == Seat::HUMAN);
+        Some(match *self {
+            Self::Hint if in_duel => Invalid::HintInADuel,
+            Self::Undo if !visit.is_practising() => Invalid::UndoOutsidePractice,
+            Self::Undo if !has_acted() => Invalid::NothingToUndo,
+            Self::Resign if invitation.is_some() || game.turn().is_none() => {
+                Invalid::NothingToResign
+            }
+            Self::Back if visit.side.is_none() => Invalid::NoSideGame,
+            Self::Invite(_) | Self::Join(_) if !online => Invalid::NoDuelsHere,
+            Self::Practice(_) | Self::Invite(_) | Self::Join(_) | Self::Name(_) if in_duel => {
+                Invalid::InADuel
+            }
+            Self::Practice(_) if invitation.is_some() => Invalid::Inviting,
+            Self::Join(code) if invitation == Some(code) => Invalid::OwnInvitation,
+            _ => return None,
+        })
+    }
+}
+
+/// `None` if the line is an answer rather than a command. `picked` is the default variant.
+pub(crate) fn read_command(
+    line: &str,
+    question: Question,
+    picked: Variant,
+) -> Option<Result<Command, Invalid>> {
     if question == Question::Name && offered_code(line).is_some() {
         return None;
     }
     if let Some(words) = line.strip_prefix('/') {
-        return Some(look_up(&words.to_ascii_lowercase()));
+        return Some(look_up(words, picked));
     }
     let is = |word: &str| line.eq_ignore_ascii_case(word);
     match question {
-        Question::Replay => None,
-        _ if is("help") || is("?") => Some(Ok(Command::Help)),
-        _ if is("quit") || is("exit") => Some(Ok(Command::Quit)),
-        // Any other word may be somebody's name.
-        Question::Name => None,
-        Question::Turn(_) if !line.starts_with(char::is_alphabetic) => None,
-        Question::Turn(_) => Some(look_up(&line.to_ascii_lowercase()))
-            .filter(|it| *it != Err(Invalid::UnknownCommand)),
+        Question::Replay | Question::Again => None,
+        _ if is("help") || is("?") => Some(Ok(Command::Show(Show::Help))),
+        _ if is("quit") || is("exit") => Some(Ok(Command::Show(Show::Quit))),
+        // Any other word may be somebody's name. But an invitation must not reach the log as one.
+        Question::Name => match Invitation::find(line) {
+            Some((invitation, true)) => Some(Ok(Command::Act(Box::new(Action::Join(invitation))))),
+            _ => None,
+        },
+        _ if !line.starts_with(char::is_alphabetic) => None,
+        _ => Some(look_up(line, picked)).filter(|it| !matches!(it, Err(Invalid::UnknownCommand))),
     }
 }
 
@@ -101,42 +123,77 @@ pub(super) fn offered_code(line: &str) -> Option<Result<Code, Invalid>> {
     Code::parse(code).filter(|_| word.eq_ignore_ascii_case("resume")).map(Ok)
 }
 
-fn look_up(words: &str) -> Result<Command, Invalid> {
-    let (word, argument) = words.split_once(' ').unwrap_or((words, ""));
-    let (command, takes, _) =
-        COMMANDS.iter().find(|(command, ..)| *command == word).ok_or(Invalid::UnknownCommand)?;
-    let misuse = Invalid::Usage { command, argument: takes.usage() };
-    match (takes, argument) {
-        (Nothing(command) | AnyCode(command), "") => Ok(*command),
-        (Nothing(_), _) => Err(misuse),
-        (AnyCode(_), _) => Err(Invalid::LateCode),
-        (AnyOpponent(make), "") => Ok(make(None)),
-        (AnyOpponent(make), name) => {
-            Opponent::named(name).map(Some).map(make).ok_or(Invalid::UnknownOpponent)
+fn look_up(words: &str, picked: Variant) -> Result<Command, Invalid> {
+    let lower = words.to_ascii_lowercase();
+    let (word, rest) = lower.split_once(' ').unwrap_or((&lower, ""));
+    let (show, act) = (|show| Ok(Command::Show(show)), |action| Ok(Command::Act(Box::new(action))));
+    let alone = |command| if rest.is_empty() { command } else { Err(Invalid::NotAlone) };
+    let either = |[on, off]: [&str; 2], usage| match rest {
+        _ if rest == on || rest == off => Ok(rest == on),
+        _ => Err(Invalid::Usage(usage)),
+    };
+    match (word, rest) {
+        ("help", _) => alone(show(Show::Help)),
+        ("rules", _) => alone(show(Show::Rules)),
+        ("score", _) => alone(show(Show::Score)),
+        ("pile", _) => alone(show(Show::Pile)),
+        ("recent", _) => alone(show(Show::Recent)),
+        ("review", _) => alone(show(Show::Review)),
+        ("quit", _) => alone(show(Show::Quit)),
+        ("hint", _) => alone(act(Action::Hint)),
+        ("resign", _) => alone(act(Action::Resign)),
+        ("undo", _) => alone(act(Action::Undo)),
+        ("back", _) => alone(act(Action::Back)),
+        ("top", _) => show(board(rest)?),
+        ("opponent", "") => show(Show::Opponent(None)),
+        ("opponent", _) => {
+            show(Show::Opponent(Some(Opponent::named(rest).ok_or(Invalid::UnknownOpponent)?)))
         }
-        (AnyVariant(make), "") => Ok(make(None)),
-        (AnyVariant(make), name) => {
-            // French spells it misère.
-            Variant::named(&name.replace(['è', 'È'], "e"))
-                .map(Some)
-                .map(make)
-                .ok_or(Invalid::UnknownVariant)
+        ("variant", "") => show(Show::Variant(None)),
+        ("variant", _) => {
+            show(Show::Variant(Some(variant_named(rest).ok_or(Invalid::UnknownVariant)?)))
         }
-        (Either(words, make), _) => {
-            let position = words.split('|').position(|word| word == argument);
-            position.map(|position| make(position == 0)).ok_or(misuse)
+        ("color", _) => show(Show::Color(either(["on", "off"], "/color on|off")?)),
+        ("picture", _) => show(Show::Picture(either(["on", "off"], "/picture on|off")?)),
+        ("prompts", _) => {
+            show(Show::LinePrompts(either(["line", "inline"], "/prompts line|inline")?))
         }
+        ("resume", "") => show(Show::Code),
+        ("resume", _) => Err(Invalid::LateCode),
+        // The verb is spelled both ways.
+        ("practice" | "practise", "") => show(Show::HowToPractise),
+        ("practice" | "practise", _) => {
+            act(Action::Practice(read_setup(rest, picked, "/practice 7 take 2 second")?))
+        }
+        ("invite", "") => act(Action::Invite(Setup::Usual(picked))),
+        ("invite", _) => act(Action::Invite(read_setup(rest, picked, "/invite 7 take 2 second")?)),
+        ("join", "") => Err(Invalid::Usage("/join CODE")),
+        ("join", _) => {
+            let in_a_link = || Invitation::find(rest).map(|(invitation, _)| invitation);
+            act(Action::Join(
+                Invitation::parse(rest).or_else(in_a_link).ok_or(Invalid::NoSuchInvitation)?,
+            ))
+        }
+        ("class", "") => show(Show::Class),
+        ("name", "") => Err(Invalid::Usage("/name NAME")),
+        // Both would put it in the log and on the boards.
+        ("class" | "name", _) if Code::find(rest).is_some() => Err(Invalid::LooksLikeACode),
+        ("class", _) => act(Action::Class(Class::parse(rest).ok_or(Invalid::NotATag)?)),
+        ("name", _) => {
+            act(Action::Name(Name::parse(&words[word.len() + 1..]).map_err(Invalid::Name)?))
+        }
+        _ => Err(Invalid::UnknownCommand),
     }
 }
 
-pub(crate) fn help(screen: &mut Screen) {
-    screen.line("These work at every prompt:");
-    for (command, takes, help) in &COMMANDS {
-        screen.line(format_args!("  {:22}{help}", format!("/{command} {}", takes.usage())));
+/// A variant, an opponent, both or neither.
+fn board(words: &str) -> Result<Show, Invalid> {
+    let (mut variant, mut opponent) = (None, None);
+    for word in words.split_whitespace() {
+        match variant_named(word) {
+            Some(named) => variant = Some(named),
+            None => opponent = Some(Opponent::named(word).ok_or(Invalid::UnknownOpponent)?),
+        }
     }
-}
-
-#[cfg(test)]
-pub(crate) fn words() -> impl Iterator<Item = &'static str> {
-    COMMANDS.iter().map(|(word, ..)| *word)
+    Ok(Show::Top(variant, opponent))
 }

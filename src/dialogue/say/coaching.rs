@@ -6,7 +6,14 @@ use crate::game::{Move, Opponent, Position, Review, Slip};
 use crate::terminal::Screen;
 use crate::visit::{Record, Visit};
 
-pub(crate) const NO_HINT: &str = "I can give a hint when it is your turn in a game.";
+pub(super) const CHANCES_AND_RUNS: &str = "\
+A chance is a turn on which some moves keep a win and some let it go.
+A run is how many chances you found in a row, with no hint.";
+
+pub(crate) fn no_hint(screen: &mut Screen) {
+    screen.line("I can give a hint when it is your turn in a game.");
+    screen.reply_to("other");
+}
 
 /// Names a winning move. Only `with_reason` does it give the strategy away.
 pub(crate) fn hint(screen: &mut Screen, position: Position, against: Opponent, with_reason: bool) {
@@ -23,23 +30,34 @@ pub(crate) fn hint(screen: &mut Screen, position: Position, against: Opponent, w
     } else {
         screen.line("Ask for another hint on this turn, and I will tell you why.");
     }
+    screen.reply_to("hint");
 }
 
 pub(crate) fn review(screen: &mut Screen, visit: Option<&Visit>) {
-    match visit.and_then(|visit| visit.coach.last_game.as_ref()) {
+    let review = visit.and_then(|visit| match &visit.side {
+        Some(side) => side.games().last_finished().map(|game| Review::of(game, visit.seat())),
+        None => visit.coach.last_game.clone(),
+    });
+    match review {
         None => screen.line("There is no finished game to review yet."),
         Some(Review { had_a_win: false, .. }) => {
-            screen.line("In the last game I never gave you a chance: no move of yours could win.");
+            screen.line("In the last game you never had a chance: no move of yours could win.");
         }
-        Some(Review { slips, .. }) if slips.is_empty() => {
+        Some(Review { slips, resigned_a_win: false, .. }) if slips.is_empty() => {
             screen.line("In the last game you never let a win go.");
         }
-        Some(Review { slips, .. }) => {
+        Some(Review { slips, resigned_a_win, .. }) => {
             screen.line("In the last game you held a win, and let it go:");
             slips.iter().for_each(|&slip| slip_line(screen, slip));
+            if resigned_a_win {
+                screen.line("  You resigned on a turn that you could have won from.");
+            }
         }
     }
-    let Some(visit) = visit else { return };
+    let Some(visit) = visit.filter(|it| it.side.is_none() && !it.records.is_empty()) else {
+        return;
+    };
+    screen.paragraph(CHANCES_AND_RUNS);
     // The variant at hand comes last.
     let mut records = visit.records.clone();
     records.sort_by_key(|record| record.variant == visit.variant());

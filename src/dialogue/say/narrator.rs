@@ -2,8 +2,10 @@
 
 use std::fmt::{self, Display};
 
-use crate::game::{Event, Move, Position, Seat, Source};
+use super::question::Question;
+use crate::game::{Event, Move, Opponent, Position, Seat, Source, Variant};
 use crate::terminal::Screen;
+use crate::text::Name;
 use crate::visit::{Preferences, Visit};
 
 const GREEN: u8 = 32;
@@ -41,6 +43,16 @@ pub(super) fn piles(position: Position) -> impl Display {
     })
 }
 
+/// In the current game, by seat.
+pub(crate) fn names(visit: &Visit) -> [&str; 2] {
+    match visit.duel() {
+        Some((_, duel)) => {
+            [duel.host.as_str(), duel.guest.as_ref().map_or("a friend", Name::as_str)]
+        }
+        None => [visit.name.as_str(), "Nimatron"],
+    }
+}
+
 pub(crate) struct Narrator<'a> {
     screen: &'a mut Screen,
     preferences: &'a Preferences,
@@ -52,23 +64,43 @@ pub(crate) struct Narrator<'a> {
 
 impl<'a> Narrator<'a> {
     pub(crate) fn new(screen: &'a mut Screen, visit: &'a Visit) -> Self {
-        let names = [visit.name.as_str(), "Nimatron"];
-        Self {
-            screen,
-            preferences: &visit.preferences,
-            names,
-            reader: Seat::HUMAN,
-            visit: Some(visit),
-        }
+        let (names, reader) = (names(visit), visit.seat());
+        Self { screen, preferences: &visit.preferences, names, reader, visit: Some(visit) }
     }
 
     pub(crate) fn before_a_name(screen: &'a mut Screen, preferences: &'a Preferences) -> Self {
         Self { screen, preferences, names: ["You", "Nimatron"], reader: Seat::HUMAN, visit: None }
     }
 
-    pub(crate) fn welcome(&mut self) {
-        let name = self.name(self.reader);
-        self.screen.line(format_args!("Welcome {name} to the game of Taking Stones."));
+    /// What comes before a game's first event.
+    pub(crate) fn heading(&mut self) {
+        match self.visit.filter(|visit| visit.side.is_some()) {
+            Some(visit) => self.side_game(visit),
+            None => {
+                let name = self.name(self.reader);
+                self.screen.line(format_args!("Welcome {name} to the game of Taking Stones."));
+            }
+        }
+    }
+
+    fn side_game(&mut self, visit: &Visit) {
+        let (variant, rival) =
+            (visit.current().position().variant().name(), self.name(self.reader.other()));
+        if let Some(opponent) = visit.nimatron() {
+            self.screen.line("Practice game.");
+            self.screen.line(format_args!("Playing: {variant} against {}", opponent.name()));
+        } else {
+            self.screen.line(format_args!("Duel with {rival}."));
+            self.screen.line(format_args!("Playing: {variant} against {rival}"));
+        }
+    }
+
+    pub(crate) fn of_rival(&mut self, news: &str) {
+        self.screen.line(format_args!("{} {news}.", self.name(self.reader.other())));
+    }
+
+    pub(crate) fn renamed(&mut self) {
+        self.screen.line(format_args!("You are now {}.", self.name(self.reader)));
     }
 
     pub(crate) fn welcome_back(&mut self) {
@@ -92,6 +124,7 @@ impl<'a> Narrator<'a> {
                 self.screen.line(format_args!("{} goes first.", self.name(seat)))
             }
             Event::Played(seat, played, left) => self.played(seat, played, left),
+            Event::Resigned(seat) => self.screen.line(format_args!("{} resigns.", self.name(seat))),
             Event::Won(seat) => {
                 self.screen
                     .line(format_args!("Congratulations, {}! Well played.", self.name(seat)));
@@ -119,21 +152,48 @@ impl<'a> Narrator<'a> {
         }
     }
 
+    /// A duel's own, or else that of the ordinary games.
     pub(crate) fn score(&mut self) {
         let [own, other] = [self.reader, self.reader.other()].map(|seat| self.name(seat));
-        let [wins, losses] = self.visit.map(Visit::score).unwrap_or_default();
-        self.screen.line(format_args!("Score: {own} {wins}, {other} {losses}"));
+        match self.visit.map(|visit| (visit.duel_score(), visit.score())).unwrap_or_default() {
+            (Some([wins, losses]), _) => {
+                self.screen.line(format_args!("Score: {own} {wins}, {other} {losses}"))
+            }
+            (None, [wins, losses]) => {
+                let nimatron = self.paint(MAGENTA, "Nimatron");
+                self.screen.line(format_args!("Score: {own} {wins}, {nimatron} {losses}"));
+            }
+        }
     }
 
-    /// The game in progress and the stones that are left, or else the next game.
+    /// What is being played and the stones that are left. Between ordinary games, the next one.
     pub(crate) fn table(&mut self) {
-        let playing = self.visit.filter(|visit| visit.game.turn().is_some());
-        let next = (self.preferences.variant, self.preferences.opponent);
-        let (variant, opponent) = playing.map_or(next, |visit| (visit.variant(), visit.opponent));
-        self.screen.line(format_args!("Playing: {} against {}", variant.name(), opponent.name()));
-        if let Some(visit) = playing {
-            self.stones_left(visit.game.position());
+        let Preferences { variant, opponent, .. } = *self.preferences;
+        let Some(visit) = self.visit.filter(|it| it.side.is_some() || it.game.turn().is_some())
+        else {
+            return self.playing(variant, opponent);
+        };
+        match visit.duel().and_then(|(_, duel)| duel.invitation()) {
+            Some(code) => {
+                return self
+                    .screen
+                    .line(format_args!("Invite a friend to type: /join {}", code.shown()));
+            }
+            None if visit.side.is_some() => self.side_game(visit),
+            None => self.playing(visit.variant(), visit.opponent),
         }
+        if let Some(turn) = visit.current().turn() {
+            self.stones_left(turn.position);
+        }
+    }
+
+    fn playing(&mut self, variant: Variant, opponent: Opponent) {
+        self.screen.line(format_args!("Playing: {} against {}", variant.name(), opponent.name()));
+    }
+
+    pub(crate) fn prompt(&mut self, question: Question) {
+        let rival = self.names[self.reader.other() as usize];
+        self.screen.prompt(question.prompt(rival), self.preferences.line_prompts);
     }
 
     pub(crate) fn stones_left(&mut self, position: Position) {
@@ -144,7 +204,7 @@ impl<'a> Narrator<'a> {
 
     pub(crate) fn picture(&mut self, position: Position) {
         match position.piles() {
-            _ if !self.preferences.picture => {}
+            _ if !self.preferences.picture || self.screen.is_page() => {}
             &[stones] => self.screen.line(format_args!("  {}", self.stones(stones))),
             piles => {
                 for (letter, &stones) in ('A'..).zip(piles) {
@@ -167,7 +227,7 @@ impl<'a> Narrator<'a> {
     }
 
     fn paint<T>(&self, color: u8, text: T) -> Painted<T> {
-        Painted { color: self.preferences.color.then_some(color), text }
+        Painted { color: (self.preferences.color && !self.screen.is_page()).then_some(color), text }
     }
 }
 

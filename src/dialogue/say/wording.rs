@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use super::variants;
+use super::{help, variants};
 use crate::game::{Opponent, Rules, Variant};
 use crate::terminal::{Ending, Leave, Refusal, Screen};
+use crate::text::Class;
 use crate::visit::Code;
 
 pub(crate) const STILL_HERE: &str = "Yes, I am here.";
-pub(crate) const TRY_AGAIN: &str =
-    "I cannot look that code up right now. Please try again in a moment.";
+pub(crate) const ONCE_NAMED: &str = "I will do that as soon as you have given a name.";
 
 const TITLE: &str = "\
 Taking Stones
@@ -22,16 +22,26 @@ This game is based on the Chinese game of Tsyan-shiz.
 const HOST: &str = "
 I am Nimatron: your AI opponent, and also the narrator and scorekeeper.
 Type /help for the commands, /variant for other games, or /quit to leave.
+Type /practice to set up a position, or /invite to play a friend online.
 ";
 
-pub(crate) fn introduction(screen: &mut Screen, variant: Variant, own_code: Option<Code>) {
+pub(crate) fn introduction(screen: &mut Screen, variant: Variant) {
     screen.lines(TITLE);
-    variants::rules(screen, Rules::usual(variant));
+    variants::rules(screen, Rules::usual(variant), None);
     screen.lines(HOST);
-    if let Some(own_code) = own_code {
-        code(screen, own_code);
+}
+
+pub(crate) fn try_again(screen: &mut Screen) {
+    screen.line("I cannot look that code up right now. Please try again in a moment.");
+    screen.reply_to("busy");
+}
+
+pub(crate) fn class(screen: &mut Screen, class: Option<&Class>) {
+    match class {
+        Some(class) => screen.line(format_args!("You are in class {}.", class.as_str())),
+        None => screen.line("You are in no class. To join one, type /class and its tag."),
     }
-    screen.line("");
+    screen.reply_to("other");
 }
 
 pub(crate) fn code(screen: &mut Screen, code: Code) {
@@ -40,6 +50,7 @@ pub(crate) fn code(screen: &mut Screen, code: Code) {
 
 pub(crate) fn slowed(screen: &mut Screen) {
     screen.line("You or your network are sending too fast, so I slow down. Nothing is lost.");
+    screen.message((), None);
 }
 
 pub(crate) fn last_call(grace: Duration) -> String {
@@ -64,22 +75,29 @@ pub(crate) fn goodbye(screen: &mut Screen, why: Ending) {
         Err(refusal) => refusal.explanation(),
     });
     screen.line("Goodbye!");
+    screen.message((), Some(why.map_or_else(Refusal::label, Leave::label)));
 }
 
 pub(crate) fn refuse(screen: &mut Screen, refusal: Refusal) {
     goodbye(screen, Err(refusal));
 }
 
+pub(super) fn about(opponent: Opponent) -> &'static str {
+    match opponent {
+        Opponent::Random => "leaves every move to chance",
+        Opponent::Clever => "starts carelessly, but makes no mistake near the end",
+        Opponent::Perfect => "never makes a mistake",
+    }
+}
+
 pub(crate) fn opponents(screen: &mut Screen, chosen: Opponent) {
     screen.line("I can play in three ways:");
-    for opponent in Opponent::ALL {
-        let about = match opponent {
-            Opponent::Random => "leaves every move to chance",
-            Opponent::Clever => "starts carelessly, but makes no mistake near the end",
-            Opponent::Perfect => "never makes a mistake",
-        };
-        screen.line(format_args!("  {:9}{about}", opponent.name()));
-    }
+    help::list(
+        screen,
+        ["Opponent", "How it plays"],
+        7,
+        Opponent::ALL.map(|it| [it.name(), about(it)]),
+    );
     let name = chosen.name();
     screen.line(format_args!("Your next game is against {name}. To change, type /opponent NAME."));
 }

@@ -33,19 +33,52 @@ fn the_page_comes_with_a_strict_policy() {
 }
 
 #[test]
+fn the_policy_names_the_sockets_host_but_no_host_can_add_to_it() {
+    let server = Server::start(&[WEB]);
+    for (host, sources) in [
+        ("nim.example:4080", "'self' ws://nim.example:4080 wss://nim.example:4080"),
+        ("a; script-src *", "'self'"),
+        ("*", "'self'"),
+    ] {
+        let mut client = Client::connect(server.web_address());
+        client.send(format!("HEAD / HTTP/1.1\r\nHost: {host}\r\n\r\n"));
+        assert_has(&client.until_closed(), &format!("; connect-src {sources}\r\n"));
+    }
+}
+
+#[test]
+fn near_misses_lead_to_their_pages_by_relative_addresses() {
+    let server = Server::start(&[WEB]);
+    for (path, location) in [("/board/?class=7b", "../board?class=7b"), ("/index.html", "./")] {
+        let reply = scrape(server.web_address(), path);
+        assert!(reply.starts_with("HTTP/1.1 302"), "{reply}");
+        assert_has(&reply, &format!("location: {location}\r\n"));
+    }
+}
+
+#[test]
+fn a_socket_that_a_proxy_has_stripped_of_its_headers_is_logged() {
+    let mut server = Server::start(&[WEB]);
+    assert_has(&scrape(server.web_address(), "/ws"), "426");
+    assert_eq!(server.event("refused")["reason"], "upgrade");
+}
+
+#[test]
 fn a_bad_request_gets_a_clean_answer() {
     let server = Server::start(&[WEB]);
     let huge = format!("GET / HTTP/1.1\r\nCookie: {}\r\n\r\n", "x".repeat(100_000));
     for (request, expected) in [
         (&b"HEAD / HTTP/1.0\r\n\r\n"[..], "200"),
-        (b"GET /../Cargo.toml HTTP/1.1\r\n\r\n", "404"),
-        (b"GET /metrics HTTP/1.1\r\n\r\n", "404"),
-        (b"POST /board HTTP/1.1\r\nContent-Length: 99999\r\n\r\nx", "405"),
-        (b"GET /ws HTTP/1.1\r\n\r\n", "426"),
-        (b"GET /board.json?variant=%ff HTTP/1.1\r\n\r\n", "400"),
-        (b"GET /board.json?class=7+b HTTP/1.1\r\n\r\n", "400"),
-        (b"GET /qr.svg?address=javascript:x HTTP/1.1\r\n\r\n", "400"),
+        (b"GET /../Cargo.toml HTTP/1.1\r\nHost: a\r\n\r\n", "404"),
+        (b"GET /metrics HTTP/1.1\r\nHost: a\r\n\r\n", "404"),
+        (b"POST /board HTTP/1.1\r\nHost: a\r\nContent-Length: 99999\r\n\r\nx", "405"),
+        (b"GET /ws HTTP/1.1\r\nHost: a\r\n\r\n", "426"),
+        (b"GET /board.json?variant=%ff HTTP/1.1\r\nHost: a\r\n\r\n", "400"),
+        (b"GET /board.json?class=7+b HTTP/1.1\r\nHost: a\r\n\r\n", "400"),
+        (b"GET /qr.svg?address=javascript:x HTTP/1.1\r\nHost: a\r\n\r\n", "400"),
         (b"\x16\x03\x01\x02\x00\x01\x00", "400"),
+        (b"GET / HTTP/1.1\r\n\r\n", "400"),
+        (b"GET /ws HTTP/1.1\r\nHost: a\r\nHost: a\r\n\r\n", "400"),
         (huge.as_bytes(), "431"),
         (b"GET / HT", ""),
     ] {
@@ -117,7 +150,7 @@ fn a_class_of_256_with_six_connections_each_all_get_in() {
             (0..256 * 6).map(|_| Client::connect(server.web_address())).collect();
         let mut class: Vec<_> = (0..256).map(|_| Client::connect(server.web_address())).collect();
         // All are open at once, and all ask before any answer is read.
-        browsers.iter_mut().for_each(|browser| browser.send("HEAD / HTTP/1.1\r\n\r\n"));
+        browsers.iter_mut().for_each(|browser| browser.send("HEAD / HTTP/1.1\r\nHost: a\r\n\r\n"));
         class.iter_mut().for_each(|student| student.send(HANDSHAKE));
         class.iter_mut().for_each(|student| drop(student.until_prompt()));
         browsers.iter_mut().for_each(|browser| assert_has(&browser.until_closed(), "200 OK"));
@@ -127,7 +160,7 @@ fn a_class_of_256_with_six_connections_each_all_get_in() {
 #[test]
 fn costly_requests_stop_when_the_budget_is_spent_but_the_page_still_loads() {
     let server = Server::start(&[WEB, "--max-lines-per-second=1"]);
-    let get = |path| status(&server, format!("GET {path} HTTP/1.1\r\n\r\n").as_bytes());
+    let get = |path| status(&server, format!("GET {path} HTTP/1.1\r\nHost: a\r\n\r\n").as_bytes());
     assert!((0..200).any(|_| get("/qr.svg?address=http://a/") == "429"));
     assert_eq!(get("/"), "200");
     server.visit_web();

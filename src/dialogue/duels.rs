@@ -1,0 +1,231 @@
+//! Where the two sessions of a duel meet. There is no third task: whoever moves does so under the
+//! lock, and then interrupts the other.
+//!
+//! Only duels with somebody connected are here, so sessions bound them. The rest are in the store.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+
+use crate::game::{Event, Seat};
+use crate::interrupt::{Interrupt, Interrupts};
+use crate::store::{ClaimError, DuelKey, SavedDuel, SavedDuels, StoreHandle};
+use crate::text::Name;
+use crate::visit::{Duel, Invitation, Match, UnixTime};
+
+/// How long an invitation outlives its host's connection.
+const INVITATION_LIFE: Duration = Duration::from_hours(1);
+
+pub(super) struct Duels {
+    connected: Mutex<Connected>,
+    saved: SavedDuels,
+}
+
+#[derive(Default)]
+struct Connected {
+    by_id: HashMap<i64, Box<Seated>>,
+    by_invitation: HashMap<Invitation, i64>,
+}
+
+struct Seated {
+    duel: Duel,
+    /// By seat.
+    sessions: [Option<Arc<Interrupts>>; 2],
+}
+
+/// One session's seat in a duel. Dropping it leaves the duel as it is, to come back to.
+pub(super) struct Place<'a> {
+    duels: &'a Duels,
+    id: i64,
+    seat: Seat,
+}
+
+impl Duels {
+    pub(super) fn new(store: Option<StoreHandle>) -> Self {
+        Self { connected: Mutex::default(), saved: SavedDuels::new(store) }
+    }
+
+    pub(super) fn invite(
+        &self,
+        host: Name,
+        games: Match,
+        session: &Arc<Interrupts>,
+    ) -> (Place<'_>, Duel) {
+        let mut connected = self.connected.lock();
+        let mut invitation = Invitation::random();
+        while connected.by_invitation.contains_key(&invitation) {
+            invitation = Invitation::random();
+        }
+        let duel = Duel::new(host, invitation, games);
+        self.save(&duel);
+        (self.seat(&mut connected, duel.clone(), Seat::Host, session), duel)
+    }
+
+    pub(super) async fn is_open(&self, invitation: Invitation) -> bool {
+        self.invited(invitation).await.is_ok()
+    }
+
+    async fn invited(&self, invitation: Invitation) -> Result<Duel, ClaimError> {
+        let connected = {
+            let Connected { by_id, by_invitation } = &*self.connected.lock();
+            by_invitation.get(&invitation).and_then(|id| by_id.get(id)).map(|it| it.duel.clone())
+        };
+        match connected {
+            Some(duel) => Ok(duel),
+            None => self
+                .saved
+                .find(DuelKey::Invitation(invitation.0))
+                .await?
+                .and_then(read)
+                .ok_or(ClaimError::Unknown),
+        }
+    }
+
+    /// Gives the duel as it was before `guest` joined, and the events of its opening.
+    pub(super) async fn join(
+        &self,
+        invitation: Invitation,
+        guest: &Name,
+        session: &Arc<Interrupts>,
+    ) -> Result<(Place<'_>, Duel, Vec<Event>), ClaimError> {
+        let found = self.invited(invitation).await?;
+        // Of two who have both found it, the first to get here joins.
+        let mut connected = self.connected.lock();
+        let invited = self.latest(&connected, found);
+        let mut duel = invited.clone();
+        let events = duel.join(guest).ok_or(ClaimError::Unknown)?;
+        duel.version = duel.version.saturating_add(1);
+        connected.by_invitation.remove(&invitation);
+        self.save(&duel);
+        Ok((self.seat(&mut connected, duel, Seat::Guest, session), invited, events))
+    }
+
+    /// `known` is the visit's own copy, which counts only if there is no other. `None` for an
+    /// invitation that has expired.
+    pub(super) async fn return_to(
+        &self,
+        known: &Duel,
+        seat: Seat,
+        session: &Arc<Interrupts>,
+    ) -> Option<Place<'_>> {
+        let is_connected = self.connected.lock().by_id.contains_key(&known.id);
+        let found = match is_connected {
+            true => Some(known.clone()),
+            false => match self.saved.find(DuelKey::Id(known.id)).await {
+                Ok(saved) => {
+                    saved.and_then(read).or_else(|| known.guest.is_some().then(|| known.clone()))
+                }
+                Err(_) => Some(known.clone()),
+            },
+        };
+        let mut connected = self.connected.lock();
+        let mut duel = self.latest(&connected, found?);
+        // A host who came back while the disk was stuck may have brought a copy from before the join.
+        if seat == Seat::Guest && duel.guest.is_none() {
+            duel.invitation().and_then(|invitation| connected.by_invitation.remove(&invitation))?;
+            duel = known.clone();
+        }
+        let is_taken = |seated: &Seated| seated.sessions[seat as usize].is_some();
+        if connected.by_id.get(&duel.id).is_some_and(|seated| is_taken(seated)) {
+            return None;
+        }
+        Some(self.seat(&mut connected, duel, seat, session))
+    }
+
+    /// The duel may have moved on while `found` was being looked up.
+    fn latest(&self, connected: &Connected, found: Duel) -> Duel {
+        let unsaved = || {
+            let saved = self.saved.unsaved(DuelKey::Id(found.id))?;
+            Duel::from_stored(&saved.state).filter(|it| it.version > found.version)
+        };
+        connected.by_id.get(&found.id).map(|it| it.duel.clone()).or_else(unsaved).unwrap_or(found)
+    }
+
+    fn seat(
+        &self,
+        connected: &mut Connected,
+        duel: Duel,
+        seat: Seat,
+        session: &Arc<Interrupts>,
+    ) -> Place<'_> {
+        let id = duel.id;
+        if let Some(invitation) = duel.invitation() {
+            connected.by_invitation.insert(invitation, id);
+        }
+        let mut sessions = connected.by_id.remove(&id).map(|it| it.sessions).unwrap_or_default();
+        sessions[seat as usize] = Some(Arc::clone(session));
+        let seated = Box::new(Seated { duel, sessions });
+        seated.interrupt(seat.other());
+        connected.by_id.insert(id, seated);
+        Place { duels: self, id, seat }
+    }
+
+    fn save(&self, duel: &Duel) {
+        let (id, version, invitation) = (duel.id, duel.version, duel.invitation().map(|it| it.0));
+        // Nobody needs to find a withdrawn invitation again.
+        let withdrawn = duel.guest.is_none() && duel.left.is_some();
+        let seen = if withdrawn { UnixTime::default() } else { UnixTime::now() };
+        self.saved.save(SavedDuel { id, invitation, version, seen, state: duel.to_stored() });
+    }
+}
+
+fn read(saved: SavedDuel) -> Option<Duel> {
+    let expired = saved.invitation.is_some() && saved.seen < UnixTime::ago(INVITATION_LIFE);
+    Duel::from_stored(&saved.state).filter(|_| !expired)
+}
+
+impl Seated {
+    fn interrupt(&self, seat: Seat) {
+        self.sessions[seat as usize].iter().for_each(|session| session.raise(Interrupt::Rival));
+    }
+}
+
+impl Place<'_> {
+    pub(super) fn seat(&self) -> Seat {
+        self.seat
+    }
+
+    /// The duel, and whether the rival is away from it.
+    pub(super) fn look(&self) -> (Duel, bool) {
+        let connected = self.duels.connected.lock();
+        let Seated { duel, sessions } = &*connected.by_id[&self.id];
+        (duel.clone(), duel.guest.is_some() && sessions[self.seat.other() as usize].is_none())
+    }
+
+    /// If the duel allows the change, gives its events and the duel as it then is.
+    pub(super) fn change(
+        &self,
+        change: impl FnOnce(&mut Duel, Seat) -> Option<Vec<Event>>,
+    ) -> Option<(Vec<Event>, Duel)> {
+        let Connected { by_id, by_invitation } = &mut *self.duels.connected.lock();
+        let seated = by_id.get_mut(&self.id)?;
+        let invitation = seated.duel.invitation();
+        let events = change(&mut seated.duel, self.seat)?;
+        seated.duel.version = seated.duel.version.saturating_add(1);
+        if let Some(withdrawn) = invitation.filter(|_| seated.duel.invitation().is_none()) {
+            by_invitation.remove(&withdrawn);
+        }
+        // Like a visit, it is saved between games and when a connection ends, but not on each move.
+        if !matches!(events.last(), Some(Event::Played(..))) {
+            self.duels.save(&seated.duel);
+        }
+        seated.interrupt(self.seat.other());
+        Some((events, seated.duel.clone()))
+    }
+}
+
+impl Drop for Place<'_> {
+    fn drop(&mut self) {
+        let Connected { by_id, by_invitation } = &mut *self.duels.connected.lock();
+        let Some(seated) = by_id.get_mut(&self.id) else { return };
+        self.duels.save(&seated.duel);
+        seated.sessions[self.seat as usize] = None;
+        seated.interrupt(self.seat.other());
+        if seated.sessions.iter().all(Option::is_none) {
+            seated.duel.invitation().and_then(|invitation| by_invitation.remove(&invitation));
+            by_id.remove(&self.id);
+        }
+    }
+}
