@@ -1,5 +1,4 @@
 //! Keeps duels through a restart. What is in one is not the store's business.
-#![allow(dead_code, reason = "until duels are played")]
 
 use std::sync::Arc;
 

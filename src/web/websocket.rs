@@ -235,6 +235,23 @@ mod tests {
     }
 
     #[tokio::test(start_paused = true)]
+    async fn the_stream_ends_when_the_peer_has_answered_the_close_or_after_a_second() {
+        for (answers_after, ends_after) in [(300, 300), (5000, 1000)] {
+            let (near, far) = duplex(1000);
+            let (socket, start) =
+                (WebSocket::new(near, Vec::new(), Style::Page).await, Instant::now());
+            tokio::spawn(socket.close(Err(Refusal::Full)));
+            let (mut from_server, mut to_server) = tokio::io::split(far);
+            tokio::spawn(async move {
+                sleep(Duration::from_millis(answers_after)).await;
+                to_server.write_all(&[0x88, 0x80, 0, 0, 0, 0]).await
+            });
+            tokio::io::copy(&mut from_server, &mut tokio::io::sink()).await.unwrap();
+            assert_eq!(start.elapsed().as_millis(), ends_after);
+        }
+    }
+
+    #[tokio::test(start_paused = true)]
     async fn a_peer_is_pinged_every_25_seconds_and_is_gone_when_it_has_missed_two() {
         for answered in [0, 10] {
             let (near, far) = duplex(1000);

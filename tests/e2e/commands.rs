@@ -153,3 +153,26 @@ fn the_picture_can_be_dropped_without_losing_a_fact() {
     client.answer("/picture on");
     assert_has(&client.answer("1"), "\r\n  ooooo ooooo ooooo o");
 }
+
+#[test]
+fn a_class_and_a_mended_name_stay_with_the_visit_and_neither_can_be_a_code() {
+    let server = Server::start(&[HUMAN_STARTS]);
+    let mut ada = server.visit();
+    ada.answer("/class 7b");
+    assert_has(&ada.answer("adq"), "You are in class 7B.\r\nHow many stones in the pile?");
+    assert!(ada.answer("/name  mary-JANE").starts_with("You are now Mary-Jane.\r\n"));
+    let code = ada.code.clone();
+    for line in [
+        "/name nimatron",
+        "/name 42",
+        "/name",
+        "/class 7 b",
+        &format!("/name {code}"),
+        &format!("/class {code}"),
+    ] {
+        assert!(ada.answer(line).starts_with("That is invalid: "), "{line}");
+    }
+    let (mut ada, reply) = server.resume(&code);
+    assert!(reply.starts_with("Welcome back, Mary-Jane."));
+    assert!(ada.answer("/class").starts_with("You are in class 7B."));
+}

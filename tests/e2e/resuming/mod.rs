@@ -3,3 +3,5 @@
 mod codes;
 mod property;
 mod restarts;
+
+pub use property::{Break, cases, say};

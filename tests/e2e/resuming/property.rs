@@ -6,7 +6,7 @@ use proptest::test_runner::RngSeed;
 use crate::support::{Client, Folder};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Break {
+pub enum Break {
     None,
     Drop,
     Restart,
@@ -24,7 +24,7 @@ fn line() -> impl Strategy<Value = &'static str> {
     ]
 }
 
-fn say(client: &mut Client, line: &str) -> String {
+pub fn say(client: &mut Client, line: &str) -> String {
     client.send(format!("{line}\n"));
     client.until(&["name? ", "): ", "): \r\n"])
 }
@@ -70,7 +70,7 @@ fn script(unbroken: u32) -> impl Strategy<Value = Vec<(&'static str, Break)>> {
     prop::collection::vec((line(), cut), 150)
 }
 
-fn cases(cases: u32) -> ProptestConfig {
+pub fn cases(cases: u32) -> ProptestConfig {
     ProptestConfig {
         cases,
         rng_seed: RngSeed::Fixed(1),

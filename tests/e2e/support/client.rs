@@ -141,8 +141,33 @@ impl Client {
         text
     }
 
+    pub fn is_waiting(&self) -> bool {
+        self.screen.ends_with("(or /back): ")
+    }
+
+    /// Whether the prompt asks for a move.
     pub fn in_game(&self) -> bool {
-        self.screen.ends_with("): ") && !self.screen.ends_with("(Y/N): ")
+        self.screen.ends_with("): ") && !self.screen.ends_with("(Y/N): ") && !self.is_waiting()
+    }
+
+    /// Types `/invite` with these words, and gives the code.
+    #[track_caller]
+    pub fn invite(&mut self, words: &str) -> String {
+        let reply = self.answer(format!("/invite {words}").trim());
+        let code = reply.strip_prefix("Invite a friend to type: /join ");
+        code.and_then(|it| it.strip_suffix("\r\nWaiting for a friend (or /back): "))
+            .expect(&reply)
+            .to_owned()
+    }
+
+    /// Reads prompt after prompt, until `part` has come.
+    #[track_caller]
+    pub fn until_told(&mut self, part: &str) -> String {
+        let mut text = String::new();
+        while !text.contains(part) {
+            text += &self.until_prompt();
+        }
+        text
     }
 
     /// The stones left, if the prompt asks for a take.

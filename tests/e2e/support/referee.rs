@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::rules::{Piles, mover_wins, piles_in, takes};
+use super::rules::{Piles, limit, mover_wins, piles_in, takes};
 
 pub fn judge(screen: &str, name: &str) -> Vec<Value> {
     judge_variant("classic", screen, name)
@@ -10,15 +10,7 @@ pub fn judge(screen: &str, name: &str) -> Vec<Value> {
 
 /// Checks every line of a session that ended with N. Gives the events that its log must hold.
 pub fn judge_variant(variant: &str, screen: &str, name: &str) -> Vec<Value> {
-    assert_eq!(screen.matches('\n').count(), screen.matches("\r\n").count(), "a bare newline");
-    let (_, played) = screen.split_once("What is your name? ").unwrap();
-    let mut referee = Referee {
-        lines: played.lines().skip(1).collect::<Vec<_>>().into_iter(),
-        names: [name, "Nimatron"],
-        variant,
-        game: 0,
-        events: Vec::new(),
-    };
+    let mut referee = Referee::new(variant, screen, "What is your name? ", [name, "Nimatron"]);
     let mut wins = [0, 0];
     loop {
         wins[referee.game()] += 1;
@@ -36,24 +28,113 @@ pub fn judge_variant(variant: &str, screen: &str, name: &str) -> Vec<Value> {
     }
 }
 
+/// How the games after a `/practice` or an `/invite` start.
+pub struct SideGame<'a> {
+    /// A variant, and perhaps its limit.
+    pub rules: &'a str,
+    /// With none, the variant's usual start.
+    pub piles: &'a [usize],
+    pub host_first: bool,
+}
+
+/// Checks every line from `/practice` to the N that ended it. Gives the events that its log must hold.
+pub fn judge_practice(setup: &SideGame, screen: &str, name: &str) -> Vec<Value> {
+    let mut referee = Referee::new(setup.rules, screen, "): /practice ", [name, "Nimatron"]);
+    loop {
+        referee.expect("Practice game.");
+        referee.side_game(setup, "perfect", usize::from(!setup.host_first));
+        if referee.after("Again? (Y/N): ") == "n" {
+            referee.expect("Back to your game.");
+            return referee.events;
+        }
+    }
+}
+
+/// The same for one side of a duel, whose reader is named first. The host answers Y or N first.
+pub fn judge_duel(setup: &SideGame, screen: &str, names: [&str; 2], is_host: bool) -> Vec<Value> {
+    let start = if is_host { "Waiting for a friend (or /back): " } else { "): /join " };
+    let mut referee = Referee::new(setup.rules, screen, start, names);
+    (referee.is_duel, referee.host) = (true, usize::from(!is_host));
+    let (mut wins, mut starter) = ([0, 0], referee.host ^ usize::from(!setup.host_first));
+    loop {
+        referee.expect(&format!("Duel with {}.", names[1]));
+        wins[referee.side_game(setup, names[1], starter)] += 1;
+        referee.expect(&format!("Score: {} {}, {} {}", names[0], wins[0], names[1], wins[1]));
+        match referee.after("Again? (Y/N): ") {
+            "y" if is_host => referee.wait_for_rival(),
+            "y" => {}
+            answer => {
+                if answer != "n" {
+                    referee.expect(&format!("{} has left the duel.", names[1]));
+                }
+                referee.expect("Back to your game.");
+                return referee.events;
+            }
+        }
+        starter = 1 - starter;
+    }
+}
+
+/// Side 0 is the reader's.
 struct Referee<'a> {
     lines: std::vec::IntoIter<&'a str>,
     names: [&'a str; 2],
+    rules: &'a str,
     variant: &'a str,
+    is_duel: bool,
+    host: usize,
     game: u32,
     events: Vec<Value>,
 }
 
 impl<'a> Referee<'a> {
-    /// Gives the winner's side.
+    /// It reads from the line after the first `start`.
+    fn new(rules: &'a str, screen: &'a str, start: &str, names: [&'a str; 2]) -> Self {
+        assert_eq!(screen.matches('\n').count(), screen.matches("\r\n").count(), "a bare newline");
+        let lines =
+            screen.split_once(start).unwrap().1.lines().skip(1).collect::<Vec<_>>().into_iter();
+        let variant = rules.split(' ').next().unwrap();
+        Self { lines, names, rules, variant, is_duel: false, host: 0, game: 0, events: Vec::new() }
+    }
+
+    /// This and the next two give the winner's side.
     fn game(&mut self) -> usize {
         self.game += 1;
         self.expect(&format!("Welcome {} to the game of Taking Stones.", self.names[0]));
-        let (mut side, mut piles) = match self.variant {
-            "wythoff" => (0, self.set_out(2, 5..=20)),
-            "rows" => (0, self.set_out(4, 1..=7)),
+        let (side, piles) = self.usual_start(0);
+        self.play_out(side, piles)
+    }
+
+    fn side_game(&mut self, setup: &SideGame, against: &str, starter: usize) -> usize {
+        self.game += 1;
+        self.expect(&format!("Playing: {} against {against}", self.variant));
+        if setup.piles.is_empty() {
+            let (side, piles) = self.usual_start(starter);
+            return self.play_out(side, piles);
+        }
+        let shown = if let [pile] = setup.piles { pile.to_string() } else { lettered(setup.piles) };
+        self.expect(&format!("Stones left: {shown}"));
+        self.expect(&format!("{} goes first.", self.names[starter]));
+        self.events
+            .push(json!({"message": "setup", "game": self.game, "piles": listed(setup.piles)}));
+        self.play_out(starter, setup.piles.to_vec())
+    }
+
+    fn usual_start(&mut self, starter: usize) -> (usize, Piles) {
+        match self.variant {
+            "wythoff" => (starter, self.set_out(starter, 2, 5..=20)),
+            "rows" => (starter, self.set_out(starter, 4, 1..=7)),
             _ => self.dice_and_pile(),
-        };
+        }
+    }
+
+    fn wait_for_rival(&mut self) {
+        if self.is_duel {
+            self.expect(&format!("Waiting for {} (or /back): ", self.names[1]));
+        }
+    }
+
+    fn play_out(&mut self, mut side: usize, mut piles: Piles) -> usize {
         loop {
             piles = self.take(side, &piles);
             if piles.iter().all(|&pile| pile == 0) {
@@ -68,9 +149,9 @@ impl<'a> Referee<'a> {
 
     fn dice_and_pile(&mut self) -> (usize, Piles) {
         let side = loop {
-            let totals = [self.roll(0), self.roll(1)];
+            let totals = [self.roll(self.host), self.roll(1 - self.host)];
             if totals[0] != totals[1] {
-                break usize::from(totals[1] > totals[0]);
+                break self.host ^ usize::from(totals[1] > totals[0]);
             }
             self.expect("A tie. We roll again.");
         };
@@ -83,7 +164,12 @@ impl<'a> Referee<'a> {
         (side, vec![left])
     }
 
-    fn set_out(&mut self, count: usize, sizes: std::ops::RangeInclusive<usize>) -> Piles {
+    fn set_out(
+        &mut self,
+        starter: usize,
+        count: usize,
+        sizes: std::ops::RangeInclusive<usize>,
+    ) -> Piles {
         let piles = piles_in(self.lines.as_slice()[0]).unwrap();
         assert!(piles.len() == count && piles.iter().all(|pile| sizes.contains(pile)));
         assert!(mover_wins(self.variant, &piles));
@@ -91,7 +177,7 @@ impl<'a> Referee<'a> {
             takes(self.variant, &piles).iter().all(|take| take.left.iter().any(|&pile| pile > 0))
         );
         self.expect(&format!("Nimatron sets out {}.", lettered(&piles)));
-        self.expect(&format!("{} goes first.", self.names[0]));
+        self.expect(&format!("{} goes first.", self.names[starter]));
         self.events.push(json!({"message": "setup", "game": self.game, "piles": listed(&piles)}));
         piles
     }
@@ -109,11 +195,14 @@ impl<'a> Referee<'a> {
         if let &[pile] = piles {
             return vec![self.take_from_one_pile(side, pile)];
         }
+        if side == 1 {
+            self.wait_for_rival();
+        }
         let typed = (side == 0).then(|| {
             for (letter, &pile) in ('A'..).zip(piles) {
                 self.expect(format!("  {letter}: {}", picture(pile)).trim_end());
             }
-            self.after(if piles.len() == 2 {
+            self.after(if self.variant == "wythoff" {
                 "Your move? (like A2 or AB2): "
             } else {
                 "Your move? (like A2): "
@@ -141,18 +230,23 @@ impl<'a> Referee<'a> {
         if side == 0 {
             self.expect(&format!("  {}", picture(pile)));
         }
-        let range = ["1", "1-2", "1-3"][pile.min(3) - 1];
+        let most = pile.min(limit(self.rules));
+        let range = if most == 1 { "1".to_owned() } else { format!("1-{most}") };
         let took = self.decision(side, &format!("How many stones do you take? ({range}): "));
-        assert!((1..=pile.min(3)).contains(&took));
+        assert!((1..=most).contains(&took));
         let (left, plural) = (pile - took, if took == 1 { "" } else { "s" });
         self.expect(&format!("{} takes {took} stone{plural}, leaving {left}.", self.names[side]));
         self.note("move", side, json!({"took": took, "left": left, "variant": self.variant}));
         left
     }
 
-    /// What the human typed at `prompt`, or what Nimatron is about to announce.
+    /// What the human typed at `prompt`, or what the other side is about to be said to do.
     fn decision(&mut self, side: usize, prompt: &str) -> usize {
-        if side == 0 { self.after(prompt).parse().unwrap() } else { self.upcoming_numbers(side)[0] }
+        if side == 0 {
+            return self.after(prompt).parse().unwrap();
+        }
+        self.wait_for_rival();
+        self.upcoming_numbers(side)[0]
     }
 
     fn upcoming_numbers(&self, side: usize) -> Vec<usize> {

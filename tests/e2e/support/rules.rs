@@ -14,6 +14,11 @@ pub struct Take {
     pub left: Piles,
 }
 
+/// A variant's name may be followed by its limit, as in `misere take 4`.
+pub fn limit(rules: &str) -> usize {
+    rules.split_once(" take ").map_or(3, |(_, limit)| limit.parse().unwrap())
+}
+
 pub fn takes(variant: &str, piles: &[usize]) -> Vec<Take> {
     let mut sources: Vec<_> =
         ["A", "B", "C", "D"].into_iter().zip((0..piles.len()).map(|pile| pile..pile + 1)).collect();
@@ -23,7 +28,7 @@ pub fn takes(variant: &str, piles: &[usize]) -> Vec<Take> {
     let mut takes = Vec::new();
     for (from, range) in sources {
         let most = *piles[range.clone()].iter().min().unwrap();
-        for stones in 1..=if piles.len() == 1 { most.min(3) } else { most } {
+        for stones in 1..=if piles.len() == 1 { most.min(limit(variant)) } else { most } {
             let mut left = piles.to_vec();
             left[range.clone()].iter_mut().for_each(|pile| *pile -= stones);
             takes.push(Take { from, stones, left });
@@ -37,7 +42,7 @@ pub fn mover_wins(variant: &str, piles: &[usize]) -> bool {
     let key = (variant.to_owned(), piles.to_vec());
     KNOWN.with_borrow(|known| known.get(&key).copied()).unwrap_or_else(|| {
         let wins = match &takes(variant, piles)[..] {
-            [] => variant == "misere",
+            [] => variant.starts_with("misere"),
             takes => takes.iter().any(|take| !mover_wins(variant, &take.left)),
         };
         KNOWN.with_borrow_mut(|known| known.insert(key, wins));

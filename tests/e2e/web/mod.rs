@@ -1,4 +1,5 @@
 //! The web port, without a browser.
 
+mod page;
 mod requests;
 mod sockets;

@@ -1,0 +1,17 @@
+//! Two people play each other.
+
+mod dropping;
+mod inviting;
+mod playing;
+mod property;
+
+use crate::support::{Client, Server};
+
+/// Ada and Bob, each at the first prompt of a duel that Ada has set up with these words.
+pub fn duel(server: &Server, words: &str) -> [Client; 2] {
+    let (mut ada, mut bob) = (server.join("ada"), server.join("bob"));
+    let code = ada.invite(words);
+    bob.answer(&format!("/join {code}"));
+    ada.until_prompt();
+    [ada, bob]
+}
