@@ -1,7 +1,7 @@
 //! The benchmark. `docs/performance.md` explains the method. It needs Linux and two cores.
 //!
 //! `cargo bench` runs all of it, `cargo bench -- busy` the scenarios with that word in their
-//! name, and `stop`, `neighbours` or `soak` that part alone. The ten-minute soak is never implied.
+//! name, and `stop`, `store`, `neighbours` or `soak` that part alone. The ten-minute soak is never implied.
 
 mod crowd;
 mod floor;
@@ -12,6 +12,7 @@ mod report;
 mod scenarios;
 mod soak;
 mod stop;
+mod store;
 mod textbook;
 
 use std::io;
@@ -37,8 +38,12 @@ fn main() -> io::Result<()> {
         _ if !args.iter().any(|arg| arg == "--bench") => Ok(()),
         "soak" => soak::run(),
         "stop" => stop::run(),
+        "store" => store::run(),
         "neighbours" => neighbours::run(),
-        "" => compare("").and_then(|()| stop::run()).and_then(|()| neighbours::run()),
+        "" => compare("")
+            .and_then(|()| stop::run())
+            .and_then(|()| store::run())
+            .and_then(|()| neighbours::run()),
         word => compare(word),
     }
 }

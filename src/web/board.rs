@@ -13,7 +13,8 @@ use crate::store::{GOAL, Players, ReportRow};
 use crate::visit::{Class, UnixTime};
 use crate::web::http::{Reply, failure, reply};
 
-const LONGEST_ADDRESS: usize = 200;
+/// Room for a host, the picks, and a tag whose every letter takes nine bytes.
+const LONGEST_ADDRESS: usize = 300;
 
 /// Takes a `variant` and a `class`. With `view=everyone`, it lists the class's pupils too.
 pub(crate) async fn standing(shared: &Shared, query: &str) -> Reply {
@@ -74,7 +75,7 @@ pub(crate) fn qr_code(query: &str) -> Reply {
         .filter(|it| it.starts_with("http") && it.len() <= LONGEST_ADDRESS);
     match address.and_then(|address| QRBuilder::new(address.as_bytes()).ecl(ECL::M).build().ok()) {
         Some(code) => reply("image/svg+xml", SvgBuilder::default().to_str(&code)),
-        None => failure(StatusCode::BAD_REQUEST, "Give a web address of at most 200 bytes."),
+        None => failure(StatusCode::BAD_REQUEST, "Give a web address of at most 300 bytes."),
     }
 }
 

@@ -1,4 +1,4 @@
-//! The report, `/recent`, the board's data, and hiding names.
+//! Classes, the report, `/recent`, the board's data, and hiding names.
 
 use std::thread;
 
@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use crate::support::rules::{VARIANTS, figures};
 use crate::support::{
-    Folder, HUMAN_STARTS, Server, WEB, assert_fields, assert_has, eventually, failure, numbers,
-    output, scrape, top,
+    Client, Folder, HUMAN_STARTS, Server, WEB, assert_fields, assert_has, eventually, failure,
+    numbers, output, scrape, top,
 };
 
 const ROWS: &str = "--variant=rows";
@@ -257,4 +257,142 @@ fn hiding_sees_through_styles_lists_what_it_hides_and_can_keep_to_whole_words() 
         &failure(&mut folder.command(&["scores", "hide", "\u{301}"])),
         "would hide everybody",
     );
+}
+
+fn pupil(server: &Server, class: &str, name: &str) -> Client {
+    let mut client = server.join(name);
+    client.answer(&format!("/class {class}"));
+    client
+}
+
+/// The one pupil of class 7B, once what the teacher sees of them has these fields.
+fn seen_with(server: &Server, fields: Value) -> Value {
+    eventually(|| {
+        let pupil = board(server, "class=7b&view=everyone")["pupils"][0].take();
+        fields.as_object().unwrap().iter().all(|(key, value)| pupil[key] == *value).then_some(pupil)
+    })
+}
+
+#[test]
+fn the_teacher_sees_a_pupil_from_the_start_in_mid_game_in_practice_and_away() {
+    let folder = Folder::new();
+    let server = folder.server(&[ROWS, WEB]);
+    let mut ada = pupil(&server, "7b", "ada");
+    seen_with(&server, json!({"name": "Ada", "here": true, "moved": false, "chances": 0}));
+    ada.answer("/hint");
+    seen_with(&server, json!({"hints": 1}));
+    (0..2).for_each(|_| drop(ada.move_in("rows", true)));
+    assert!(ada.in_game());
+    let counted = figures("rows", "Ada", &ada.screen);
+    seen_with(
+        &server,
+        json!({"moved": true, "chances": counted["chances"], "found": counted["found"]}),
+    );
+
+    folder.database().execute_batch("UPDATE members SET last_move = last_move - 600000").unwrap();
+    let idle = || seen_with(&server, json!({}))["idle_seconds"].as_u64().unwrap();
+    eventually(|| (idle() >= 600).then_some(()));
+    let before = folder.number("SELECT last_played FROM lines");
+    ada.answer("/practice classic 50");
+    ada.answer("1");
+    eventually(|| (idle() < 600).then_some(()));
+    assert!(folder.number("SELECT last_move FROM members") > before);
+    assert_eq!(folder.number("SELECT last_played FROM lines"), before);
+
+    let code = ada.code.clone();
+    drop(ada);
+    seen_with(&server, json!({"here": false}));
+    let _ada = server.resume(&code);
+    seen_with(&server, json!({"here": true}));
+    assert_eq!(board(&server, "class=7b")["pupils"], Value::Null);
+    assert_eq!(board(&server, "view=everyone")["pupils"], Value::Null);
+}
+
+#[test]
+fn a_class_counts_alone_and_a_visit_takes_its_figures_and_its_new_name_along() {
+    let folder = Folder::new();
+    let server = folder.server(&[ROWS, WEB]);
+    let report = |args: &[&str]| output(folder.command(&["report"]).args(args), b"");
+    let class =
+        |tag| -> Vec<Value> { serde_json::from_str(&report(&["--json", "--class", tag])).unwrap() };
+    play(&server, "stranger", true);
+    let (mut bob, _still) = (pupil(&server, "8c", "bbo"), pupil(&server, "7b", "still"));
+    bob.finish_in("rows", true);
+    bob.answer("/class 7B");
+    bob.answer("/name bob");
+
+    let recent = top(&mut bob, "/recent");
+    assert!(recent.contains("  Bob\r\n") && !recent.contains("Stranger"), "{recent}");
+    assert_has(&recent, "2 people");
+    assert_has(&top(&mut bob, "/top"), "  Bbo\r\n");
+    assert_fields(
+        &board(&server, "class=7b"),
+        &json!({"players": 1, "class_size": 2, "playing": 2}),
+    );
+    assert_fields(
+        &board(&server, "class=8c"),
+        &json!({"players": 0, "class_size": 0, "playing": 0}),
+    );
+
+    let [bob, still] = &class("7b")[..] else { panic!("{}", report(&[])) };
+    assert_fields(bob, &json!({"name": "Bob", "wins": 1, "class": "7B"}));
+    assert_fields(
+        still,
+        &json!({"name": "Still", "variant": null, "last_played": null, "chances": 0}),
+    );
+    assert!(class("8C").is_empty());
+    assert_eq!(folder.report().len(), 2);
+    assert!(report(&["--json", "--class=7b"]).ends_with(",\"class\":\"7B\"}]\n"));
+    let table = report(&["--class=7b"]);
+    assert!(table.contains("  Name   Class\n") && table.ends_with("  Still  7B\n"), "{table}");
+
+    output(&mut folder.command(&["scores", "remove", "still"]), b"");
+    assert_eq!(names(&class("7b")), ["Bob"]);
+    assert_has(&failure(&mut folder.command(&["report", "--class=7 b"])), "up to 20 letters");
+}
+
+#[test]
+fn a_class_lists_its_latest_thousand_after_the_hidden_have_been_left_out() {
+    let folder = Folder::holding(&format!(
+        "{} INSERT INTO members SELECT n, '7B', iif(n > 1200, 'Spam ', 'Pupil ') || n, 0, unixepoch() * 1000 + n, 0 FROM numbers;
+         INSERT INTO hidden VALUES ('spam')",
+        numbers(3000)
+    ));
+    let server = folder.server(&[WEB]);
+    let class = eventually(|| {
+        Some(board(&server, "class=7b&view=everyone")).filter(|it| it["fresh"] == true)
+    });
+    assert_fields(&class, &json!({"class_size": 1200, "hidden": 1800}));
+    let listed = names(class["pupils"].as_array().unwrap());
+    assert_eq!((listed.len(), listed[0], listed[999]), (1000, "Pupil 1200", "Pupil 201"));
+}
+
+#[test]
+fn no_name_or_tag_is_a_formula_whichever_separator_the_reader_splits_at() {
+    let folder = Folder::new();
+    let server = folder.server(&[]);
+    let typed = ["a;=1+1;b", "a,=1+1,b", "a; +1;\"-1", "a,\"@b\"", "=a;", "smith, jo"];
+    let _pupils = typed.map(|name| pupil(&server, "-1-a1", name));
+    top(&mut server.visit(), "/top");
+    for written in [";", ","] {
+        let args = ["report", "--class=-1-a1", "--csv", "--separator", written];
+        let text = output(&mut folder.command(&args), b"");
+        for split_at in [b';', b','] {
+            let mut reader = csv::ReaderBuilder::new();
+            let reader = reader.delimiter(split_at).flexible(true).from_reader(text.as_bytes());
+            let rows: Vec<_> = reader.into_records().map(Result::unwrap).collect();
+            for cell in rows.iter().flatten() {
+                assert!(!cell.trim_start().starts_with(['=', '+', '-', '@']), "{cell} in\n{text}");
+            }
+            if written.as_bytes() == [split_at] {
+                assert!(rows.len() == 6 && rows.iter().all(|row| row.len() == 11));
+                assert!(rows.iter().any(|row| &row[0] == "Smith, Jo"));
+            }
+        }
+    }
+    assert_has(
+        &failure(&mut folder.command(&["report", "--csv", "--separator=|"])),
+        "give ',' or ';'",
+    );
+    assert_has(&failure(&mut folder.command(&["report", "--separator=;"])), "--csv");
 }

@@ -1,0 +1,222 @@
+//! The store with 100,000 rows in each table: how long a resume takes, and what a kill loses.
+
+use std::fs;
+use std::io::{self, Read, Write};
+use std::net::{Ipv4Addr, SocketAddr, TcpStream};
+use std::os::unix::fs::symlink;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+use std::thread::{self, sleep};
+use std::time::{Duration, Instant};
+
+use rusqlite::Connection;
+use socket2::{Domain, Socket, Type};
+
+use crate::crowd::answer_to;
+use crate::process::Contender;
+
+const ROUNDS: usize = 3;
+const WARM_UP: Duration = Duration::from_secs(2);
+const MEASURE: Duration = Duration::from_secs(5);
+const PATIENCE: Duration = Duration::from_secs(30);
+const SLOWEST_RESUME: Duration = Duration::from_millis(500);
+const MOST_LOST: Duration = Duration::from_secs(1);
+
+/// Each name outranks any newcomer. A visit's state is as long as a real one.
+const FULL_TABLES: &str = "
+    CREATE TEMP TABLE n AS WITH RECURSIVE n(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM n WHERE n < 100000)
+        SELECT n, unixepoch() - 7200 - n % 3600 AS time FROM n;
+    INSERT INTO players SELECT 'random', 'Spam ' || n, 99, 0, 99, time FROM n;
+    INSERT INTO visits SELECT random(), 0, 0, time * 1000, n % 9, hex(randomblob(300)) FROM n;
+    INSERT INTO lines SELECT random(), 'classic', 'Spam ' || n, 0, time * 1000, 1, 0, 0, 5, 3, 2, n % 9 FROM n;";
+
+struct Load {
+    name: &'static str,
+    /// Each plays one game after another under a new name, as fast as its budget and `pause` allow.
+    addresses: u8,
+    pause: Duration,
+    hidden: bool,
+}
+
+const TWENTY_A_SECOND: Duration = Duration::from_millis(50);
+const LOADS: [Load; 3] = [
+    Load {
+        name: "200 addresses at their budgets",
+        addresses: 200,
+        pause: Duration::ZERO,
+        hidden: false,
+    },
+    Load { name: "20 names a second", addresses: 1, pause: TWENTY_A_SECOND, hidden: false },
+    Load { name: "the same, 100,000 hidden", addresses: 1, pause: TWENTY_A_SECOND, hidden: true },
+];
+
+#[derive(Default)]
+struct Figures {
+    resumes: Vec<Duration>,
+    /// The worst of the rounds.
+    lost: Duration,
+    tops: u32,
+    stale_tops: u32,
+    /// These two are sums over the rounds.
+    names: u32,
+    cpu: Duration,
+}
+
+/// Fails if a resume is slow or a kill loses too much. A baseline is only shown.
+pub fn run() -> io::Result<()> {
+    println!(
+        "\n| Beside full tables | Server | Names/s | CPU, % | Resume, ms | Kill loses, ms | Stale /top |"
+    );
+    println!("|---|---|---:|---:|---:|---:|---:|");
+    let mut missed = Vec::new();
+    for load in &LOADS {
+        for contender in Contender::all() {
+            let rounds = match contender {
+                Contender::Text => ROUNDS,
+                Contender::Baseline => 1,
+                _ => continue,
+            };
+            let mut figures = Figures::default();
+            (0..rounds).try_for_each(|_| round(contender, load, &mut figures))?;
+            let Figures { mut resumes, lost, tops, stale_tops, names, cpu } = figures;
+            resumes.sort();
+            let (resume, seconds) =
+                (resumes[resumes.len() / 2], MEASURE.as_secs_f64() * rounds as f64);
+            println!(
+                "| {} | {contender:?} | {:.0} | {:.1} | {} | {} | {stale_tops} of {tops} |",
+                load.name,
+                f64::from(names) / seconds,
+                cpu.as_secs_f64() * 100.0 / seconds,
+                resume.as_millis(),
+                lost.as_millis(),
+            );
+            if contender == Contender::Text && (resume >= SLOWEST_RESUME || lost > MOST_LOST) {
+                missed.push(load.name);
+            }
+        }
+    }
+    if missed.is_empty() { Ok(()) } else { Err(io::Error::other(format!("missed: {missed:?}"))) }
+}
+
+fn round(contender: Contender, load: &Load, figures: &mut Figures) -> io::Result<()> {
+    let server = contender.start(&[])?;
+    // The server's folder goes with the server, and the file has to outlive it.
+    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
+    let (file, address) = (folder.path().join("scores.db"), server.address);
+    fs::rename(server.file("scores.db"), &file)?;
+    symlink(&file, server.file("scores.db"))?;
+    let hide = if load.hidden { "INSERT INTO hidden VALUES ('spam')" } else { "" };
+    query(&file, |db| db.execute_batch(&format!("BEGIN; {FULL_TABLES} {hide}; COMMIT")))?;
+
+    let (over, names) = (&AtomicBool::new(false), &AtomicU32::new(0));
+    let (killed, finished) = thread::scope(|scope| {
+        for source in 1..=load.addresses {
+            scope.spawn(move || {
+                while !over.load(Ordering::Relaxed) {
+                    if piped_game(Ipv4Addr::new(127, 0, 1, source), address).is_ok() {
+                        names.fetch_add(1, Ordering::Relaxed);
+                    }
+                    sleep(load.pause);
+                }
+            });
+        }
+        let witness = scope.spawn(move || witness(address));
+        let mut measure = || {
+            sleep(WARM_UP);
+            // With no questions asked, so that the time is that of saving.
+            let before = (server.cpu_time()?, names.load(Ordering::Relaxed));
+            sleep(MEASURE);
+            figures.cpu += server.cpu_time()? - before.0;
+            figures.names += names.load(Ordering::Relaxed) - before.1;
+            (0..5).try_for_each(|_| drop_and_resume(address, figures))?;
+            // Long enough for saves to fall back into their own time, and at any point of it.
+            sleep(Duration::from_millis(rand::random_range(1000..1500)));
+            io::Result::Ok(Instant::now())
+        };
+        let killed = measure();
+        drop(server);
+        over.store(true, Ordering::Relaxed);
+        (killed, witness.join().expect("the witness's thread"))
+    });
+
+    let saved = "SELECT coalesce(sum(wins + losses), 0) FROM players WHERE name = 'Player 0'";
+    let saved: u32 = query(&file, |db| db.query_row(saved, [], |row| row.get(0)))?;
+    let (killed, last) =
+        (killed?, finished.last().ok_or(io::Error::other("the witness never played"))?);
+    let first_lost = finished.get(saved as usize).unwrap_or(last);
+    figures.lost = figures.lost.max(killed.saturating_duration_since(*first_lost));
+    Ok(())
+}
+
+fn query<T>(file: &Path, work: impl FnOnce(Connection) -> rusqlite::Result<T>) -> io::Result<T> {
+    Connection::open(file).and_then(work).map_err(io::Error::other)
+}
+
+fn connect(source: Ipv4Addr, address: SocketAddr) -> io::Result<TcpStream> {
+    let socket = Socket::new(Domain::IPV4, Type::STREAM, None)?;
+    socket.bind(&SocketAddr::from((source, 0)).into())?;
+    socket.connect(&address.into())?;
+    socket.set_read_timeout(Some(PATIENCE))?;
+    Ok(socket.into())
+}
+
+fn piped_game(source: Ipv4Addr, address: SocketAddr) -> io::Result<u64> {
+    let mut stream = connect(source, address)?;
+    let name = rand::random::<u32>();
+    stream.write_all(format!("new name {name}\n10\n{}n\n", "1\n".repeat(25)).as_bytes())?;
+    io::copy(&mut stream, &mut io::sink())
+}
+
+/// Sends `line`, and gives the reply up to the next prompt.
+fn exchange(stream: &mut TcpStream, line: &str) -> io::Result<String> {
+    stream.write_all(line.as_bytes())?;
+    let (mut heard, mut input) = (String::new(), [0; 4096]);
+    while answer_to(&heard, 0).is_none() {
+        match stream.read(&mut input)? {
+            0 => return Err(io::ErrorKind::UnexpectedEof.into()),
+            size => heard += &String::from_utf8_lossy(&input[..size]),
+        }
+    }
+    Ok(heard)
+}
+
+/// Plays until the server dies, and tells when each game ended.
+fn witness(address: SocketAddr) -> Vec<Instant> {
+    let mut finished = Vec::new();
+    let mut play = || -> io::Result<()> {
+        let (mut stream, mut line) =
+            (connect(Ipv4Addr::new(127, 0, 2, 1), address)?, String::new());
+        loop {
+            let heard = exchange(&mut stream, &line)?;
+            if heard.contains("Congratulations") {
+                finished.push(Instant::now());
+                sleep(Duration::from_millis(20));
+            }
+            line = answer_to(&heard, 0).unwrap_or_default();
+        }
+    };
+    let _ = play();
+    finished
+}
+
+/// A resume that has to try again counts from its first try.
+fn drop_and_resume(address: SocketAddr, figures: &mut Figures) -> io::Result<()> {
+    let arrive = || {
+        let mut stream = connect(Ipv4Addr::new(127, 0, 2, 2), address)?;
+        exchange(&mut stream, "").map(|introduction| (stream, introduction))
+    };
+    let ((mut first, introduction), (mut second, _)) = (arrive()?, arrive()?);
+    exchange(&mut first, "ada\r\n")?;
+    drop(first);
+    let command = introduction.split_once("type: ").and_then(|it| it.1.lines().next());
+    let (command, start) = (format!("{}\r\n", command.unwrap_or_default()), Instant::now());
+    while !exchange(&mut second, &command)?.contains("Welcome back") {
+        if start.elapsed() > PATIENCE {
+            return Err(io::Error::other("a visit could not be resumed"));
+        }
+    }
+    figures.resumes.push(start.elapsed());
+    figures.tops += 1;
+    figures.stale_tops += u32::from(exchange(&mut second, "/top\r\n")?.contains("may be missing"));
+    Ok(())
+}
