@@ -126,7 +126,8 @@ fn lesson(server: &Server, class: &str, initial: char) -> Vec<Client> {
             29 => drop(student.move_in("classic", false)),
             _ if seat % 6 == 2 => return Some(play(student, true, 10)),
             _ => {
-                for turn in 1..30 {
+                // Too few turns for a run of 15, whatever the dice.
+                for turn in 1..15 {
                     if !student.in_game() {
                         student.answer("y");
                     }
