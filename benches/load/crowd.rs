@@ -10,6 +10,8 @@ use rand::random_range;
 
 use crate::line::{Door, Line};
 
+/// The answer of a duellist who must wait.
+const NOTHING: &str = "\n";
 const PATIENCE: Duration = Duration::from_secs(30);
 
 struct Player {
@@ -20,6 +22,10 @@ struct Player {
     /// What to say next. Empty while the server's reply is outstanding.
     answer: String,
     asked_at: Instant,
+    /// In a duel, the other player's place.
+    rival: Option<usize>,
+    /// The outstanding prompt is for the rival's answer.
+    overhearing: bool,
 }
 
 pub struct Crowd {
@@ -33,6 +39,8 @@ pub struct Crowd {
     outstanding: usize,
     /// In microseconds, one value a turn.
     pub latency: Histogram<u64>,
+    /// The same, from a duellist's answer to the rival's prompt.
+    pub rival_latency: Histogram<u64>,
     /// Every move that any player was told of.
     pub moves: u64,
 }
@@ -48,6 +56,7 @@ impl Crowd {
             prompted: Vec::new(),
             outstanding: 0,
             latency: Histogram::new(3).map_err(io::Error::other)?,
+rival_latency: Histogram::new(3).map_err(io::Error::other)?,
             moves: 0,
         };
         crowd.connect(0..size)?;
@@ -78,7 +87,7 @@ impl Crowd {
                     .and_then(|it| it.resume.clone()),
                 heard: String::new(),
                 answer: String::new(),
-                asked_at: Instant::now(),
+asked_at: Instant::now(), rival: self.players.get(index).filter(|_| resuming).and_then(|it| it.rival), overhearing: false,
             };
             match self.players.get_mut(index) {
                 Some(place) => *place = player,
@@ -86,7 +95,7 @@ impl Crowd {
             }
             self.outstanding += 1;
             // The web port takes only so many handshakes from one address at once.
-            if index % 1000 == 999 && self.doors.iter().any(|door| matches!(door, Door::Web(_))) {
+            if index % 1000 == 999 && self.doors.iter().any(|door| !matches!(door, Door::Tcp(_))) {
                 self.settle()?;
             }
         }
@@ -96,7 +105,28 @@ impl Crowd {
                 let player = &mut self.players[index];
                 player.answer = player.resume.clone().ok_or(io::Error::other("no code"))?;
             }
-            self.answer(index, Instant::now())?;
+            self.send(index, Instant::now())?;
+        }
+        self.settle()?;
+        // A duellist is told of the rival's return too.
+        let quiet = Instant::now() + Duration::from_millis(if resuming { 500 } else { 0 });
+        while Instant::now() < quiet {
+            self.listen(Duration::ZERO)?;
+        }
+        Ok(())
+    }
+
+    /// Each of those in an even place invites the next.
+    pub fn pair_up(&mut self, places: Range<usize>) -> io::Result<()> {
+        for host in places.clone().step_by(2) {
+            self.players[host].answer = "/invite\r\n".to_owned();
+            self.send(host, Instant::now())?;
+        }
+        self.settle()?;
+        for (host, guest) in places.step_by(2).map(|host| (host, host + 1)) {
+            self.players[guest].answer = self.players[host].answer.clone();
+            (self.players[host].rival, self.players[guest].rival) = (Some(guest), Some(host));
+            self.answer(guest, Instant::now())?;
         }
         self.settle()
     }
@@ -119,12 +149,14 @@ impl Crowd {
     /// Everyone answers once a second, evenly spread. Latency counts from when an answer was due.
     pub fn play_paced(&mut self, seconds: u32) -> io::Result<()> {
         self.latency.reset();
+        self.rival_latency.reset();
         let (start, size) = (Instant::now(), self.players.len() as u32);
         for turn in 0..seconds * size {
             let due = start + Duration::from_secs(turn.into()) / size;
             let index = (turn % size) as usize;
             // This spins, because epoll sleeps in whole milliseconds.
-            while Instant::now() < due || self.players[index].answer.is_empty() {
+            let both = [index, self.players[index].rival.unwrap_or(index)];
+while Instant::now() < due || both.iter().any(|&it| self.players[it].answer.is_empty()) {
                 self.listen(Duration::ZERO)?;
                 if due.elapsed() > PATIENCE {
                     return Err(ErrorKind::TimedOut.into());
@@ -136,8 +168,22 @@ impl Crowd {
     }
 
     fn answer(&mut self, index: usize, due: Instant) -> io::Result<()> {
+        let Player { answer, rival, .. } = &self.players[index];
+        if answer == NOTHING {
+            return Ok(());
+        }
+        // The rival hears of everything but the first of two Ys.
+        if let Some(rival) = rival.filter(|&rival| self.players[rival].answer != *answer || answer.starts_with('/')) {
+            let rival = &mut self.players[rival];
+            (rival.answer, rival.asked_at, rival.overhearing) = (String::new(), due, true);
+            self.outstanding += 1;
+        }
+        self.send(index, due)
+    }
+
+    fn send(&mut self, index: usize, due: Instant) -> io::Result<()> {
         let player = &mut self.players[index];
-        player.asked_at = due;
+        (player.asked_at, player.overhearing) = (due, false);
         player.line.send(&player.answer)?;
         player.answer.clear();
         self.outstanding += 1;
@@ -179,12 +225,16 @@ impl Crowd {
                     return Err(io::Error::other(player.heard.clone()));
                 }
                 let waited = player.asked_at.elapsed().as_micros() as u64;
-                self.latency.record(waited).map_err(io::Error::other)?;
-                self.moves +=
-                    player.heard.lines().filter(|line| line.contains("leaving")).count() as u64;
+                if player.answer.is_empty() {
+                    self.outstanding -= 1;
+                    let latency = if player.overhearing { &mut self.rival_latency } else { &mut self.latency };
+                    latency.record(waited).map_err(io::Error::other)?;
+                }
+                if !player.overhearing {
+                    self.moves += player.heard.matches("leaving").count() as u64;
+                }
                 player.heard.clear();
                 player.answer = answer;
-                self.outstanding -= 1;
                 self.prompted.push(index);
             }
         }
@@ -192,12 +242,16 @@ impl Crowd {
     }
 }
 
-/// A random legal answer, if `heard` ends in a prompt.
+/// A random legal answer, if `heard` ends in a prompt. For an invitation, the friend's.
 pub fn answer_to(heard: &str, player: usize) -> Option<String> {
     // The textbook server's codec ends prompts with a newline too.
     let heard = heard.trim_end_matches('\n');
     if heard.ends_with("name? ") {
         return Some(format!("player {player}\r\n"));
+    }
+    if heard.ends_with("/back): ") {
+        let invitation = heard.strip_prefix("Invite a friend to type: ").and_then(|it| it.lines().next());
+        return Some(invitation.map_or(NOTHING.to_owned(), |join| format!("{join}\r\n")));
     }
     let allowed = match heard.strip_suffix("): ")?.as_bytes().last()? {
         b'N' => return Some("y\r\n".to_owned()),

@@ -7,9 +7,9 @@ use std::time::Duration;
 use mio::net::TcpStream;
 use socket2::SockRef;
 
-const HANDSHAKE: &[u8] =
-    b"GET /ws HTTP/1.1\r\nHost: localhost\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n\
-Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n";
+const HANDSHAKE: &str = "GET /ws HTTP/1.1\r\nHost: localhost\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n\
+Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n";
+const PAGE: &str = "Sec-WebSocket-Protocol: nimatron.page\r\n";
 const TEXT: u8 = 0x81;
 const PING: u8 = 0x89;
 const PONG: u8 = 0x8a;
@@ -18,6 +18,7 @@ const PONG: u8 = 0x8a;
 pub enum Door {
     Tcp(SocketAddr),
     Web(SocketAddr),
+    Page(SocketAddr),
 }
 
 pub struct Line {
@@ -30,9 +31,10 @@ impl Line {
     pub fn connect(door: Door) -> io::Result<Self> {
         let (stream, frames) = match door {
             Door::Tcp(address) => (TcpStream::connect(address)?, None),
-            Door::Web(address) => {
+            Door::Web(address) | Door::Page(address) => {
                 let mut stream = std::net::TcpStream::connect(address)?;
-                stream.write_all(HANDSHAKE)?;
+                let protocol = if let Door::Page(_) = door { PAGE } else { "" };
+stream.write_all(format!("{HANDSHAKE}{protocol}\r\n").as_bytes())?;
                 stream.set_nonblocking(true)?;
                 (TcpStream::from_std(stream), Some(Vec::new()))
             }
@@ -69,6 +71,7 @@ impl Line {
             };
             let Some(payload) = frames.get(start..start + length) else { return Ok(()) };
             match kind {
+                TEXT if payload.starts_with(b"{") => as_text(str::from_utf8(payload).map_err(io::Error::other)?, heard),
                 TEXT => *heard += str::from_utf8(payload).map_err(io::Error::other)?,
                 PING => self.stream.write_all(&frame(PONG, ""))?,
                 _ => {}
@@ -76,6 +79,15 @@ impl Line {
             frames.drain(..start + length);
         }
     }
+}
+
+/// Adds the lines and the prompt in one of the page's messages. Parsing it all would slow the driver.
+fn as_text(message: &str, heard: &mut String) {
+    let between = |start, end| message.split_once(start).and_then(|(_, rest)| rest.split_once(end));
+    let [lines, prompt] = [between(r#""text":[""#, r#""],""#), between(r#""prompt":""#, "\"")];
+    *heard += &lines.unwrap_or_default().0.replace(r#"",""#, "\n");
+    *heard += "\n";
+    *heard += prompt.unwrap_or_default().0;
 }
 
 /// A short one, masked with zeros.

@@ -1,9 +1,11 @@
 //! The benchmark. `docs/performance.md` explains the method. It needs Linux and two cores.
 //!
 //! `cargo bench` runs all of it, `cargo bench -- busy` the scenarios with that word in their
-//! name, and `stop`, `store`, `neighbours` or `soak` that part alone. The ten-minute soak is never implied.
+//! name, and `duels`, `stop`, `store`, `neighbours` or `soak` that part alone.
+//! The ten-minute soak is never implied.
 
 mod crowd;
+mod duels;
 mod floor;
 mod line;
 mod neighbours;
@@ -39,9 +41,10 @@ fn main() -> io::Result<()> {
         "soak" => soak::run(),
         "stop" => stop::run(),
         "store" => store::run(),
+"duels" => duels::run(),
         "neighbours" => neighbours::run(),
         "" => compare("")
-            .and_then(|()| stop::run())
+            .and_then(|()| duels::run()).and_then(|()| stop::run())
             .and_then(|()| store::run())
             .and_then(|()| neighbours::run()),
         word => compare(word),

@@ -38,12 +38,13 @@ pub enum Contender {
     Text,
     Json,
     Web,
+    Page,
 }
 
 impl Contender {
     pub fn all() -> Vec<Self> {
         let mut all =
-            vec![Self::Floor, Self::Textbook, Self::Baseline, Self::Text, Self::Json, Self::Web];
+            vec![Self::Floor, Self::Textbook, Self::Baseline, Self::Text, Self::Json, Self::Web, Self::Page];
         all.retain(|&it| it != Self::Baseline || env::var_os(BASELINE).is_some());
         all
     }
@@ -54,14 +55,14 @@ impl Contender {
         let mut command = Command::new(match self {
             Self::Floor | Self::Textbook => env::current_exe()?,
             Self::Baseline => env::var_os(BASELINE).unwrap_or_default().into(),
-            Self::Text | Self::Json | Self::Web => env!("CARGO_BIN_EXE_nimatron").into(),
+            _ => env!("CARGO_BIN_EXE_nimatron").into(),
         });
         command.args(match self {
             Self::Floor => &["serve-floor"][..],
             Self::Textbook => &["serve-textbook"],
             Self::Baseline | Self::Text => &[],
             Self::Json => &["--log-format=json"],
-            Self::Web => &["--web-listen=127.0.0.1:0"],
+            Self::Web | Self::Page => &["--web-listen=127.0.0.1:0"],
         });
         command.arg("--listen=127.0.0.1:0").args(flags).arg("--state-dir").arg(folder.path());
         command.env_clear().env("NO_COLOR", "1").stdout(File::create(folder.path().join("log"))?);
@@ -72,7 +73,7 @@ impl Contender {
         let (child, address) = (Reaped(child), ([127, 0, 0, 1], 0).into());
         let mut server = Server { contender: self, child, folder, address, web: None };
         server.address = server.announced("listening")?;
-        if self == Self::Web {
+        if matches!(self, Self::Web | Self::Page) {
             server.web = Some(server.announced("serving web")?);
         }
         Ok(server)
@@ -109,7 +110,8 @@ impl Server {
 
     /// Where this contender's players come in.
     pub fn door(&self) -> Door {
-        self.web.map_or(Door::Tcp(self.address), Door::Web)
+        let web = if self.contender == Contender::Page { Door::Page } else { Door::Web };
+self.web.map_or(Door::Tcp(self.address), web)
     }
 
     /// User and system time, of all its threads.

@@ -6,7 +6,7 @@ use crate::scenarios::CPU_PER_TURN;
 struct Row {
     scenario: &'static str,
     figure: &'static str,
-    samples: [Vec<f64>; Contender::Web as usize + 1],
+    samples: [Vec<f64>; Contender::Page as usize + 1],
 }
 
 #[derive(Default)]

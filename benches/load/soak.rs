@@ -1,4 +1,4 @@
-//! Ten minutes of 5,000 honest players, half on the web, among connections that misbehave.
+//! Ten minutes of 5,000 honest players, half on the web and a fifth in duels, among connections that misbehave.
 
 use std::collections::VecDeque;
 use std::io::{self, Write};
@@ -18,6 +18,8 @@ const PERIODS: usize = 20;
 const PERIOD_SECONDS: u32 = 30;
 /// Each period, one of these is replaced by newcomers, and another hangs up and resumes.
 const GROUPS: usize = 5;
+/// Of each group.
+const DUELLISTS: usize = 200;
 /// Each kind of pest connects ten times a second and keeps this many open, which outlasts the
 /// time-outs below.
 const PESTS_KEPT: usize = 200;
@@ -57,6 +59,8 @@ fn play(server: &Server) -> io::Result<u64> {
         let first = number % GROUPS * (PLAYERS / GROUPS);
         first..first + PLAYERS / GROUPS
     };
+    let duellists = |number| group(number).start..group(number).start + DUELLISTS;
+    (0..GROUPS).try_for_each(|number| crowd.pair_up(duellists(number)))?;
     for period in 0..PERIODS {
         crowd.play_paced(PERIOD_SECONDS)?;
         println!(
@@ -67,6 +71,7 @@ fn play(server: &Server) -> io::Result<u64> {
             crowd.latency.value_at_quantile(0.99),
         );
         crowd.connect(group(period))?;
+crowd.pair_up(duellists(period))?;
         crowd.resume(group(period + GROUPS / 2))?;
     }
     Ok(crowd.moves)
