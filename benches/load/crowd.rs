@@ -56,7 +56,7 @@ impl Crowd {
             prompted: Vec::new(),
             outstanding: 0,
             latency: Histogram::new(3).map_err(io::Error::other)?,
-rival_latency: Histogram::new(3).map_err(io::Error::other)?,
+            rival_latency: Histogram::new(3).map_err(io::Error::other)?,
             moves: 0,
         };
         crowd.connect(0..size)?;
@@ -87,7 +87,9 @@ rival_latency: Histogram::new(3).map_err(io::Error::other)?,
                     .and_then(|it| it.resume.clone()),
                 heard: String::new(),
                 answer: String::new(),
-asked_at: Instant::now(), rival: self.players.get(index).filter(|_| resuming).and_then(|it| it.rival), overhearing: false,
+                asked_at: Instant::now(),
+                rival: self.players.get(index).filter(|_| resuming).and_then(|it| it.rival),
+                overhearing: false,
             };
             match self.players.get_mut(index) {
                 Some(place) => *place = player,
@@ -156,7 +158,8 @@ asked_at: Instant::now(), rival: self.players.get(index).filter(|_| resuming).an
             let index = (turn % size) as usize;
             // This spins, because epoll sleeps in whole milliseconds.
             let both = [index, self.players[index].rival.unwrap_or(index)];
-while Instant::now() < due || both.iter().any(|&it| self.players[it].answer.is_empty()) {
+            while Instant::now() < due || both.iter().any(|&it| self.players[it].answer.is_empty())
+            {
                 self.listen(Duration::ZERO)?;
                 if due.elapsed() > PATIENCE {
                     return Err(ErrorKind::TimedOut.into());
@@ -173,7 +176,9 @@ while Instant::now() < due || both.iter().any(|&it| self.players[it].answer.is_e
             return Ok(());
         }
         // The rival hears of everything but the first of two Ys.
-        if let Some(rival) = rival.filter(|&rival| self.players[rival].answer != *answer || answer.starts_with('/')) {
+        if let Some(rival) =
+            rival.filter(|&rival| self.players[rival].answer != *answer || answer.starts_with('/'))
+        {
             let rival = &mut self.players[rival];
             (rival.answer, rival.asked_at, rival.overhearing) = (String::new(), due, true);
             self.outstanding += 1;
@@ -227,7 +232,11 @@ while Instant::now() < due || both.iter().any(|&it| self.players[it].answer.is_e
                 let waited = player.asked_at.elapsed().as_micros() as u64;
                 if player.answer.is_empty() {
                     self.outstanding -= 1;
-                    let latency = if player.overhearing { &mut self.rival_latency } else { &mut self.latency };
+                    let latency = if player.overhearing {
+                        &mut self.rival_latency
+                    } else {
+                        &mut self.latency
+                    };
                     latency.record(waited).map_err(io::Error::other)?;
                 }
                 if !player.overhearing {
@@ -250,7 +259,8 @@ pub fn answer_to(heard: &str, player: usize) -> Option<String> {
         return Some(format!("player {player}\r\n"));
     }
     if heard.ends_with("/back): ") {
-        let invitation = heard.strip_prefix("Invite a friend to type: ").and_then(|it| it.lines().next());
+        let invitation =
+            heard.strip_prefix("Invite a friend to type: ").and_then(|it| it.lines().next());
         return Some(invitation.map_or(NOTHING.to_owned(), |join| format!("{join}\r\n")));
     }
     let allowed = match heard.strip_suffix("): ")?.as_bytes().last()? {

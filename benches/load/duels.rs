@@ -20,8 +20,10 @@ pub fn run() -> io::Result<()> {
     }
     let kilobytes = (server.resident_bytes()? - empty) / PLAYERS as f64 / 1e3;
     crowd.play_paced(20)?;
-    let [median, p99] = [0.5, 0.99].map(|it| crowd.rival_latency.value_at_quantile(it) as f64 / 1e3);
-    let (moves, playing) = (crowd.rival_latency.len(), (server.resident_bytes()? - empty) / PLAYERS as f64 / 1e3);
+    let [median, p99] =
+        [0.5, 0.99].map(|it| crowd.rival_latency.value_at_quantile(it) as f64 / 1e3);
+    let (moves, playing) =
+        (crowd.rival_latency.len(), (server.resident_bytes()? - empty) / PLAYERS as f64 / 1e3);
     println!(
         "\nIn 5,000 duels, {moves} moves reached the rival in {median:.2} ms at the median (p99 {p99:.2}). \
          A duellist held {kilobytes:.2} kB at the start, and {playing:.2} kB at the end."

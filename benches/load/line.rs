@@ -34,7 +34,7 @@ impl Line {
             Door::Web(address) | Door::Page(address) => {
                 let mut stream = std::net::TcpStream::connect(address)?;
                 let protocol = if let Door::Page(_) = door { PAGE } else { "" };
-stream.write_all(format!("{HANDSHAKE}{protocol}\r\n").as_bytes())?;
+                stream.write_all(format!("{HANDSHAKE}{protocol}\r\n").as_bytes())?;
                 stream.set_nonblocking(true)?;
                 (TcpStream::from_std(stream), Some(Vec::new()))
             }
@@ -71,7 +71,9 @@ stream.write_all(format!("{HANDSHAKE}{protocol}\r\n").as_bytes())?;
             };
             let Some(payload) = frames.get(start..start + length) else { return Ok(()) };
             match kind {
-                TEXT if payload.starts_with(b"{") => as_text(str::from_utf8(payload).map_err(io::Error::other)?, heard),
+                TEXT if payload.starts_with(b"{") => {
+                    as_text(str::from_utf8(payload).map_err(io::Error::other)?, heard)
+                }
                 TEXT => *heard += str::from_utf8(payload).map_err(io::Error::other)?,
                 PING => self.stream.write_all(&frame(PONG, ""))?,
                 _ => {}

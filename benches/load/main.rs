@@ -41,10 +41,11 @@ fn main() -> io::Result<()> {
         "soak" => soak::run(),
         "stop" => stop::run(),
         "store" => store::run(),
-"duels" => duels::run(),
+        "duels" => duels::run(),
         "neighbours" => neighbours::run(),
         "" => compare("")
-            .and_then(|()| duels::run()).and_then(|()| stop::run())
+            .and_then(|()| duels::run())
+            .and_then(|()| stop::run())
             .and_then(|()| store::run())
             .and_then(|()| neighbours::run()),
         word => compare(word),

@@ -43,8 +43,15 @@ pub enum Contender {
 
 impl Contender {
     pub fn all() -> Vec<Self> {
-        let mut all =
-            vec![Self::Floor, Self::Textbook, Self::Baseline, Self::Text, Self::Json, Self::Web, Self::Page];
+        let mut all = vec![
+            Self::Floor,
+            Self::Textbook,
+            Self::Baseline,
+            Self::Text,
+            Self::Json,
+            Self::Web,
+            Self::Page,
+        ];
         all.retain(|&it| it != Self::Baseline || env::var_os(BASELINE).is_some());
         all
     }
@@ -111,7 +118,7 @@ impl Server {
     /// Where this contender's players come in.
     pub fn door(&self) -> Door {
         let web = if self.contender == Contender::Page { Door::Page } else { Door::Web };
-self.web.map_or(Door::Tcp(self.address), web)
+        self.web.map_or(Door::Tcp(self.address), web)
     }
 
     /// User and system time, of all its threads.

@@ -71,7 +71,7 @@ fn play(server: &Server) -> io::Result<u64> {
             crowd.latency.value_at_quantile(0.99),
         );
         crowd.connect(group(period))?;
-crowd.pair_up(duellists(period))?;
+        crowd.pair_up(duellists(period))?;
         crowd.resume(group(period + GROUPS / 2))?;
     }
     Ok(crowd.moves)

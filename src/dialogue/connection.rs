@@ -1,9 +1,13 @@
 //! One connection, with or without a visit: what it hears at a prompt, and how it ends.
 
+use std::panic::AssertUnwindSafe;
+
+use futures::FutureExt;
+
 use super::Shared;
 use super::read::{Command, is_another_protocol, read_command};
 use super::recorder::{Caller, Recorder};
-use super::say::{Invalid, Narrator, Question, objection, wording};
+use super::say::{Invalid, Narrator, Question, wording};
 use crate::game::{Event, Variant};
 use crate::terminal::{Input, Leave, Screen, Terminal};
 use crate::text::tidy;
@@ -32,7 +36,7 @@ impl<'a> Connection<'a> {
     pub(super) fn new(
         terminal: &'a mut Terminal,
         shared: &'a Shared,
-        caller: Option<Caller>,
+        caller: Option<&'a Caller>,
     ) -> Self {
         let recorder = Recorder::new(&shared.metrics, shared.next_session(), caller);
         Self {
@@ -94,7 +98,10 @@ impl<'a> Connection<'a> {
     }
 
     pub(super) fn object(&mut self, invalid: Invalid, question: Question) {
-        self.screen().line(objection(invalid, question));
+        // The page may show the fault alone, beside the field that it concerns.
+        let gap = if self.screen().is_page() { '\n' } else { ' ' };
+        self.screen()
+            .lines(&format!("That is invalid: {invalid}.{gap}Type {}.", question.allowed()));
         if let Some(reply) = self.screen().reply_to("invalid") {
             reply.why = invalid.label();
         }
@@ -118,4 +125,11 @@ impl<'a> Connection<'a> {
         self.recorder.closed(visit, leave);
         leave
     }
+}
+
+/// A bug ends only its own session, and that still ends in order.
+pub(super) fn despite_panic<T>(
+    talk: impl Future<Output = Result<T, Leave>>,
+) -> impl Future<Output = Result<T, Leave>> {
+    AssertUnwindSafe(talk).catch_unwind().map(|ended| ended.unwrap_or(Err(Leave::Panic)))
 }

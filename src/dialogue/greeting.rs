@@ -1,20 +1,16 @@
 //! From the introduction to a visit in hand: a new one for a name, or an old one for its code.
 
+use super::Shared;
 use super::commands::Player;
-use super::connection::{Connection, Heard};
+use super::connection::{Connection, Heard, despite_panic};
 use super::read::{Action, Arrival, Command};
+use super::recorder::Caller;
 use super::say::{Invalid, Narrator, Question, View, coaching, wording};
+use super::session::{Arrived, Session};
 use crate::store::{ClaimError, Lease};
-use crate::terminal::Leave;
+use crate::terminal::{Leave, Terminal};
 use crate::text::Name;
 use crate::visit::{Code, Invitation, Preferences, UnixTime, Visit};
-
-pub(super) struct Arrived<'a> {
-    pub(super) visit: Visit,
-    pub(super) lease: Option<Lease<'a>>,
-    pub(super) resumed: bool,
-    pub(super) deferred: Vec<Action>,
-}
 
 /// What has been asked for before there is a visit.
 struct Greeting<'c, 'a> {
@@ -24,7 +20,20 @@ struct Greeting<'c, 'a> {
     class: Option<Action>,
 }
 
-pub(super) async fn greet<'a>(connection: &mut Connection<'a>) -> Result<Arrived<'a>, Leave> {
+/// If the player leaves first, the goodbye is on the screen.
+pub(super) async fn greet<'a>(
+    terminal: &'a mut Terminal,
+    shared: &'a Shared,
+    caller: Option<&'a Caller>,
+) -> Result<Session<'a>, Leave> {
+    let mut connection = Connection::new(terminal, shared, caller);
+    match despite_panic(ask_name(&mut connection)).await {
+        Ok(arrived) => Ok(Session::new(connection, arrived)),
+        Err(leave) => Err(connection.end(None, leave)),
+    }
+}
+
+async fn ask_name<'a>(connection: &mut Connection<'a>) -> Result<Arrived<'a>, Leave> {
     let (preferences, own_code) = (connection.shared.settings.preferences, connection.code);
     wording::introduction(connection.screen(), preferences.variant);
     connection.show_code();
@@ -33,15 +42,16 @@ pub(super) async fn greet<'a>(connection: &mut Connection<'a>) -> Result<Arrived
     loop {
         greeting.prompt();
         let (connection, picked) = (&mut *greeting.connection, greeting.preferences.variant);
+        // These are boxed, so that they do not enlarge every session for good.
         let arrived = match connection
             .hear(Question::Name, picked, |text| Arrival::read(text, own_code))
             .await?
         {
-            Heard::Answer(Arrival::Name(name)) => greeting.begin(name).await?,
-            Heard::Answer(Arrival::Code(code)) => greeting.resume(code).await?,
-            Heard::Command(Command::Act(action)) => greeting.defer(*action).await?,
+            Heard::Answer(Arrival::Name(name)) => Box::pin(greeting.begin(name)).await?,
+            Heard::Answer(Arrival::Code(code)) => Box::pin(greeting.resume(code)).await?,
+            Heard::Command(Command::Act(action)) => Box::pin(greeting.defer(*action)).await?,
             Heard::Command(Command::Show(show)) => {
-                connection.obey(show, Player::Unnamed(&mut greeting.preferences)).await?;
+                Box::pin(connection.obey(show, Player::Unnamed(&mut greeting.preferences))).await?;
                 None
             }
             Heard::Stopping => return Err(Leave::Shutdown),

@@ -1,12 +1,9 @@
 //! One session, top to bottom like the rules: greet, roll, pile, turns, replay.
 
 use std::convert::Infallible;
-use std::panic::AssertUnwindSafe;
-
-use futures::FutureExt;
 
 use super::Shared;
-use super::connection::Connection;
+use super::connection::despite_panic;
 use super::greeting::greet;
 use super::read::{read_move, yes_or_no};
 use super::recorder::Caller;
@@ -20,23 +17,14 @@ use crate::visit::{Duel, UnixTime};
 pub(crate) async fn converse(
     terminal: &mut Terminal,
     shared: &Shared,
-    caller: Option<Caller>,
+    caller: Option<&Caller>,
 ) -> Leave {
-    let mut connection = Connection::new(terminal, shared, caller);
-    // Boxed, so that it does not enlarge the session for good.
-    let mut session = match despite_panic(Box::pin(greet(&mut connection))).await {
-        Ok(arrived) => Session::new(connection, arrived),
-        Err(leave) => return connection.end(None, leave),
+    let mut session = match greet(terminal, shared, caller).await {
+        Ok(session) => session,
+        Err(leave) => return leave,
     };
     let Err(leave) = despite_panic(session.run()).await;
     session.end(leave)
-}
-
-/// A bug ends only its own session, and that still ends in order.
-fn despite_panic<T>(
-    talk: impl Future<Output = Result<T, Leave>>,
-) -> impl Future<Output = Result<T, Leave>> {
-    AssertUnwindSafe(talk).catch_unwind().map(|ended| ended.unwrap_or(Err(Leave::Panic)))
 }
 
 impl Session<'_> {

@@ -16,7 +16,6 @@ use crate::visit::{Duel, Preferences, Side, Visit};
 const DUEL: &str = "duel";
 
 /// Where a player comes from. The console has none.
-#[derive(Clone, Copy)]
 pub(crate) struct Caller {
     pub(crate) peer: SocketAddr,
     pub(crate) via: &'static str,
@@ -26,13 +25,13 @@ pub(crate) struct Caller {
 pub(super) struct Recorder<'a> {
     metrics: &'a Metrics,
     session: u64,
-    caller: Option<Caller>,
+    caller: Option<&'a Caller>,
     /// Of ordinary games on this connection, by seat.
     wins: [u64; 2],
 }
 
 impl<'a> Recorder<'a> {
-    pub(super) fn new(metrics: &'a Metrics, session: u64, caller: Option<Caller>) -> Self {
+    pub(super) fn new(metrics: &'a Metrics, session: u64, caller: Option<&'a Caller>) -> Self {
         metrics.sessions.inc();
         metrics.active_sessions.inc();
         Self { metrics, session, caller, wins: [0; 2] }

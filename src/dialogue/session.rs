@@ -3,7 +3,6 @@
 use super::commands::Player;
 use super::connection::{Connection, Heard};
 use super::duel::Rival;
-use super::greeting::Arrived;
 use super::read::{Action, Command};
 use super::say::{Invalid, Narrator, Question, View, wording};
 use crate::store::Lease;
@@ -22,6 +21,14 @@ pub(super) struct Session<'a> {
     deferred: Vec<Action>,
     /// The server is stopping, so no game follows this one.
     last_game: bool,
+}
+
+/// What the greeting hands over.
+pub(super) struct Arrived<'a> {
+    pub(super) visit: Visit,
+    pub(super) lease: Option<Lease<'a>>,
+    pub(super) resumed: bool,
+    pub(super) deferred: Vec<Action>,
 }
 
 /// What has come of a command, or of the rival's doing.

@@ -166,7 +166,7 @@ impl Server {
             Terminal::new(client.transport(), &self.config.limits, budget, interrupts);
         let (server, dialogue) = (Arc::clone(self), self.dialogues.token());
         self.connections.spawn(async move {
-            let leave = converse(&mut terminal, &server.shared, Some(caller)).await;
+            let leave = converse(&mut terminal, &server.shared, Some(&caller)).await;
             drop(dialogue);
             // Free the permit before the goodbye if possible, so that whoever reads it can come back.
             let closing = server.admission.closing_permit();

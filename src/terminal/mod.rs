@@ -10,7 +10,7 @@ mod transport;
 mod wire;
 
 use std::mem;
-use std::pin::Pin;
+use std::pin::{Pin, pin};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -63,7 +63,7 @@ impl Watch {
     async fn wait<T>(
         &mut self,
         wanted: &[Interrupt],
-        work: impl Future<Output = T>,
+        work: Pin<&mut impl Future<Output = T>>,
     ) -> Result<Result<T, Interrupt>, Leave> {
         tokio::select! {
             // In this order, so that a client who always has input ready can put nothing off.
@@ -134,8 +134,11 @@ impl Terminal {
     pub(crate) async fn read(&mut self) -> Result<Input, Leave> {
         loop {
             let paid = self.held.is_some();
-            let next = next_frame(&mut self.wire, &mut self.held);
-            let frame = match self.watch.wait(&[Claimed, Stopping, GraceOver, Rival], next).await? {
+            let heard = {
+                let next = pin!(next_frame(&mut self.wire, &mut self.held));
+                self.watch.wait(&[Claimed, Stopping, GraceOver, Rival], next).await?
+            };
+            let frame = match heard {
                 Ok(frame) => frame?,
                 Err(Rival) => return Ok(Input::Rival),
                 Err(_) => return Ok(Input::Stopping),
@@ -175,7 +178,7 @@ impl Terminal {
 
     /// Waits for the disk or the like. Only what ends the session can interrupt that.
     pub(crate) async fn wait_for<T>(&mut self, work: impl Future<Output = T>) -> Result<T, Leave> {
-        self.watch.wait(&[Claimed, GraceOver], work).await?.map_err(|_| Leave::Shutdown)
+        self.watch.wait(&[Claimed, GraceOver], pin!(work)).await?.map_err(|_| Leave::Shutdown)
     }
 
     /// Waits until the address may have another name or resume. `notice` comes as [`Input::Slowed`] does.
@@ -193,7 +196,7 @@ impl Terminal {
             let _ = self.wire.send().await;
             sleep_until(due).await;
         };
-        self.watch.wait(&[Claimed, Stopping], pause).await?.map_err(|_| Leave::Shutdown)
+        self.watch.wait(&[Claimed, Stopping], pin!(pause)).await?.map_err(|_| Leave::Shutdown)
     }
 
     fn whole_line(&mut self, now: Instant, input: Input) -> Input {

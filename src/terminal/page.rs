@@ -28,6 +28,8 @@ pub(super) struct Cells {
     /// The column that holds names, and the reader's row.
     pub(super) names: Option<usize>,
     pub(super) own: Option<usize>,
+    /// How many paragraphs of the text come before it.
+    pub(super) after: usize,
 }
 
 #[derive(Serialize)]

@@ -1,6 +1,6 @@
 //! Gathers output, so that a whole turn leaves in one write.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io::Write;
 use std::mem;
 
@@ -10,6 +10,7 @@ use super::page::{Cells, Draft, Reply};
 
 /// Room for most turns. It is taken for each one, so that a waiting session holds none.
 const TURN_SIZE: usize = 256;
+const LINE_SIZE: usize = 80;
 const MESSAGE_SIZE: usize = 1024;
 
 /// Who reads the output.
@@ -57,7 +58,9 @@ impl Screen {
 
     pub(crate) fn line(&mut self, text: impl Display) {
         if let Some(draft) = &mut self.draft {
-            return draft.text.push(text.to_string());
+            let mut line = String::with_capacity(LINE_SIZE);
+            let _ = fmt::write(&mut line, format_args!("{text}"));
+            return draft.text.push(line);
         }
         self.write(text);
         self.newline();
@@ -80,12 +83,14 @@ impl Screen {
         };
         let headings: Vec<_> = columns.iter().map(heading).collect();
         let names = columns.iter().position(|column| matches!(column, Column::Name));
+        let after = self.draft.as_ref().map_or(0, |draft| draft.text.len());
         if let Some(reply) = self.reply() {
             let table = reply.table.get_or_insert(Cells {
                 columns: headings,
                 rows: Vec::new(),
                 names,
                 own,
+                after,
             });
             return table.rows.extend(rows);
         }

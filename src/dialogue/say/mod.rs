@@ -11,7 +11,7 @@ pub(super) mod wording;
 
 pub(super) use narrator::{Narrator, SOURCES, names, said};
 pub(crate) use question::NAME_PROMPT;
-pub(super) use question::{Invalid, Question, objection};
+pub(super) use question::{Invalid, Question};
 pub(crate) use standings::tally;
 pub(super) use view::View;
 pub(crate) use wording::refuse;

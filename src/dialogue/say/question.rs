@@ -37,6 +37,27 @@ impl Question {
         }
     }
 
+    /// What an objection says is allowed right now.
+    pub(crate) fn allowed(self) -> String {
+        match self {
+            Self::Name => format!("a name (1-{MAX_NAME} letters)"),
+            Self::Replay | Self::Again => "Y or N".to_owned(),
+            Self::Wait => "/back to leave, or wait".to_owned(),
+            Self::Turn(position) if position.is_bare() => {
+                let (least, most) = position.pile_sizes().into_inner();
+                format!("{least} to {most}")
+            }
+            Self::Turn(position) if !position.variant().has_one_pile() => {
+                let ranges = position.sources().map(|(source, most)| match most {
+                    1 => format!("{}1", typed(source)),
+                    _ => format!("{}1-{most}", typed(source)),
+                });
+                ranges.collect::<Vec<_>>().join(", ")
+            }
+            Self::Turn(position) => one_to(position.sources().next().map_or(1, |(_, most)| most)),
+        }
+    }
+
     pub(super) fn prompt(self, rival: &str) -> impl Display {
         fmt::from_fn(move |f| match self {
             Self::Again => f.write_str("Again? (Y/N): "),
@@ -157,26 +178,4 @@ impl Display for Invalid {
             Self::OutOfTurn => f.write_str("it is not your turn"),
         }
     }
-}
-
-/// One line that says what is wrong, and what is allowed right now.
-pub(crate) fn objection(invalid: Invalid, question: Question) -> String {
-    let allowed = match question {
-        Question::Name => format!("a name (1-{MAX_NAME} letters)"),
-        Question::Replay | Question::Again => "Y or N".to_owned(),
-        Question::Wait => "/back to leave, or wait".to_owned(),
-        Question::Turn(position) if position.is_bare() => {
-            let (least, most) = position.pile_sizes().into_inner();
-            format!("{least} to {most}")
-        }
-        Question::Turn(position) if !position.variant().has_one_pile() => {
-            let ranges = position.sources().map(|(source, most)| match most {
-                1 => format!("{}1", typed(source)),
-                _ => format!("{}1-{most}", typed(source)),
-            });
-            ranges.collect::<Vec<_>>().join(", ")
-        }
-        Question::Turn(position) => one_to(position.sources().next().map_or(1, |(_, most)| most)),
-    };
-    format!("That is invalid: {invalid}. Type {allowed}.")
 }

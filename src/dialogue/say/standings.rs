@@ -74,9 +74,9 @@ pub(crate) fn recent(
     if let Some((standing, _)) = &recent {
         match reader.and_then(|visit| visit.class.as_ref()) {
             Some(class) => screen.line(format_args!(
-                "The best runs of class {} at {}",
-                class.as_str(),
-                variant.name()
+                "The best runs of the last hour at {}, in class {}",
+                variant.name(),
+                class.as_str()
             )),
             None => {
                 screen.line(format_args!("The best runs of the last hour at {}", variant.name()))

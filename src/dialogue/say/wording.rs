@@ -15,9 +15,8 @@ const TITLE: &str = "\
 Taking Stones
 =============
 
-This game is based on the Chinese game of Tsyan-shiz.
-
 ";
+const ORIGIN: &str = "This game is based on the Chinese game of Tsyan-shiz.\n\n";
 
 const HOST: &str = "
 I am Nimatron: your AI opponent, and also the narrator and scorekeeper.
@@ -26,7 +25,8 @@ Type /practice to set up a position, or /invite to play a friend online.
 ";
 
 pub(crate) fn introduction(screen: &mut Screen, variant: Variant) {
-    screen.lines(TITLE);
+    screen.lines(if screen.is_page() { "" } else { TITLE });
+    screen.lines(ORIGIN);
     variants::rules(screen, Rules::usual(variant), None);
     screen.lines(HOST);
 }
