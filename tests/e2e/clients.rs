@@ -6,7 +6,7 @@ use rexpect::session::{PtySession, spawn_command};
 
 use crate::support::{HUMAN_STARTS, PATIENCE, Server, Style, assert_has, installed, project_file};
 
-fn open(command_line: &str, server: &Server) -> Option<PtySession> {
+pub fn open(command_line: &str, server: &Server) -> Option<PtySession> {
     let command_line = command_line.replace("PORT", &server.address.port().to_string());
     let mut words = command_line.split(' ');
     let mut command = Command::new(installed(words.next().unwrap())?);
@@ -15,7 +15,7 @@ fn open(command_line: &str, server: &Server) -> Option<PtySession> {
     Some(spawn_command(command, Some(PATIENCE.as_millis() as u64)).unwrap())
 }
 
-fn press(terminal: &mut PtySession, keys: &str) {
+pub fn press(terminal: &mut PtySession, keys: &str) {
     terminal.send(keys).unwrap();
     terminal.flush().unwrap();
 }

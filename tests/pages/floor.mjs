@@ -7,7 +7,14 @@ import * as css from "css-tree";
 import { transformSync } from "esbuild";
 import ts from "typescript";
 
+/**
+ * @import {Identifier, SimpleSupportStatement} from "@mdn/browser-compat-data"
+ * @typedef {[name: string, feature: Identifier | undefined, prefixed?: boolean]} Use
+ */
+
+/** @type {import("@mdn/browser-compat-data").CompatData} */
 const data = createRequire(import.meta.url)("@mdn/browser-compat-data");
+/** @type {Record<string, number>} */
 const FLOOR = { safari: 15, safari_ios: 15, firefox: 102, chrome: 100 };
 const PAGES = "../../src/web/pages/";
 
@@ -19,32 +26,39 @@ const HARMLESS = new Set([
 	"hover",
 	"autocapitalize",
 	"autocorrect",
-
 ]);
 
-/** The browsers of the floor that lack a feature. One that MDN does not list is taken to be old. */
+/**
+ * The browsers of the floor that lack a feature. One that MDN does not list is taken to be old.
+ * @param {Identifier | undefined} feature
+ */
 function lacking(feature, prefixed = false) {
 	return Object.keys(FLOOR).filter((browser) => {
+		/** @param {SimpleSupportStatement} it */
 		const works = (it) =>
 			Number.parseFloat(String(it.version_added).replace("≤", "")) <= FLOOR[browser] &&
 			!(it.flags || it.alternative_name || (it.prefix && !prefixed)) &&
-			!(Number.parseFloat(it.version_removed) <= FLOOR[browser]);
-		return feature?.__compat && ![feature.__compat.support[browser]].flat().some(works);
+			!(Number.parseFloat(String(it.version_removed)) <= FLOOR[browser]);
+		return feature?.__compat && ![Object(feature.__compat.support)[browser]].flat().some(works);
 	});
 }
 
-/** Gives each global and member that the scripts name. The type checker knows whose member it is. */
+/**
+ * Each global and member that a script names. The type checker knows whose member it is.
+ * @param {string} path @returns {Generator<Use>}
+ */
 function* scriptFeatures(path) {
 	const program = ts.createProgram([path], { allowJs: true, target: ts.ScriptTarget.ESNext, types: [] });
 	const checker = program.getTypeChecker();
-	const nodes = [program.getSourceFile(path)];
+	/** @type {ts.Node[]} */
+	const nodes = [...(program.getSourceFile(path)?.statements ?? [])];
 	for (const node of nodes) {
 		ts.forEachChild(node, (child) => void nodes.push(child));
 		if (!ts.isIdentifier(node)) continue;
 		const declaration = checker.getSymbolAtLocation(node)?.declarations?.[0];
 		if (!declaration || !program.isSourceFileDefaultLibrary(declaration.getSourceFile())) continue;
 		const { text } = node;
-		const entry = (owner) => data.api[owner] ?? data.javascript.builtins[owner];
+		const entry = (owner = "") => data.api[owner] ?? data.javascript.builtins[owner];
 		if (!ts.isPropertyAccessExpression(node.parent) || node.parent.name !== node) {
 			yield [text, entry(text) ?? data.api.Window[text]];
 			continue;
@@ -52,39 +66,48 @@ function* scriptFeatures(path) {
 		// MDN files a member under its class, which may be the value's own or one that it inherits.
 		const object = node.parent.expression;
 		const types = [checker.getApparentType(checker.getNonNullableType(checker.getTypeAtLocation(object)))];
-		for (const type of types) types.push(...(type.types ?? (type.target ?? type).getBaseTypes() ?? []));
-		const owners = [...types.map((type) => type.symbol?.name), declaration.parent.name?.text];
+		for (const type of types) {
+			const generic = /** @type {ts.TypeReference} */ (type).target ?? type;
+			types.push(...(type.isUnionOrIntersection() ? type.types : (generic.getBaseTypes() ?? [])));
+		}
+		const owners = [
+			...types.map((type) => type.symbol?.name),
+			checker.getTypeAtLocation(declaration.parent).symbol?.name,
+		];
 		const members = owners.map((owner) => entry(owner?.replace(/^Readonly|Constructor$/, ""))?.[text]);
 		yield [text, entry(object.getText())?.[`${text}_static`] ?? members.find(Boolean)];
 	}
 }
 
-/** What follows `@supports`, or an older value of the same property, is optional. */
+/** What follows `@supports`, or an older value of the same property, is optional. @param {string} text */
 function styleFeatures(text) {
 	const { properties, selectors, types, "at-rules": rules } = data.css;
+	/** @type {Use[]} */
 	const found = [];
-	let property;
+	let property = "";
 	css.walk(css.parse(text, { parseCustomProperty: true }), function (node, item) {
-		const { type, name } = node;
-		const before = item?.prev?.data.property;
-		if (type === "Atrule" && name === "supports") return this.skip;
+		const { type } = node;
+		const name = "name" in node ? String(node.name) : "";
+		const before = Object(item?.prev?.data).property;
+		if (type === "Atrule" && name === "supports") return css.walk.skip;
 		if (type === "Atrule") found.push([`@${name}`, rules[name]]);
 		if (type === "Feature") found.push([name, rules.media[name]]);
 		if (type === "FeatureRange") found.push(["a range", rules.media.range_syntax]);
 		if (type.startsWith("Pseudo")) found.push([`:${name}`, selectors[name]]);
 		if (type === "NestingSelector" || (type === "Raw" && this.rule)) found.push(["&", selectors.nesting]);
-		if (type === "Declaration") {
+		if (node.type === "Declaration") {
 			property = node.property;
-			if (before === property) return this.skip;
+			if (before === property) return css.walk.skip;
 			found.push([property, properties[property], before === `-webkit-${property}`]);
 		}
 		if (type === "Identifier" && this.declaration && !HARMLESS.has(property)) {
 			found.push([`${property}: ${name}`, properties[property]?.[name], true]);
 		}
-		if (type === "Function") found.push([`${name}()`, types[name] ?? types.color[name] ?? types.gradient[name]]);
-		if (type === "Dimension") {
+		if (type === "Function")
+			found.push([`${name}()`, types[name] ?? types.color[name] ?? types.gradient[name]]);
+		if (node.type === "Dimension") {
 			const { unit } = node;
-			const viewport = { d: "dynamic", l: "large", s: "small" }[/^([dls])v/.exec(unit)?.[1]];
+			const viewport = ["dynamic", "large", "small"].find((it) => unit.startsWith(`${it[0]}v`));
 			const group = unit.startsWith("cq") ? "container_query_length_units" : unit;
 			found.push([unit, types.length[viewport ? `viewport_percentage_units_${viewport}` : group]]);
 		}
@@ -92,6 +115,7 @@ function styleFeatures(text) {
 	return found;
 }
 
+/** @param {string} text @returns {Generator<Use>} */
 function* markupFeatures(text) {
 	const { elements, global_attributes: globals } = data.html;
 	for (const [, tag, attributes] of text.matchAll(/<(\w+)([^>]*)>/g)) {
@@ -103,15 +127,17 @@ function* markupFeatures(text) {
 	}
 }
 
-/** Syntax is too new if esbuild would have to rewrite it. */
+/** Syntax is too new if esbuild would have to rewrite it. @param {string} text */
 function hasNewSyntax(text) {
 	const target = Object.entries(FLOOR).map(([name, version]) => name.replace("safari_", "") + version);
 	return transformSync(text, { target }).code !== transformSync(text).code;
 }
 
+/** The browsers that lack each thing. @param {string} path */
 function faults(path) {
 	const text = readFileSync(path, "utf8");
-	const kind = path.split(".").pop();
+	const kind = path.split(".").pop() ?? "";
+	/** @type {Record<string, (text: string) => Iterable<Use>>} */
 	const readers = { js: () => scriptFeatures(path), css: styleFeatures, html: markupFeatures };
 	const found = new Map(kind === "js" && hasNewSyntax(text) ? [["syntax", Object.keys(FLOOR)]] : []);
 	for (const [name, feature, prefixed] of readers[kind]?.(text) ?? []) {
@@ -123,8 +149,8 @@ function faults(path) {
 
 // The check must find each thing that these files were written to contain, and nothing else.
 for (const file of readdirSync("too-new")) {
-	const expected = /Expected: (.*)\./.exec(readFileSync(`too-new/${file}`, "utf8"))[1].split(", ");
-	assert.deepEqual([...faults(`too-new/${file}`).keys()].sort(), expected.sort());
+	const expected = /Expected: (.*)\./.exec(readFileSync(`too-new/${file}`, "utf8"))?.[1].split(", ");
+	assert.deepEqual([...faults(`too-new/${file}`).keys()].sort(), expected?.sort());
 }
 for (const file of readdirSync(PAGES)) {
 	for (const [name, browsers] of faults(PAGES + file)) {

@@ -1,46 +1,54 @@
-// Keeps one visit going over any number of sockets, and pairs each reply with its request.
+// Keeps one visit going over any number of sockets.
 
-import { Reader } from "./lines.js";
+import { here } from "./dom.js";
 import { memory } from "./memory.js";
 
 /**
- * @import {Line, Turn} from "./lines.js"
- * @typedef {{text: string, quiet?: boolean, onReply?: (lines: Line[]) => void}} Request
- * @typedef {"connecting" | "open" | "refused" | "ended" | "paused"} State
+ * @import {Menu, Message} from "./protocol"
+ * @typedef {"connecting" | "open" | "refused" | "asleep" | "ended" | "paused"} State
  * @typedef {object} Listener
- * @property {(turn: Turn, request?: Request) => void} turn
+ * @property {(message: Message, asked: boolean) => void} heard
  * @property {(gone: boolean) => void} fresh A new introduction follows.
- * @property {(lastWords: Line[]) => void} closed
+ * @property {(line: string) => void} sent
+ * @property {() => void} changed
  */
 
-const NAME_TIMEOUT = 4002;
-/** @type {Record<number, State>} After any other close code, the page comes back by itself. */
-const CLOSED = {
-	1000: "ended",
-	4000: "ended",
-	[NAME_TIMEOUT]: "ended",
-	4003: "paused",
-	4004: "paused",
-	1013: "refused",
-	4006: "refused",
+const VERSION = 1;
+/** @type {Record<string, State>} After any other ending, the page comes back by itself. */
+const ENDINGS = {
+	done: "ended",
+	quit: "ended",
+	name_timeout: "asleep",
+	idle_timeout: "paused",
+	resumed: "paused",
+	max_sessions: "refused",
+	max_sessions_per_ip: "refused",
 };
 const FIRST_RETRY_MS = 500;
 const LONGEST_RETRY_MS = 10_000;
 const REPLY_MS = 10_000;
-/** A crowd's names and resumes may have to wait their turn. */
+/** A crowd's names and codes may have to wait their turn. */
 const ENTRY_MS = 60_000;
 
 export class Connection {
-	/** @type {State} */
+	/** @type {State} A line that is sent while it is asleep or ended opens it again. */
 	state = "connecting";
-	#code = memory.get("code");
+	/** @type {"" | "restart" | "blocked" | "outdated"} Why it is still connecting, if that is known. */
+	trouble = "";
+	/** @type {Menu} */
+	menu = { variants: [], opponents: [] };
 	#listener;
 	/** @type {WebSocket | undefined} */
 	#socket;
-	/** @type {Request[]} Only the first has been sent. None outlives its socket, so none goes twice. */
-	#requests = [];
-	#named = false;
+	/** @type {Message | undefined} */
+	#introduction;
+	/** Lines that this socket has not answered yet. They end with it, so no move goes twice. */
+	#owed = 0;
+	/** A line for the next socket. */
+	#held = "";
 	#failures = 0;
+	/** Sockets in a row that said nothing although the page's files could be had. */
+	#silent = 0;
 	#timer = 0;
 
 	/** @param {Listener} listener */
@@ -49,106 +57,134 @@ export class Connection {
 	}
 
 	get ready() {
-		return this.state === "open" && this.#requests.length === 0;
+		return this.state === "open" ? !this.#owed : this.state === "asleep" || this.state === "ended";
 	}
 
-	open() {
-		this.#drop("connecting");
-		const address = new URL("ws", location.href);
-		address.protocol = address.protocol.replace("http", "ws");
-		const socket = new WebSocket(address);
-		const reader = new Reader();
-		/** @type {Turn | undefined} */
-		let introduction;
-		let latestCode = "";
-		socket.onmessage = ({ data }) => {
-			for (const turn of reader.read(data)) {
-				for (const line of turn.lines) if (line.kind === "code") latestCode = line.code;
-				// An introduction's code is worth nothing until a name has taken it.
-				this.#named = reader.name !== "";
-				if (this.#named) this.#keep(latestCode);
-				if (this.state === "open") this.#deliver(turn);
-				else this.#enter(turn, introduction);
-				introduction ??= turn;
-			}
-		};
-		socket.onclose = ({ code }) => {
-			// A resume that has outlasted the time for a name is still worth trying.
-			const state = code === NAME_TIMEOUT && this.#code ? undefined : CLOSED[code];
-			this.#lost(state ?? "connecting", reader.lines);
-		};
-		this.#socket = socket;
+	/** @param {State} [state] */
+	open(state = "connecting") {
+		this.#drop(state);
+		this.#socket = new WebSocket(here("ws").href.replace("http", "ws"), "nimatron.page");
+		this.#socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
+		this.#socket.onclose = () => this.lose();
 		this.#expect(REPLY_MS);
+		this.#listener.changed();
 	}
 
 	startAfresh() {
-		this.#keep("");
+		this.#held = "";
 		this.open();
+	}
+
+	/** Tells whether the line was taken. @param {string} line */
+	send(line) {
+		if (this.state === "open") {
+			// The time for a name may run out while it is on its way.
+			if (!memory.code && !line.startsWith("/")) this.#held = line;
+			this.#transmit(line);
+			this.#listener.sent(line);
+			return true;
+		}
+		if (memory.code && !this.ready) return false;
+		this.#held = line;
+		if (this.ready) this.open();
+		return true;
+	}
+
+	/** Gives the socket up. @param {string} [ending] The server's reason. */
+	lose(ending = "") {
+		if (this.#socket) this.#silent = this.#introduction || ending ? 0 : this.#silent + 1;
+		if (this.#silent > 1) this.trouble = "blocked";
+		if (ending === "shutdown") this.trouble = "restart";
+		// A resume or a name that has outlasted the time for a name is still worth trying.
+		const busy = ending === "name_timeout" && (memory.code || this.#held);
+		this.#drop((!busy && ENDINGS[ending]) || "connecting");
+		if (this.state === "connecting" || this.state === "refused") this.#retry(() => this.#probe());
+		else this.#held = "";
+		this.#listener.changed();
 	}
 
 	/** Cuts a wait short, when the network or the player has come back. */
 	hurry() {
-		if (this.state === "connecting" && !this.#socket) this.open();
+		if (this.state === "connecting" && !this.#socket) this.#probe();
 	}
 
-	/** @param {Request} request */
-	send(request) {
-		if (this.state === "open" && this.#requests.push(request) === 1) this.#transmit(request.text);
+	/** Firefox delays a socket for up to a minute after failed ones, so a file is tried first. */
+	async #probe() {
+		const timer = this.#expect(REPLY_MS);
+		const reply = await fetch(here("icon.svg"), { cache: "no-store" }).catch(() => undefined);
+		if (timer !== this.#timer) return;
+		if (reply?.ok) return this.open(this.state);
+		this.#silent = 0;
+		if (this.trouble === "blocked") this.trouble = "";
+		this.lose();
 	}
 
-	/** @param {Turn} turn @param {Turn} [introduction] */
-	#enter(turn, introduction) {
-		const resume = () => this.#transmit(`/resume ${this.#code}`);
-		const gone = turn.lines.some((it) => it.text.startsWith("That is invalid: no such code"));
-		if (this.#code && !this.#named && !gone) {
-			// Any other reply to a code means that the server's disk is busy.
-			return introduction ? this.#retry(resume) : resume();
+	/** @param {Message} message */
+	#receive(message) {
+		const { version, view, ended } = message;
+		if (version !== VERSION) return this.#update(version);
+		const asked = this.#owed > 0;
+		if (view) {
+			this.#owed = Math.max(this.#owed - 1, 0);
+			if (!this.#owed) clearTimeout(this.#timer);
+			memory.keep(view);
 		}
-		this.state = "open";
-		this.#failures = 0;
-		if (this.#named) return this.#deliver(turn);
-		this.#keep("");
-		this.#listener.fresh(gone);
-		this.#deliver(introduction ?? turn);
+		if (ended) {
+			this.lose(ended);
+		} else if (this.state !== "open") {
+			return view && this.#enter(message);
+		} else if (!this.#owed || memory.code) {
+			this.#held = "";
+		}
+		this.#listener.heard(message, asked);
 	}
 
-	/** @param {Turn} turn */
-	#deliver(turn) {
-		// The last call repeats the prompt, and may cross an answer that is on its way.
-		if (turn.lines.some((it) => it.kind === "lastCall")) return this.#listener.turn(turn);
-		clearTimeout(this.#timer);
-		const request = this.#requests.shift();
-		if (this.#requests[0]) this.#transmit(this.#requests[0].text);
-		this.#listener.turn(turn, request);
+	/** Resumes the visit if there is one, and only then tells the listener. @param {Message} message */
+	#enter(message) {
+		const [named, gone] = [message.view?.name, message.reply?.why === "no_such_code"];
+		const resume = () => this.#transmit(`/resume ${memory.code}`);
+		this.#introduction ??= message;
+		this.menu = message.view?.menu ?? this.menu;
+		// A reply that is neither of these means that the server's disk is busy.
+		if (memory.code && !named && !gone) return message.reply ? this.#retry(resume) : resume();
+		const held = gone ? "" : this.#held;
+		[this.state, this.trouble, this.#failures, this.#held] = ["open", "", 0, ""];
+		if (!named) this.#listener.fresh(gone);
+		this.#listener.heard(named ? message : this.#introduction, false);
+		if (held) this.send(held);
 	}
 
-	/** @param {string} text */
-	#transmit(text) {
-		this.#socket?.send(`${text}\n`);
-		this.#expect(this.#named ? REPLY_MS : ENTRY_MS);
+	/** Reloads once for a version. If a cache gives the old page again, it says so. @param {number} version */
+	#update(version) {
+		this.#drop("connecting");
+		if (history.state !== version) {
+			history.replaceState(version, "");
+			return location.reload();
+		}
+		this.trouble = "outdated";
+		this.lose();
 	}
 
-	/** A dead network closes nothing, so silence has to count. @param {number} ms */
-	#expect(ms) {
-		this.#after(ms, () => this.#lost("connecting", []));
-	}
-
-	/** @param {State} state @param {Line[]} lastWords */
-	#lost(state, lastWords) {
-		this.#drop(state);
-		if (state === "ended") this.#keep("");
-		else if (state !== "paused") this.#retry(() => this.open());
-		this.#listener.closed(lastWords);
+	/** @param {string} line */
+	#transmit(line) {
+		this.#socket?.send(`${line}\n`);
+		this.#owed++;
+		this.#expect(!memory.code || /^\/(resume|name|join|class) /.test(line) ? ENTRY_MS : REPLY_MS);
 	}
 
 	/** @param {State} state */
 	#drop(state) {
-		clearTimeout(this.#timer);
+		this.#after(0, () => {});
 		if (this.#socket) this.#socket.onmessage = this.#socket.onclose = null;
 		this.#socket?.close();
-		this.#socket = undefined;
-		this.#requests = [];
+		this.#socket = this.#introduction = undefined;
+		this.#owed = 0;
 		this.state = state;
+	}
+
+	/** A dead network closes nothing, so silence has to count. @param {number} ms */
+	#expect(ms) {
+		return this.#after(ms, () => this.lose());
 	}
 
 	/** The jitter keeps a whole class from coming back at once. @param {() => void} action */
@@ -157,15 +193,10 @@ export class Connection {
 		this.#after((most * (1 + Math.random())) / 2, action);
 	}
 
-	/** @param {number} ms @param {() => void} action */
+	/** There is one timer, and this replaces it. @param {number} ms @param {() => void} action */
 	#after(ms, action) {
 		clearTimeout(this.#timer);
 		this.#timer = setTimeout(action, ms);
-	}
-
-	/** @param {string} code */
-	#keep(code) {
-		this.#code = code;
-		memory.set("code", code);
+		return this.#timer;
 	}
 }

@@ -1,15 +1,17 @@
-// Draws the table: the score, the dice, the stones and what has just been taken.
+// Draws the table: the score, the dice, the stones and what has just been taken, or an invitation.
 
-import { byId, fill, make } from "./dom.js";
+import { byId, fill, here, make } from "./dom.js";
+import { verbatim } from "./transcript.js";
 
-/**
- * @import {Game} from "./game.js"
- * @import {Side, Take} from "./lines.js"
- */
+/** @import {Game, Side, Source, View} from "./protocol" */
 
 /** The pips of each face, on a grid of nine. */
 const FACES = ["4", "26", "246", "0268", "02468", "023568"];
+/** @type {Side[]} */
+const SIDES = ["you", "rival"];
 const LETTERS = "ABCD";
+const QR_RETRY_MS = 3000;
+const piles = byId("piles");
 
 /** @template T @param {number} count @param {(index: number) => T} item */
 export const times = (count, item) => Array.from({ length: count }, (_, index) => item(index));
@@ -17,96 +19,138 @@ export const times = (count, item) => Array.from({ length: count }, (_, index) =
 /** @param {number} count */
 export const stones = (count) => `${count} ${count === 1 ? "stone" : "stones"}`;
 
-/** @param {Side} side */
-const who = (side) => (side === "you" ? "You" : "Nimatron");
-
-/** @param {Game} game @param {number} chosen The size that the pile's picker is at. */
-export function drawTable(game, chosen) {
-	const { prompt, piles, places, takes, dice, winner } = game;
-	fill("name", game.name || "You");
-	fill("wins", game.score[0]);
-	fill("losses", game.score[1]);
-	fill("dice", dice, () => Object.entries(dice).map(([side, faces]) => roll(side, faces)));
-	fill("news", [takes, dice, game.starter], () => news(game));
-	fill("piles", [prompt?.kind, piles, takes, chosen], () => {
-		if (prompt?.kind === "pile") return [heap(chosen, prompt.range[1], [])];
-		if (piles.length === 1) return [heap(piles[0], places[0], takes)];
-		const rows = piles.map((count, index) => row(LETTERS[index], count, places[index], takes));
-		return prompt?.kind === "moveOrBoth" ? [...rows, both(piles, places)] : rows;
+/** @param {View | undefined} view @param {number} chosen The size that the pile's picker is at. */
+export function drawTable(view, chosen) {
+	const { names, score, asks, sizes, invitation, sources = [] } = view ?? {};
+	const game = invitation ? null : view?.game;
+	const rival = names?.[1] ?? "";
+	const turn = game?.winner ? "" : asks === "rival" ? "rival" : "you";
+	byId("welcome").hidden = Boolean(view?.name);
+	fill("score", [names, score, turn], () =>
+		(names ?? []).map((name, at) => {
+			const look = { class: `${SIDES[at]} ${SIDES[at] === turn ? "turn" : ""}` };
+			return make("p", look, verbatim(name), make("b", {}, `${score?.[at] ?? ""}`));
+		}),
+	);
+	const dice = game?.winner || game?.takes.some(({ by }) => by === "you") ? null : game?.dice;
+	fill("dice", [dice, rival], () => (dice ?? []).map((faces, at) => roll(faces, at, rival)));
+	fill("result", [game?.winner, rival], () =>
+		game?.winner ? [deed(game.winner, rival, "win!", "wins")] : [],
+	);
+	fill("news", [view?.game, rival], () => (view?.game ? news(view.game, rival, Boolean(dice)) : []));
+	fill("invitation", invitation, () => (invitation ? card(invitation) : []));
+	fill("piles", [game, sources, sizes && chosen], () => {
+		if (sizes)
+			return heap(
+				times(sizes[1], (at) => make("i", at < chosen ? { class: "stone" } : {})),
+				chosen,
+			);
+		if (!game?.piles.length) return [];
+		return game.piles.length > 1 ? rows(game, sources) : heap(places(game, 0, sources), game.piles[0]);
 	});
-	byId("piles").dataset.count = String(piles.length);
-	const result = winner ? (winner === "you" ? "You win!" : "Nimatron wins") : "Game over";
-	fill("result", winner || prompt?.kind === "replay" ? result : "");
-	byId("result").className = winner ?? "";
+	fit();
 }
 
-/** @param {string} side @param {number[]} faces */
-function roll(side, faces) {
+/** @param {Side} side @param {string} rival @param {string} mine @param {string} theirs */
+function deed(side, rival, mine, theirs = mine) {
+	const words = side === "you" ? [`You ${mine}`] : [verbatim(rival || "Your friend"), ` ${theirs}`];
+	return make("span", { class: side }, ...words);
+}
+
+/** @param {Game} game @param {string} rival @param {boolean} rolled */
+function news({ takes, starter, winner, resigned, piles }, rival, rolled) {
+	if (resigned) return [deed(winner === "you" ? "rival" : "you", rival, "resigned")];
+	const took = takes.map((it) => deed(it.by, rival, `took ${it.stones}${it.from ? ` from ${it.from}` : ""}`));
+	if (starter && rolled) return [deed(starter, rival, "won the roll"), ...took];
+	if (!starter || took.length) return took;
+	// With an invitation, the stones are not on the table yet.
+	return [...(rival ? [] : [`Stones: ${piles.join(", ")}`]), deed(starter, rival, "go first", "goes first")];
+}
+
+/** @param {number[]} faces @param {number} at @param {string} rival */
+function roll(faces, at, rival) {
 	const dice = faces.map((face) => {
-		const pips = times(9, (at) => make("i", FACES[face - 1].includes(`${at}`) ? { class: "pip" } : {}));
+		const pips = times(9, (pip) => make("i", FACES[face - 1].includes(`${pip}`) ? { class: "pip" } : {}));
 		return make("span", { class: "die" }, ...pips);
 	});
-	const label = `${who(side === "you" ? side : "nimatron")} rolled ${faces.join(" and ")}`;
-	return make("div", { class: side, role: "img", "aria-label": label }, ...dice);
+	const label = `${at ? rival : "You"} rolled ${faces.join(" and ")}`;
+	return make("div", { class: SIDES[at], role: "img", "aria-label": label }, ...dice);
 }
 
-/** @param {Game} game */
-function news({ takes, dice, starter }) {
-	/** @param {Side} side @param {string} deed */
-	const item = (side, deed) => make("span", { class: side }, `${who(side)} ${deed}`);
-	const first = dice.you && starter ? [item(starter, "won the roll")] : [];
-	const took = takes.map((it) => item(it.side, `took ${it.count}${it.from && ` from ${it.from}`}`));
-	return [...first, ...took];
+/** A pile's stones, then outlines of those just taken, then gaps. @param {Game} game @param {number} pile @param {Source[]} sources */
+function places({ piles, start, takes }, pile, sources) {
+	const source = sources.find((it) => String(it.piles) === String(pile));
+	const own = takes.filter(({ from }) => !from || from === "both" || from === LETTERS[pile]);
+	const gone = own.reverse().flatMap((take) => times(take.stones, () => take.by));
+	return times(start[pile], (at) => {
+		const count = piles[pile] - at;
+		if (count < 1) return make("i", { class: gone[-count] ? `taken ${gone[-count]}` : "" });
+		if (source && count <= source.most) return take("stone", source, count);
+		// Too far from the end to take the rest with it, it stands for itself alone.
+		return make("i", { class: "stone", ...(source && { "data-answer": `${source.typed}1` }) });
+	});
 }
 
-/**
- * The places after the stones that are left: outlines of those just taken, then nothing.
- * @param {number} count
- * @param {Take[]} takes
- */
-function traces(count, takes) {
-	const sides = [...takes].reverse().flatMap((take) => times(take.count, () => take.side));
-	return times(count, (at) => make("i", { class: sides[at] ? `taken ${sides[at]}` : "" }));
-}
-
-/** @param {number} count @param {number} places @param {Take[]} takes */
-function heap(count, places, takes) {
-	const left = times(count, () => make("i", { class: "stone" }));
-	const grid = { class: `stones ${places > 15 ? "tens" : "fives"}`, "aria-hidden": "true" };
-	const caption = make("p", { class: "count" }, stones(count));
-	return make(
-		"div",
-		{ class: "heap" },
-		make("div", grid, ...left, ...traces(places - count, takes)),
-		caption,
-	);
-}
-
-/**
- * A stone takes itself and all after it, and shows how many that is.
- * @param {string} letter @param {number} count @param {number} places @param {Take[]} takes
- */
-function row(letter, count, places, takes) {
-	const left = times(count, (at) => take("stone", letter, letter, count - at));
-	const own = takes.filter(({ from }) => from === letter || from === "both");
-	return labelled(letter, `${letter}: ${stones(count)}`, [...left, ...traces(places - count, own)]);
-}
-
-/** @param {number[]} piles @param {number[]} places */
-function both(piles, places) {
-	const most = Math.min(...piles);
-	const choices = times(most, (at) => take("pair", "AB", "both", most - at));
-	return labelled("Both", "Both piles", [...choices, ...traces(Math.min(...places) - most, [])]);
-}
-
-/** @param {string} look @param {string} typed @param {string} said @param {number} count */
-function take(look, typed, said, count) {
-	const label = `Take ${count} from ${said}`;
+/** A stone takes itself and all after it, and shows how many that is. @param {string} look @param {Source} source @param {number} count */
+function take(look, { typed, from }, count) {
+	const label = `Take ${count}${from ? ` from ${from}` : ""}`;
 	return make("button", { class: look, "data-answer": typed + count, "aria-label": label }, `${count}`);
 }
 
-/** @param {string} mark @param {string} label @param {HTMLElement[]} places */
-function labelled(mark, label, places) {
-	const group = { class: "row", role: "group", "aria-label": label };
-	return make("div", group, make("b", {}, mark), make("div", { class: "stones" }, ...places));
+/** @param {HTMLElement[]} places @param {number} count */
+const heap = (places, count) => [
+	make("div", { class: "stones fives" }, ...places),
+	make("p", { id: "count" }, stones(count)),
+];
+
+/** @param {Game} game @param {Source[]} sources */
+function rows(game, sources) {
+	/** @param {string} mark @param {string} label @param {HTMLElement[]} places */
+	const row = (mark, label, places) => {
+		const group = { class: mark.length > 1 ? "row both" : "row", role: "group", "aria-label": label };
+		return make("div", group, make("b", {}, mark), make("div", { class: "stones" }, ...places));
+	};
+	const drawn = game.piles.map((count, at) =>
+		row(LETTERS[at], `${LETTERS[at]}: ${stones(count)}`, places(game, at, sources)),
+	);
+	const both = sources.find((it) => it.piles.length > 1);
+	if (!both) return drawn;
+	const pair = (/** @type {number} */ at) =>
+		at < both.most ? take("pair", both, both.most - at) : make("i", {});
+	return [...drawn, row("Both", "Both piles", times(Math.min(...game.start), pair))];
+}
+
+/** Sizes the stones to their room, in as few lines as leave them nearly as large as they can be. */
+function fit() {
+	const counts = [...piles.querySelectorAll(".stones")].map((it) => it.childElementCount);
+	const rem = Number.parseFloat(getComputedStyle(piles).fontSize);
+	const many = counts.length > 1;
+	byId("room").classList.toggle("many", many);
+	const width = many ? piles.clientWidth - 1.5 * rem : piles.clientWidth / 1.06;
+	const height = piles.clientHeight - rem * (many ? 0.4 * counts.length : 1.9);
+	const layouts = (many ? [20, 15, 10, 8, 5] : [25, 20, 15, 10, 5]).map((most) => {
+		const columns = Math.min(most, Math.max(1, ...counts));
+		const lines = counts.reduce((sum, count) => sum + Math.ceil(count / columns), 0);
+		return { columns, size: Math.min(width / columns, height / lines / 0.92, 3.6 * rem) };
+	});
+	const best = Math.max(...layouts.map(({ size }) => size));
+	const { columns, size } =
+		layouts.find((it) => it.size >= best * (many && best < 2 * rem ? 1 : 0.85)) ?? layouts[0];
+	piles.style.setProperty("--columns", `${columns}`);
+	piles.style.setProperty("--size", `${Math.floor(size)}px`);
+}
+new ResizeObserver(fit).observe(piles);
+
+/** @param {string} code */
+function card(code) {
+	const address = here(`?join=${code}`).href;
+	const src = `qr.svg?${new URLSearchParams({ address })}`;
+	const qr = make("img", { src, alt: "The link, as a QR code" });
+	// A whole class may ask at once, and be told to wait.
+	qr.onerror = () => setTimeout(() => qr.isConnected && qr.setAttribute("src", src), QR_RETRY_MS);
+	return [
+		qr,
+		make("p", {}, "Your friend scans this, or enters the code", make("b", { class: "code" }, verbatim(code))),
+		make("input", { id: "link", readonly: "", value: address, "aria-label": "Link", translate: "no" }),
+	];
 }

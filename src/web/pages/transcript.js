@@ -1,44 +1,50 @@
-// The dialogue as telnet would show it, less the pictures and the visit's code.
+// The dialogue as text, which is also what a screen reader hears.
 
 import { byId, make } from "./dom.js";
 
-/** @import {Line} from "./lines.js" */
+/** @import {View} from "./protocol" */
 
-const MOST_LINES = 400;
-const CODE = /\b(?=[a-z-]*\d)\w{5}-?\w{5}\b|(?<head>resume\s+).+/gi;
+const MOST_TURNS = 150;
+/** A visit's code is a secret, and the screen may be on a projector. */
+const CODE = /\b(?=[a-z-]*\d)\w{5}-?\w{5}\b|(resume\s+).+/gi;
 const log = byId("log");
 const showLatest = () => log.scrollTo(0, log.scrollHeight);
 new ResizeObserver(showLatest).observe(log);
 
-/** @param {HTMLElement} line */
-function add(line) {
-	log.append(line);
-	if (log.childElementCount > MOST_LINES) log.firstElementChild?.remove();
+/** A name or a code: never translated, and not reordering its neighbours if it runs right to left. @param {string} text */
+export const verbatim = (text) => make("bdi", { translate: "no" }, text);
+
+/** The text, with the names and codes of `view` set apart. @param {string} text @param {View} [view] */
+export function marked(text, view) {
+	/** @type {(string | Node)[]} */
+	let parts = [text];
+	const words = [...(view?.names ?? [view?.name]), view?.invitation].filter((it) => it != null);
+	for (const word of words.sort((a, b) => b.length - a.length)) {
+		parts = parts.flatMap((part) => {
+			const pieces = typeof part === "string" ? part.split(word) : [part];
+			return pieces.flatMap((piece, at) => (at ? [verbatim(word), piece] : [piece]));
+		});
+	}
+	return parts;
+}
+
+/** @param {string[]} lines @param {View} [view] */
+export const paragraphs = (lines, view) => lines.map((line) => make("p", {}, ...marked(line, view)));
+
+/** @param {HTMLElement} turn */
+function add(turn) {
+	log.append(turn);
+	if (log.childElementCount > MOST_TURNS) log.firstElementChild?.remove();
 	showLatest();
 }
 
-/** @param {Line[]} lines @param {string} name @param {boolean} [withCode] */
-export function tell(lines, name, withCode) {
-	for (const line of lines) {
-		if (line.kind === "picture" || (line.kind === "code" && !withCode)) continue;
-		// Set apart, a right-to-left name does not pull the numbers beside it out of order.
-		const parts = name ? line.text.split(name) : [line.text];
-		const text = parts.flatMap((part, at) => (at ? [make("bdi", {}, name), part] : [part]));
-		add(make("p", { class: "side" in line ? line.side : line.kind }, ...text));
-	}
+/** @param {string[]} lines @param {View} [view] */
+export const tell = (lines, view) => add(make("div", {}, ...paragraphs(lines, view)));
+
+/** @param {string} line @param {View} [view] */
+export function echo(line, view) {
+	const prompt = line.startsWith("/") ? [] : marked(view?.prompt ?? "", view);
+	add(make("p", {}, ...prompt, make("kbd", {}, verbatim(line.replace(CODE, "$1…")))));
 }
 
-/** @param {string} prompt */
-export function ask(prompt) {
-	add(make("p", { class: "prompt" }, prompt));
-}
-
-/** @param {string} answer */
-export function echo(answer) {
-	const typed = make("kbd", { dir: "auto" }, answer.replace(CODE, "$<head>…"));
-	if (log.lastElementChild?.matches(".prompt")) log.lastElementChild.append(typed);
-}
-
-export function clear() {
-	log.replaceChildren();
-}
+export const clear = () => log.replaceChildren();

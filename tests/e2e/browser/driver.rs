@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 use std::time::Instant;
 
-use fantoccini::actions::{InputSource, KeyAction, KeyActions};
+use fantoccini::actions::{InputSource, KeyAction, KeyActions, MouseActions, PointerAction};
 use fantoccini::wd::WebDriverCompatibleCommand;
 use fantoccini::{Client, ClientBuilder, Locator};
 use hyper::Method;
@@ -30,6 +30,12 @@ pub struct Screen {
 }
 
 pub const SMALLEST: Screen = Screen { width: 320, height: 568, touch: true };
+pub const SMALL: [Screen; 4] = [
+    SMALLEST,
+    Screen { width: 360, height: 560, touch: true },
+    Screen { width: 658, height: 320, touch: true },
+    Screen { width: 844, height: 340, touch: true },
+];
 pub const PHONE: Screen = Screen { width: 390, height: 750, touch: true };
 pub const DESKTOP: Screen = Screen { width: 1100, height: 680, touch: false };
 pub const PROJECTOR: Screen = Screen { width: 1920, height: 1080, touch: false };
@@ -74,6 +80,34 @@ impl Browser {
 
     pub fn reload(&self) {
         self.runtime.block_on(self.client.refresh()).unwrap();
+    }
+
+    /// Closes this tab, and goes on in a new one.
+    pub fn replace_tab(&self) {
+        let replace = async {
+            let tab = self.client.new_window(true).await?;
+            self.client.close_window().await?;
+            self.client.switch_to_window(tab.handle).await
+        };
+        self.runtime.block_on(replace).unwrap();
+        self.prefer("light");
+    }
+
+    /// Lasts until the next page loads.
+    pub fn resize(&self, screen: Screen) {
+        let Screen { width, height, touch } = screen;
+        let metrics =
+            json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": touch});
+        self.devtools("Emulation.setDeviceMetricsOverride", metrics);
+        self.screen.set(screen);
+        self.eval(
+            "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))",
+        );
+    }
+
+    /// Runs in each page that this tab loads from now on, before the page's own scripts.
+    pub fn prepare(&self, script: &str) {
+        self.devtools("Page.addScriptToEvaluateOnNewDocument", json!({"source": script}));
     }
 
     /// For Chromium only, like all that calls it.
@@ -132,6 +166,18 @@ impl Browser {
         self.runtime.block_on(tap).expect(selector);
     }
 
+    /// On whatever is there.
+    pub fn tap_at(&self, [x, y]: [f64; 2]) {
+        let steps = [
+            PointerAction::MoveTo { duration: None, x, y },
+            PointerAction::Down { button: 0 },
+            PointerAction::Up { button: 0 },
+        ];
+        let actions =
+            steps.into_iter().fold(MouseActions::new("finger".to_owned()), InputSource::then);
+        self.runtime.block_on(self.client.perform_actions(actions)).unwrap();
+    }
+
     /// To whatever has the focus.
     pub fn keys(&self, keys: &str) {
         let strokes =
@@ -147,7 +193,7 @@ impl Browser {
         fs::write(folder.join(format!("{name}.png")), picture).unwrap();
     }
 
-    /// In light and dark: nothing is too wide, nothing came from another host, and axe finds no fault.
+    /// In light and dark: nothing is too wide or too small, nothing came from another host, and axe finds no fault.
     #[track_caller]
     pub fn inspect(&self, name: &str) {
         let width = self.eval("document.documentElement.scrollWidth");
@@ -155,6 +201,9 @@ impl Browser {
             width.as_u64().unwrap() <= self.screen.get().width.into(),
             "{name} is {width} wide"
         );
+        let tiny = "$$('body *').filter((it) => it.getClientRects().length && parseFloat(getComputedStyle(it).fontSize) < 14
+            && [...it.childNodes].some((node) => node.data?.trim())).map((it) => it.outerHTML)";
+        assert_eq!(self.eval(tiny), json!([]), "{name} has text under 14 px");
         let foreign =
             "performance.getEntriesByType('resource').filter((it) => !it.name.startsWith(origin))";
         assert_eq!(self.eval(foreign), json!([]));

@@ -4,190 +4,232 @@ use serde_json::json;
 
 use super::driver::{Browser, DESKTOP, ENTER, ESCAPE, PHONE, PROJECTOR, RIGHT, SMALLEST, TAB};
 use crate::support::rules::VARIANTS;
-use crate::support::{Folder, HUMAN_STARTS, Server, WEB, assert_fields, assert_has};
+use crate::support::{Folder, HUMAN_STARTS, Server, WEB, assert_fields, assert_has, output};
 
 const FIELD_HAS_FOCUS: &str = "document.activeElement.id === 'line'";
 
 #[test]
 fn every_variant_is_won_by_taps_on_a_phone() {
-    let mut server = Server::start(&[WEB, HUMAN_STARTS]);
+    let folder = Folder::new();
+    let mut server = folder.server(&[WEB, HUMAN_STARTS]);
     let Some(page) = Browser::visit(PHONE, server.web_address()) else { return };
+    assert!((10_000..=64_000).contains(&page.bytes_loaded()), "{}", page.bytes_loaded());
     assert_eq!(page.eval(FIELD_HAS_FOCUS), false);
     page.inspect("phone-name");
     page.type_line("ada");
     page.inspect("phone-pile");
     let rolls = [0, 1].map(|index| server.nth_event("roll", index)["total"].clone());
-    assert_eq!(json!([page.count(".you .pip"), page.count(".nimatron .pip")]), json!(rolls));
+    assert_eq!(json!([page.count(".you .pip"), page.count(".rival .pip")]), json!(rolls));
 
     for (game, variant) in VARIANTS.into_iter().enumerate() {
         if game > 0 {
-            page.press("#choose");
-            page.tap(&format!("[data-variant={variant}]"));
-            page.wait(&format!("$('[data-variant={variant}]').ariaPressed === 'true'"));
-            page.tap("#picker .main");
+            // The finished game keeps its own rules and result, through a reload too.
+            let table = page.text("#table");
+            page.open_dialog(&["picker"]);
+            page.press(&format!("#{variant}"));
+            page.reload();
+            page.open_dialog(&["picker"]);
+            assert_eq!(page.eval("$('#dialog [aria-pressed=true]').id"), variant);
+            page.press("#close");
+            assert_eq!(page.text("#table"), table);
             page.press("[data-answer=y]");
         }
         page.tap_a_move(variant);
         page.inspect(&format!("phone-{variant}"));
         assert_has(&page.text("#news"), "Nimatron took");
-        assert!(page.count(".taken.nimatron") > 0);
+        assert!(page.count(".taken.rival") > 0);
         assert_eq!(page.eval(FIELD_HAS_FOCUS), false, "a tap would raise the keyboard");
         page.finish_by_taps(variant);
-        assert_fields(
-            &server.nth_event("won", game),
-            &json!({"variant": variant, "player": "human"}),
-        );
-        assert_eq!(
-            [page.text("#result"), page.text("#wins")],
-            ["You win!", &(game + 1).to_string()]
-        );
+        let won = server.nth_event("won", game);
+        assert_fields(&won, &json!({"variant": variant, "player": "human"}));
+        let shown = [page.text("#result"), page.text("#score .you b")];
+        assert_eq!(shown, ["You win!", &(game + 1).to_string()]);
     }
     page.inspect("phone-won");
+
+    // No loses nothing.
+    for (command, text) in [("review", "last game"), ("top", "Ada")] {
+        page.press("[data-answer=n]");
+        page.wait_at("ended");
+        page.command(command);
+        page.wait_for("#dialog", text);
+        page.press("#close");
+    }
     page.press("[data-answer=n]");
-    page.wait_at("ended");
-    assert_eq!(server.event("closed")["reason"], "done");
-    page.wait("(() => { $('#again').click(); return document.body.dataset.stage !== 'ended' })()");
-    page.type_line("bob");
-    assert_fields(
-        &server.nth_event("joined", 1),
-        &json!({"name": "Bob", "resumed": false, "via": "web"}),
-    );
+    page.inspect("phone-ended");
+    page.press("#again");
+    page.press("[data-answer=y]");
+    assert_eq!([page.text("#result"), page.text("#score .you b")], ["", "4"]);
 }
 
 #[test]
-fn a_game_of_each_kind_is_played_by_keyboard_alone() {
+fn a_game_of_each_kind_is_played_by_keyboard_alone_and_no_key_answers_at_once() {
     let mut server = Server::start(&[WEB, HUMAN_STARTS]);
     let Some(page) = Browser::visit(DESKTOP, server.web_address()) else { return };
     let keys = |keys: &str| {
         page.ready();
         page.keys(keys);
+        page.ready()
+    };
+    let refused = |typed: &str| {
+        let table = page.text("#table");
+        page.eval("$('#table').focus()");
+        keys(&format!("{typed}{ENTER}"));
+        assert_has(&page.text("#note"), "That is invalid");
+        assert_eq!(page.text("#table"), table);
+        assert_eq!(page.eval("$$('#log kbd').pop().textContent"), typed);
     };
     page.inspect("desktop-name");
     keys(&format!("ada{ENTER}"));
-    page.wait_at("pile");
     keys(&format!("{RIGHT}{ENTER}"));
     assert_eq!(server.event("pile")["stones"], 22);
-    page.ready();
     page.inspect("desktop-classic");
-    while page.ready() != "replay" {
-        keys(&page.best_answer("classic"));
+    // The 1 key on an AZERTY keyboard, and the N key on a Russian one.
+    ["10", "&", "т"].into_iter().for_each(refused);
+    while keys(&(page.best_answer("classic") + ENTER)) != "again" {}
+    ["yes", "new game"].into_iter().for_each(refused);
+
+    // The picker has the keys after Y too, once the dice allow.
+    while keys(&format!("y{ENTER}")) != "pile" {
+        keys(&format!("/resign{ENTER}"));
     }
-    keys(&format!("/variant rows{ENTER}"));
-    keys("Y");
-    page.wait_at("move");
-    // First by Tab and Enter on a stone, then by typing.
+    assert_eq!(keys(&format!("{RIGHT}{ENTER}")), "take");
+    assert_has(&page.text("#log"), "Ada puts 23");
+
+    keys(&format!("/resign{ENTER}/variant rows{ENTER}Y{ENTER}"));
+    page.eval("$('#table').focus()");
     let stone = format!("document.activeElement.dataset.answer === '{}'", page.best_answer("rows"));
     assert!((0..30).any(|_| {
         keys(TAB);
         page.eval(&stone) == true
     }));
     keys(ENTER);
-    page.ready();
+    assert_has(&page.text("#news"), "You took");
     page.inspect("desktop-rows");
-    while page.ready() != "replay" {
-        keys(&(page.best_answer("rows") + ENTER));
-    }
-    keys("n");
-    assert_fields(&server.event("closed"), &json!({"wins": 2, "losses": 0, "reason": "done"}));
+
+    // A dialog keeps the focus, and gives it back.
+    page.eval("$('[data-open=picker]').focus()");
+    keys(ENTER);
+    keys(&TAB.repeat(11));
+    assert_eq!(page.eval("$('#dialog').contains(document.activeElement)"), true);
+    keys(ESCAPE);
+    assert_eq!(page.eval("document.activeElement.dataset.open"), "picker");
 }
 
 #[test]
-fn the_coach_the_rules_and_the_opponents_are_two_taps_away_on_the_smallest_phone() {
-    let folder = Folder::new();
-    let mut server = folder.server(&[WEB, HUMAN_STARTS]);
-    let Some(page) = Browser::join(SMALLEST, server.web_address(), "ada") else { return };
-    assert!((10_000..=50_000).contains(&page.bytes_loaded()), "{}", page.bytes_loaded());
-    page.inspect("smallest-pile");
-    page.tap_a_move("classic");
-    page.press("[data-command='/hint']");
-    page.wait_for("#note", "Hint: ");
-    page.press("[data-command='/hint']");
-    page.wait_for("#note", "multiple of 4");
-    page.inspect("smallest-hint");
-    page.press("#choose");
-    page.tap("[data-opponent=perfect]");
-    page.wait("$('[data-opponent=perfect]').ariaPressed === 'true'");
-    page.inspect("smallest-picker");
-    page.tap("[data-opponent=random]");
-    page.tap("[data-variant=wythoff]");
-    page.keys(ESCAPE);
-    page.finish_by_taps("classic");
-    page.wait_for("#playing", "wythoff against random");
-    page.press("[data-answer=y]");
-    page.finish_by_taps("wythoff");
-    assert_fields(
-        &server.nth_event("won", 1),
-        &json!({"variant": "wythoff", "opponent": "random"}),
+fn the_coach_the_rules_and_the_tables_are_readable_on_the_smallest_phone() {
+    let folder = Folder::holding(
+        "INSERT INTO players VALUES ('random', 'Maximiliana Featherstonehaugh', 30, 2, 9, 1),
+            ('random', 'Grace', 5, 1, 3, 2), ('random', 'Alan', 5, 1, 3, 3), ('perfect', 'Edsger', 1, 0, 1, 4)",
     );
-    for (command, text) in [("review", "best run"), ("rules", "both"), ("top", "Ada")] {
-        page.press(&format!("[data-command='/{command}']"));
-        page.wait_for("#sheet", text);
+    let server = folder.server(&[WEB, HUMAN_STARTS]);
+    let Some(page) = Browser::join(SMALLEST, server.web_address(), "ada") else { return };
+    page.tap_a_move("classic");
+    assert_has(&page.text("[data-command='/hint']"), "ends your streak");
+    page.command("hint");
+    assert_has(&page.text("#note"), "Hint: ");
+    page.command("hint");
+    assert_has(&page.text("#note"), "multiple of 4");
+    page.inspect("smallest-hint");
+    page.finish_by_taps("classic");
+
+    for (command, text) in [("review", "chance"), ("rules", "last stone"), ("top", "Grace")] {
+        page.command(command);
+        page.wait_for("#dialog", text);
         page.inspect(&format!("smallest-{command}"));
-        page.tap("#sheet .main");
+        let tapped = page.text("#dialog");
+        page.tap_at([160.0, 5.0]);
+        assert_eq!(page.text("#dialog"), "", "a tap outside closes it");
+        page.type_line(&format!("/{command}"));
+        assert_eq!(page.text("#dialog"), tapped);
+        page.press("#close");
     }
-    page.press("[data-answer=y]");
-    page.ready();
-    page.inspect("smallest-wythoff");
+    page.command("top");
+    let ranks = "$$('#dialog tr').slice(1).map((row) => [0, 1].map((at) => row.cells[at].innerText).join(' '))";
+    let expected = json!(["1 Maximiliana Featherstonehaugh", "2 Alan", "2 Grace", "4 Ada"]);
+    assert_eq!(page.eval(ranks), expected);
+    assert_eq!(page.text("#dialog [aria-current] [translate=no]"), "Ada");
+    page.select("opponent", "perfect");
+    assert_eq!(page.eval(ranks), json!(["1 Edsger"]));
+    page.press("#close");
+    assert_eq!(page.text("#playing"), "Classic against random");
+
+    for (line, text) in [("/help", "/practice"), ("/recent", "Ada"), ("/variant", "wythoff")] {
+        page.type_line(line);
+        assert_has(&page.text("#dialog table"), text);
+        page.inspect(&format!("smallest-typed-{}", &line[1..]));
+        page.press("#close");
+    }
+    page.type_line("/practice wythoff 9 12");
+    page.command("hint");
+    page.command("hint");
+    assert!(page.count("#dialog tr") > 3, "each pair has a row");
+    page.inspect("smallest-pairs");
 }
 
 #[test]
 fn no_name_and_no_typed_command_misleads_the_page() {
     let mut server = Server::start(&[WEB, "--variant=wythoff"]);
     let Some(page) = Browser::visit(PROJECTOR, server.web_address()) else { return };
-    let names = [
-        "<img src=x onerror=alert(1)><b>b",
-        "goodbye",
-        "a takes 1 stone, leaving 3.",
-        "stones left: 4",
-    ];
+    let names = ["<img src=x onerror=alert(1)><b>b", "a takes 1 stone, leaving 3.", "مريم"];
     for (index, name) in names.into_iter().enumerate() {
         for line in ["/color on", "/prompts line", name, "/picture off", "nonsense"] {
             page.type_line(line);
         }
         assert_has(&page.text("#note"), "That is invalid");
-        assert_eq!(page.text("#name"), server.nth_event("joined", index)["name"]);
-        assert_eq!(page.count("main img, #name *, #log b"), 1, "only the welcome has a picture");
+        let name = server.nth_event("joined", index)["name"].clone();
+        for place in ["#score .you", "#log div"] {
+            assert_eq!(page.text(&format!("{place} [translate=no]")), name);
+        }
+        assert_eq!(page.count("main img, bdi *, #log b"), 1, "only the welcome has a picture");
         let setup = server.nth_event("setup", index);
         assert_eq!(format!("{},{}", page.piles()[0], page.piles()[1]), setup["piles"]);
-        if index < 2 {
-            page.inspect(&format!("projector-{index}"));
-            page.finish_by_taps("wythoff");
-            assert_eq!(page.text("#result"), "You win!");
-        }
         assert!(!page.text("#log").contains('\x1b'));
-        page.press("#new");
-        page.wait_at("name");
+        page.photograph(&format!("projector-{index}"));
+        page.new_player();
     }
 }
 
 #[test]
-fn a_double_tap_answers_once_and_an_input_method_finishes_first() {
-    let mut server = Server::start(&[WEB, HUMAN_STARTS]);
-    let Some(page) = Browser::visit(PHONE, server.web_address()) else { return };
-    page.tap("#line");
-    page.devtools(
-        "Input.imeSetComposition",
-        json!({"text": "たろ", "selectionStart": 2, "selectionEnd": 2}),
-    );
-    page.devtools(
-        "Input.dispatchKeyEvent",
-        json!({"type": "keyDown", "key": "Enter", "text": "\r", "windowsVirtualKeyCode": 229}),
-    );
-    page.devtools("Input.insertText", json!({"text": "太郎"}));
-    page.keys(ENTER);
-    assert_eq!(server.event("joined")["name"], "太郎");
+fn a_class_comes_by_link_or_by_hand_and_stays_for_the_next_player_and_a_name_is_mended() {
+    let folder = Folder::new();
+    let mut server = folder.server(&[WEB]);
+    let site = format!("http://{}/", server.web_address());
+    let Some(page) = Browser::load(PHONE, &format!("{site}?class=7b&variant=rows")) else { return };
+    page.wait_for("#class", "Class 7B");
+    page.type_line("adda");
+    assert_has(&page.text("#note"), "You are in class 7B.");
+    page.enter("name", "123");
+    assert_has(&page.text("#error"), "That is invalid");
+    assert_eq!(page.eval("$('#entry').value"), "123");
+    page.inspect("phone-rename");
+    page.press("#close");
+    page.enter("name", "ada");
+    assert_eq!([page.text("#score .you bdi"), page.text("#dialog")], ["Ada", ""]);
 
-    page.tap_a_move("classic");
-    // The second tap comes as soon as the next prompt is drawn, however slow the machine is.
-    page.eval(
-        "new Promise((done) => {
-            const tap = () => $('[data-answer=\"1\"]').click();
-            const second = new MutationObserver(() => { second.disconnect(); done(tap()) });
-            window.setTimeout = ((later) => (action, ms) => later(action, ms + 2000))(setTimeout);
-            second.observe($('#log'), {childList: true});
-            tap();
-        })",
-    );
-    page.type_line("/score");
-    assert_eq!(page.text("#log").matches("太郎 takes").count(), 2);
+    page.new_player();
+    page.type_line("bob");
+    assert_eq!((page.text("#class").as_str(), page.piles().len() > 2), ("Class 7B", true));
+    page.reopen(&site);
+    page.open_dialog(&["newPlayer"]);
+    page.press("#confirm");
+    page.type_line("cy");
+    page.new_player();
+    page.enter("class", "8c");
+    page.type_line("di");
+    assert_eq!(page.text("#class [translate=no]"), "8C");
+    page.new_player();
+    page.type_line("ed");
+    page.enter("class", "9d");
+    page.open_dialog(&["menu"]);
+    page.inspect("phone-menu");
+
+    server.stop();
+    for (tag, names) in [("7b", &["Ada", "Bob", "Cy"][..]), ("8c", &["Di"]), ("9d", &["Ed"])] {
+        let report = output(&mut folder.command(&["report", "--json", "--class", tag]), b"");
+        let rows: Vec<serde_json::Value> = serde_json::from_str(&report).unwrap();
+        let mut listed: Vec<_> = rows.iter().map(|row| row["name"].as_str().unwrap()).collect();
+        listed.sort_unstable();
+        assert_eq!(listed, names);
+    }
 }

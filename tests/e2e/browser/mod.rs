@@ -2,8 +2,12 @@
 
 mod board;
 mod driver;
+mod duels;
 mod engines;
 mod game;
 mod launch;
 mod page;
+mod practice;
 mod recovery;
+mod screens;
+mod slips;

@@ -5,10 +5,23 @@ use std::net::SocketAddr;
 use super::driver::{Browser, ENTER, Screen};
 use crate::support::rules;
 
+/// The page rests for 500 ms after each tap. This ends a rest at once, or holds it until `wake()`.
+const QUICK: &str = "window.setTimeout = ((later) => (action, ms) => {
+    if (ms === 500) window.wake = action;
+    return later(action, ms !== 500 ? ms : window.holding ? 1e6 : 1);
+})(setTimeout)";
+
 impl Browser {
+    pub fn load(screen: Screen, url: &str) -> Option<Self> {
+        let page = Self::open(screen, "about:blank")?;
+        page.prepare(QUICK);
+        page.go(url);
+        Some(page)
+    }
+
     /// At the name prompt.
     pub fn visit(screen: Screen, address: SocketAddr) -> Option<Self> {
-        let page = Self::open(screen, &format!("http://{address}/"))?;
+        let page = Self::load(screen, &format!("http://{address}/"))?;
         page.wait_at("name");
         Some(page)
     }
@@ -19,7 +32,13 @@ impl Browser {
         Some(page)
     }
 
-    /// Until the page would obey a button, and tells at what kind of prompt.
+    pub fn reopen(&self, url: &str) {
+        self.replace_tab();
+        self.prepare(QUICK);
+        self.go(url);
+    }
+
+    /// Until the page would obey a button, and tells at what stage.
     #[track_caller]
     pub fn ready(&self) -> String {
         self.wait("'ready' in document.body.dataset");
@@ -33,26 +52,65 @@ impl Browser {
 
     #[track_caller]
     pub fn type_line(&self, line: &str) {
-        self.ready();
-        self.tap("#line");
+        self.press("#line");
         self.keys(&format!("{line}{ENTER}"));
         self.ready();
     }
 
+    /// Waits for the page both before and after.
     #[track_caller]
     pub fn press(&self, selector: &str) {
         self.ready();
         self.tap(selector);
+        self.ready();
+    }
+
+    #[track_caller]
+    pub fn command(&self, word: &str) {
+        self.press(&format!("[data-command='/{word}']"));
+    }
+
+    /// Opens dialogs, each from the last.
+    #[track_caller]
+    pub fn open_dialog(&self, names: &[&str]) {
+        self.press(&format!("[data-open={}]:not([hidden] *)", names[0]));
+        names[1..].iter().for_each(|name| self.press(&format!("#dialog [data-open={name}]")));
+    }
+
+    /// Gives the menu's item `name` a new text.
+    #[track_caller]
+    pub fn enter(&self, name: &str, text: &str) {
+        self.open_dialog(&["menu", name]);
+        self.eval("$('#entry').select()");
+        self.keys(&format!("{text}{ENTER}"));
+        self.ready();
+    }
+
+    #[track_caller]
+    pub fn select(&self, id: &str, value: &str) {
+        self.press(&format!("#{id} [value='{value}']"));
+    }
+
+    #[track_caller]
+    pub fn new_player(&self) {
+        self.open_dialog(&["menu", "newPlayer"]);
+        self.press("#confirm");
+        self.wait_at("name");
+    }
+
+    /// The visit's code, as the menu shows it.
+    pub fn code(&self) -> String {
+        self.open_dialog(&["menu", "code"]);
+        let code = self.text("#dialog .code [translate=no]");
+        self.press("#close");
+        code
     }
 
     /// The stones that are drawn.
     pub fn piles(&self) -> rules::Piles {
-        let counts = "$$('#piles .stones:not(:has(.pair))').map((it) => it.querySelectorAll('.stone').length)";
-        let mut piles: rules::Piles = serde_json::from_value(self.eval(counts)).unwrap();
-        if self.count("[aria-label='Both piles']") > 0 {
-            piles.truncate(2);
-        }
-        piles
+        let counts =
+            "$$('#piles .stones:not(.both *)').map((it) => it.querySelectorAll('.stone').length)";
+        serde_json::from_value(self.eval(counts)).unwrap()
     }
 
     /// The best answer by what is drawn, which must be what the transcript says.
@@ -67,19 +125,18 @@ impl Browser {
         }
     }
 
-    /// Takes stones, after putting out the pile if that is asked for.
+    /// Taps a stone, after putting out the pile if that is asked for.
     #[track_caller]
     pub fn tap_a_move(&self, variant: &str) {
         if self.ready() == "pile" {
             self.tap("#put");
         }
-        self.tap(&format!("[data-answer='{}']", self.best_answer(variant)));
-        self.ready();
+        self.press(&format!("#piles button[data-answer='{}']", self.best_answer(variant)));
     }
 
     #[track_caller]
     pub fn finish_by_taps(&self, variant: &str) {
-        while self.ready() != "replay" {
+        while self.ready() != "again" {
             self.tap_a_move(variant);
         }
     }

@@ -15,8 +15,8 @@ use super::haproxy::{await_check, config, dual_stack, with_statistics};
 use super::rig::{Proxy, edited};
 use crate::docs::block;
 use crate::support::{
-    Client, Folder, PATIENCE, Process, Server, assert_has, free_address, installed, output,
-    piped_game, project_file, uninterrupted,
+    Client, Folder, PATIENCE, Process, Server, assert_has, eventually, free_address, installed,
+    output, piped_game, project_file, uninterrupted,
 };
 
 const PLAYER: &str = "127.0.6.99";
@@ -190,4 +190,48 @@ fn terminals_and_browsers_move_together_and_only_when_their_server_stops() {
     all_arrive(&mut site, 1);
     site.restart(1, |site| arrive(site, 0, false));
     all_arrive(&mut site, 0);
+}
+
+#[test]
+fn a_duel_between_a_terminal_and_a_browser_outlasts_a_restart_of_both_servers() {
+    let Some(mut site) = Site::start(16) else { return };
+    let terminal = |site: &Site, line: &str| {
+        let mut client = Client::connect(site.plain);
+        client.until_prompt();
+        eventually(|| Some(()).filter(|()| !client.answer(line).contains("try again")));
+        client
+    };
+    let browser = |site: &Site| site.open_socket("https://nim.example").unwrap();
+    let say = |socket: &mut WebSocket<Patient>, line: &str, expected: &str| {
+        socket.send(Message::text(line)).unwrap();
+        let mut text = String::new();
+        while !text.contains(expected) {
+            text += socket.read().unwrap().to_text().unwrap();
+        }
+        text
+    };
+    let after = |text: &str, mark: &str| {
+        text.rsplit_once(mark).unwrap().1.lines().next().unwrap().to_owned()
+    };
+
+    let mut ada = terminal(&site, "ada");
+    let invitation = after(&ada.answer("/invite 7"), "/join ");
+    let mut bob = browser(&site);
+    let greeting = say(&mut bob.0, &format!("bob\n/join {invitation}"), "Waiting for Ada");
+    let resumes =
+        [ada.code.clone(), after(&greeting, "/resume ")].map(|code| format!("/resume {code}"));
+    ada.until(&["(1-3): "]);
+
+    for (index, left) in [(0, 5), (1, 3)] {
+        ada.answer("1");
+        say(&mut bob.0, "1", &format!("Bob takes 1 stone, leaving {left}."));
+        // One comes back while the server is down, and the other when it is up again.
+        site.restart(index, |site| ada = terminal(site, &resumes[0]));
+        bob = browser(&site);
+        let caught_up = say(&mut bob.0, &resumes[1], "Waiting for Ada");
+        assert_has(&caught_up, &format!("Stones left: {left}"));
+        assert_has(&ada.until_prompt(), "Bob is back.");
+    }
+    assert_has(&ada.answer("3"), "Congratulations, Ada!");
+    say(&mut bob.0, "/score", "Score: Bob 0, Ada 1");
 }

@@ -1,0 +1,56 @@
+//! On the smallest screens, the stones, the question and its answers are in view together.
+
+use serde_json::json;
+
+use super::driver::{Browser, SMALL, SMALLEST};
+use crate::support::{HUMAN_STARTS, Server, WEB};
+
+/// What is off the screen, on top of something else, or too small for a finger.
+const MISFITS: &str = "(() => {
+    scrollTo(0, 0);
+    const parts = $$(`#score p, .die, #result, .stones > :is(.stone, .pair), .row b, #count, #news span, #goal,
+        #invitation > *, #ask, #answers button, #size`).filter((it) => it.getClientRects().length);
+    const boxes = parts.map((it) => it.getBoundingClientRect());
+    const overlap = (a, b) => a !== b && a.left + 1 < b.right && b.left + 1 < a.right && a.top + 1 < b.bottom && b.top + 1 < a.bottom;
+    return parts.filter((it, at) => {
+        const box = boxes[at];
+        return box.left < 0 || box.top < 0 || box.right > innerWidth || box.bottom > innerHeight
+            || boxes.some((other) => overlap(box, other)) || (it.matches('button') && box.width < 18);
+    }).map((it) => it.outerHTML);
+})()";
+
+#[test]
+fn the_largest_positions_fit_the_smallest_screens() {
+    let server = Server::start(&[WEB, HUMAN_STARTS]);
+    let Some(page) = Browser::visit(SMALLEST, server.web_address()) else { return };
+    let steps = [
+        ("pile", "maximiliana wolfeschlegelsteinhausen"),
+        ("fifty", "50"),
+        ("resigned", "/resign"),
+        ("nine", "/practice 50 take 9"),
+        ("wythoff", "/practice wythoff 20 20"),
+        ("rows", "/practice rows 15 15 15 15 second"),
+        ("rows-resigned", "/resign"),
+        ("two", "/practice classic 2"),
+        ("won", "2"),
+        ("back", "/back"),
+        ("invitation", "/invite rows 3 4 5 6"),
+    ];
+    for (name, line) in steps {
+        page.type_line(line);
+        for screen in SMALL.into_iter().rev() {
+            page.resize(screen);
+            page.eval("scrollTo(0, 0)");
+            page.photograph(&format!("fit-{}-{name}", screen.width));
+            assert_eq!(page.eval(MISFITS), json!([]), "{name} at {}", screen.width);
+        }
+    }
+    page.inspect("smallest-invitation");
+    page.eval("scrollTo(0, 999)");
+    page.command("back");
+    assert_eq!(page.eval("scrollY"), 0, "a tap far down the page shows its effect");
+    page.resize(SMALL[2]);
+    page.inspect("sideways");
+    page.open_dialog(&["practice"]);
+    page.inspect("sideways-practice");
+}
