@@ -3,6 +3,7 @@
 use super::read::Action;
 use super::say::{Invalid, Question, coaching, wording};
 use super::session::{Change, Session};
+use crate::game::Decision;
 use crate::terminal::Leave;
 use crate::text::{Class, Name};
 use crate::visit::{Setup, Side};
@@ -24,7 +25,7 @@ impl Session<'_> {
             Action::Join(invitation) => return self.join(invitation, question).await,
             Action::Invite(setup) => self.invite(setup).await?,
             Action::Practice(setup) => self.practise(setup),
-            Action::Resign => self.play(None),
+            Action::Resign => self.play(Decision::Resign),
             Action::Undo => self.undo(),
             Action::Back => self.leave_side_game(),
         }

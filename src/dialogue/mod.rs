@@ -7,7 +7,6 @@ mod actions;
 mod commands;
 mod connection;
 mod duel;
-mod duels;
 mod greeting;
 mod play;
 mod read;
@@ -24,7 +23,7 @@ pub(crate) use play::converse;
 pub(crate) use recorder::Caller;
 pub(crate) use say::{NAME_PROMPT, refuse, tally};
 
-use duels::Duels;
+use duel::Duels;
 
 use crate::game::Seat;
 use crate::store::{StoreHandle, Visits};

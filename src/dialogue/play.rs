@@ -9,7 +9,7 @@ use super::read::{read_move, yes_or_no};
 use super::recorder::Caller;
 use super::say::{Invalid, Question};
 use super::session::Session;
-use crate::game::{Event, Move};
+use crate::game::{Decision, Event};
 use crate::terminal::{Leave, Terminal};
 use crate::visit::{Duel, UnixTime};
 
@@ -33,38 +33,34 @@ impl Session<'_> {
         Box::pin(self.begin()).await?;
         loop {
             while let Some(played) = self.visit.choose_for_nimatron() {
-                self.play(Some(played));
+                self.play(Decision::Move(played));
             }
             // `ask` gives `None` when a command or the rival has changed the game instead.
-            match Question::open_in(&self.visit) {
-                question @ Question::Turn(position) => {
-                    if let Some(played) =
-                        self.ask(question, |text| read_move(text, position)).await?
-                    {
-                        self.play(Some(played));
+            let question = Question::open_in(&self.visit);
+            match question {
+                Question::Turn(position) => {
+                    let played = self.ask(question, |text| read_move(text, position)).await?;
+                    if let Some(played) = played {
+                        self.play(Decision::Move(played));
                     }
                 }
-                question @ (Question::Replay | Question::Again) => {
-                    match self.ask(question, yes_or_no).await? {
-                        Some(true) => self.play_again(),
-                        Some(false) if question == Question::Again => self.leave_side_game(),
-                        Some(false) => return Err(Leave::Done),
-                        None => {}
-                    }
-                }
-                waiting => {
-                    self.ask::<()>(waiting, |_| Err(Invalid::OutOfTurn)).await?;
-                }
+                Question::Replay | Question::Again => match self.ask(question, yes_or_no).await? {
+                    Some(true) => self.play_again(),
+                    Some(false) if question == Question::Again => self.leave_side_game(),
+                    Some(false) => return Err(Leave::Done),
+                    None => {}
+                },
+                _ => _ = self.ask::<()>(question, |_| Err(Invalid::OutOfTurn)).await?,
             }
         }
     }
 
-    /// Makes a legal move for whoever's turn it is here. With none `played`, the player resigns.
-    pub(super) fn play(&mut self, played: Option<Move>) {
+    /// Tells a legal decision of the player's or of Nimatron's, and the end of the game if it is that.
+    pub(super) fn play(&mut self, decision: Decision) {
         if self.visit.duel().is_some() {
-            return self.play_in_duel(played);
+            return self.play_in_duel(decision);
         }
-        let event = self.visit.play(played, UnixTime::now);
+        let event = self.visit.decide(decision, UnixTime::now);
         self.connection
             .tell(&self.visit, event.expect("both players choose among the legal moves"));
         let Some(winner) = self.visit.current().winner() else { return self.save_for_class() };

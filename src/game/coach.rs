@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::position::{Move, Position};
-use super::referee::{Game, Seat};
+use super::referee::{Decision, Game, Seat};
 
 /// How well a player moves, apart from luck.
 ///
@@ -62,10 +62,10 @@ impl Review {
     pub(crate) fn of(game: &Game, seat: Seat) -> Self {
         let (mut coach, uncounted) = (Coach::default(), &mut Figures::default());
         for (turn, played) in game.moves().filter(|(turn, _)| turn.seat == seat) {
-            coach.watch(turn.position, Some(played), uncounted);
+            coach.watch(turn.position, Decision::Move(played), uncounted);
         }
         if game.resigned() == Some(seat) && game.now().seat == seat {
-            coach.watch(game.position(), None, uncounted);
+            coach.watch(game.position(), Decision::Resign, uncounted);
         }
         coach.this_game
     }
@@ -87,24 +87,21 @@ impl Coach {
         mem::replace(&mut self.hinted_turn, true)
     }
 
-    /// With nothing `played`, the player has resigned.
-    pub(crate) fn watch(
-        &mut self,
-        position: Position,
-        played: Option<Move>,
-        figures: &mut Figures,
-    ) {
+    pub(crate) fn watch(&mut self, position: Position, decision: Decision, figures: &mut Figures) {
         let hinted = mem::take(&mut self.hinted_turn);
         if position.is_lost() {
             return;
         }
-        let slip = played.and_then(|played| Slip::find(position, played));
+        let (slip, resigned) = match decision {
+            Decision::Move(played) => (Slip::find(position, played), false),
+            Decision::Resign => (None, true),
+        };
         self.this_game.had_a_win = true;
         self.this_game.slips.extend(slip);
-        self.this_game.resigned_a_win = played.is_none();
+        self.this_game.resigned_a_win = resigned;
         let could_slip = || slip.is_some() || position.moves().any(|it| !position.is_won_by(it));
         if !position.is_bare() && could_slip() {
-            figures.count_chance(played.is_some() && slip.is_none() && !hinted);
+            figures.count_chance(slip.is_none() && !resigned && !hinted);
         }
     }
 
@@ -125,9 +122,9 @@ mod tests {
         let (mut coach, figures) = (Coach::default(), &mut Figures::default());
         let (bare, take) =
             (Position::bare(Rules::usual(Variant::Classic)), |took| Move::Take(Source::A, took));
-        coach.watch(bare, Some(Move::Pile(12)), figures);
+        coach.watch(bare, Decision::Move(Move::Pile(12)), figures);
         for (left, took) in [(12, 1), (10, 2), (7, 1), (1, 1)] {
-            coach.watch(Position::classic(left), Some(take(took)), figures);
+            coach.watch(Position::classic(left), Decision::Move(take(took)), figures);
         }
         assert_eq!(coach.last_game, None);
         assert!(!coach.finish_game());
@@ -142,7 +139,7 @@ mod tests {
     fn a_hint_marks_one_game_and_counts_once_a_turn() {
         let (mut coach, figures) = (Coach::default(), &mut Figures::default());
         assert_eq!([coach.hint(figures), coach.hint(figures)], [false, true]);
-        coach.watch(Position::classic(2), Some(Move::Take(Source::A, 2)), figures);
+        coach.watch(Position::classic(2), Decision::Move(Move::Take(Source::A, 2)), figures);
         assert_eq!(*figures, Figures { hints: 1, chances: 1, ..Figures::default() });
         assert!(coach.finish_game());
         assert!(!coach.finish_game());

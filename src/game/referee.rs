@@ -49,6 +49,13 @@ impl Turn {
     }
 }
 
+/// What a player can do in a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Decision {
+    Move(Move),
+    Resign,
+}
+
 /// How a game came by its first turn.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Opening {
@@ -120,11 +127,14 @@ impl Game {
         Some(Event::Played(turn.seat, played, self.now.position))
     }
 
-    /// Either seat may, on either's turn. `None` if the game is over already.
-    pub(crate) fn resign(&mut self, seat: Seat) -> Option<Event> {
-        self.turn()?;
-        self.resigned = Some(seat);
-        Some(Event::Resigned(seat))
+    /// A seat may move only on its own turn, and resign on either's.
+    pub(crate) fn decide(&mut self, seat: Seat, decision: Decision) -> Option<Event> {
+        let turn = self.turn()?;
+        match decision {
+            Decision::Move(played) if turn.seat == seat => self.play(played),
+            Decision::Move(_) => None,
+            Decision::Resign => Some(Event::Resigned(*self.resigned.insert(seat))),
+        }
     }
 
     /// Takes back the last thing that `seat` did, and what followed. Tells whether there was any.
@@ -273,8 +283,11 @@ mod tests {
         let mut game = given(Seat::Guest, Position::classic(4));
         let take = |game: &mut Game| game.play(Move::Take(Source::A, 1)).map(|_| game.clone());
         let [start, _, middle] = [(); 3].map(|()| take(&mut game).unwrap());
-        game.resign(Seat::Host).unwrap();
-        assert_eq!((game.winner(), game.resign(Seat::Guest)), (Some(Seat::Guest), None));
+        game.decide(Seat::Host, Decision::Resign).unwrap();
+        assert_eq!(
+            (game.winner(), game.decide(Seat::Guest, Decision::Resign)),
+            (Some(Seat::Guest), None)
+        );
         assert!(game.undo(Seat::Host) && game == middle);
         take(&mut game).unwrap();
         assert!(game.undo(Seat::Host) && game == middle);

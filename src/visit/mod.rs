@@ -18,7 +18,7 @@ pub(crate) use record::{Outcome, Record, Score};
 pub(crate) use side::{Duel, Match, Setup, Side};
 pub(crate) use time::UnixTime;
 
-use crate::game::{Coach, Event, Game, Move, Opponent, Rng, Seat, Turn, Variant};
+use crate::game::{Coach, Decision, Event, Game, Move, Opponent, Rng, Seat, Turn, Variant};
 pub(crate) use crate::text::Class;
 use crate::text::Name;
 
@@ -185,11 +185,11 @@ impl Visit {
         coach.hint(&mut record.figures)
     }
 
-    /// Puts a move against Nimatron to the referee. With none `played`, the player resigns. In an
-    /// ordinary game the coach looks on. `None` if it is illegal.
-    pub(crate) fn play(
+    /// Puts the decision of whoever's turn it is against Nimatron to the referee. In an ordinary
+    /// game the coach looks on. `None` if it is illegal.
+    pub(crate) fn decide(
         &mut self,
-        played: Option<Move>,
+        decision: Decision,
         now: impl Fn() -> UnixTime,
     ) -> Option<Event> {
         let Turn { seat, position } = self.current().turn()?;
@@ -200,18 +200,15 @@ impl Visit {
             }
             _ => &mut self.game,
         };
-        let event = match played {
-            Some(played) => game.play(played)?,
-            None => game.resign(Seat::HUMAN)?,
-        };
+        let event = game.decide(seat, decision)?;
         if seat == Seat::HUMAN {
             self.last_move = now();
         }
         if seat == Seat::HUMAN && self.side.is_none() {
             let now = self.last_move;
             let (coach, record) = self.notes();
-            coach.watch(position, played, &mut record.figures);
-            let counts = !matches!(played, Some(Move::Pile(_)));
+            coach.watch(position, decision, &mut record.figures);
+            let counts = !matches!(decision, Decision::Move(Move::Pile(_)));
             (record.moves, record.last_played) = (record.moves.saturating_add(counts.into()), now);
         }
         Some(event)

@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::code::Invitation;
-use crate::game::{Event, Game, Move, Opening, Rng, Seat, Turn, Variant};
+use crate::game::{Decision, Event, Game, Opening, Rng, Seat, Turn, Variant};
 use crate::text::{Name, caseless};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -107,19 +107,9 @@ impl Duel {
         Some(self.games.game.events().collect())
     }
 
-    pub(crate) fn play(&mut self, seat: Seat, played: Move) -> Option<Vec<Event>> {
-        self.act(|game| {
-            game.turn().filter(|turn| turn.seat == seat).and_then(|_| game.play(played))
-        })
-    }
-
-    pub(crate) fn resign(&mut self, seat: Seat) -> Option<Vec<Event>> {
-        self.act(|game| game.resign(seat))
-    }
-
-    fn act(&mut self, act: impl FnOnce(&mut Game) -> Option<Event>) -> Option<Vec<Event>> {
+    pub(crate) fn decide(&mut self, seat: Seat, decision: Decision) -> Option<Vec<Event>> {
         let game = self.is_on().then_some(&mut self.games.game)?;
-        let mut events = vec![act(game)?];
+        let mut events = vec![game.decide(seat, decision)?];
         if let Some(winner) = game.winner() {
             self.wins[winner as usize] = self.wins[winner as usize].saturating_add(1);
             events.push(Event::Won(winner));

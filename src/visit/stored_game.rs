@@ -7,7 +7,9 @@ use rand::Rng as _;
 use serde::{Deserialize, Serialize};
 
 use super::{Duel, Invitation, Match};
-use crate::game::{Game, Move, Opening, Position, Rng, Roll, Rules, Seat, Source, Turn, Variant};
+use crate::game::{
+    Decision, Game, Move, Opening, Position, Rng, Roll, Rules, Seat, Source, Turn, Variant,
+};
 use crate::text::Name;
 
 #[derive(Serialize, Deserialize)]
@@ -98,7 +100,7 @@ impl StoredGame<'_> {
         );
         self.moves.iter().try_for_each(|&played| game.play(played.into()).map(drop))?;
         if let Some(host) = self.host_resigned {
-            game.resign(seat(host))?;
+            game.decide(seat(host), Decision::Resign)?;
         }
         Some(game)
     }

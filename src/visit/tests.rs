@@ -6,7 +6,7 @@ use rand::RngExt;
 use serde_json::{Value, json};
 
 use super::{Preferences, UnixTime, Visit};
-use crate::game::{Game, Opening, Opponent, Rng, Seat, Turn, Variant};
+use crate::game::{Decision, Game, Opening, Opponent, Rng, Seat, Turn, Variant};
 use crate::text::Name;
 
 /// The fixture was made by games that rolled no dice, so these do the same.
@@ -33,7 +33,7 @@ fn step(visit: &mut Visit) {
         3 if seat == Seat::HUMAN => drop(visit.hint()),
         _ => {
             let played = visit.opponent.choose(position, rng).unwrap();
-            visit.play(Some(played), || UnixTime(2000)).unwrap();
+            visit.decide(Decision::Move(played), || UnixTime(2000)).unwrap();
             if let Some(winner) = visit.game.winner() {
                 visit.settle(winner);
             }

@@ -1,10 +1,38 @@
-//! Numbers, Y and N, and first lines that are no answer at all.
+//! A name or a code, a number, Y or N, and first lines that are no answer at all.
 
 use crate::dialogue::say::Invalid;
-use crate::text::digit;
+use crate::text::{Name, digit};
+use crate::visit::Code;
 
 /// Enough for any zeros in front that a person would type.
 const MOST_DIGITS: usize = 9;
+
+/// An answer at the name prompt. A code must never become a name, which the log and the boards show.
+pub(crate) enum Arrival {
+    Name(Name),
+    Code(Code),
+}
+
+impl Arrival {
+    /// `own` is this connection's code, which is no visit's yet. The console has no codes.
+    pub(crate) fn read(text: &str, own: Option<Code>) -> Result<Self, Invalid> {
+        let found = || own.and(Code::find(text)).map(|code| code.ok_or(Invalid::NoSuchCode));
+        match offered_code(text).or_else(found).transpose()? {
+            Some(code) if Some(code) == own => Err(Invalid::NoSuchCode),
+            Some(code) => Ok(Self::Code(code)),
+            None => Name::parse(text).map(Self::Name).map_err(Invalid::Name),
+        }
+    }
+}
+
+/// `None` unless the line asks to resume. Without the slash, it takes a well-formed code to do that.
+pub(super) fn offered_code(line: &str) -> Option<Result<Code, Invalid>> {
+    let (word, code) = line.split_once(' ')?;
+    if word.eq_ignore_ascii_case("/resume") {
+        return Some(Code::parse(code).ok_or(Invalid::NoSuchCode));
+    }
+    Code::parse(code).filter(|_| word.eq_ignore_ascii_case("resume")).map(Ok)
+}
 
 /// A whole number in any script's digits, from a tidied answer.
 pub(super) fn number(answer: &str) -> Option<u8> {

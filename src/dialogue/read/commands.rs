@@ -1,5 +1,6 @@
 //! The commands, and when a line is one.
 
+use super::answers::offered_code;
 use super::setup::{read_setup, variant_named};
 use crate::dialogue::say::{Invalid, Question};
 use crate::game::{Opponent, Seat, Variant};
@@ -112,15 +113,6 @@ pub(crate) fn read_command(
         _ if !line.starts_with(char::is_alphabetic) => None,
         _ => Some(look_up(line, picked)).filter(|it| !matches!(it, Err(Invalid::UnknownCommand))),
     }
-}
-
-/// `None` unless the line asks to resume. Without the slash, it takes a well-formed code to do that.
-pub(super) fn offered_code(line: &str) -> Option<Result<Code, Invalid>> {
-    let (word, code) = line.split_once(' ')?;
-    if word.eq_ignore_ascii_case("/resume") {
-        return Some(Code::parse(code).ok_or(Invalid::NoSuchCode));
-    }
-    Code::parse(code).filter(|_| word.eq_ignore_ascii_case("resume")).map(Ok)
 }
 
 fn look_up(words: &str, picked: Variant) -> Result<Command, Invalid> {

@@ -4,12 +4,16 @@
 //! copy with the shared one, and narrates the difference. So nothing queues for a slow reader, and
 //! a rival's move, a resume and a restart are all the same case.
 
+mod registry;
+
 use std::mem;
 
-use super::duels::Place;
+pub(super) use registry::Duels;
+use registry::Place;
+
 use super::say::{Invalid, Question, wording};
 use super::session::{Change, Session};
-use crate::game::{Event, Move, Seat};
+use crate::game::{Decision, Event, Seat};
 use crate::store::ClaimError;
 use crate::terminal::Leave;
 use crate::visit::{Duel, Invitation, Setup, Side, UnixTime};
@@ -106,12 +110,9 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    pub(super) fn play_in_duel(&mut self, played: Option<Move>) {
+    pub(super) fn play_in_duel(&mut self, decision: Decision) {
         self.visit.last_move = UnixTime::now();
-        self.change_duel(|duel, seat| match played {
-            Some(played) => duel.play(seat, played),
-            None => duel.resign(seat),
-        });
+        self.change_duel(|duel, seat| duel.decide(seat, decision));
         self.save_for_class();
     }
 

@@ -18,7 +18,7 @@ use crate::visit::{Duel, Invitation, Match, UnixTime};
 /// How long an invitation outlives its host's connection.
 const INVITATION_LIFE: Duration = Duration::from_hours(1);
 
-pub(super) struct Duels {
+pub(crate) struct Duels {
     connected: Mutex<Connected>,
     saved: SavedDuels,
 }
@@ -43,7 +43,7 @@ pub(super) struct Place<'a> {
 }
 
 impl Duels {
-    pub(super) fn new(store: Option<StoreHandle>) -> Self {
+    pub(crate) fn new(store: Option<StoreHandle>) -> Self {
         Self { connected: Mutex::default(), saved: SavedDuels::new(store) }
     }
 
@@ -63,7 +63,7 @@ impl Duels {
         (self.seat(&mut connected, duel.clone(), Seat::Host, session), duel)
     }
 
-    pub(super) async fn is_open(&self, invitation: Invitation) -> bool {
+    pub(crate) async fn is_open(&self, invitation: Invitation) -> bool {
         self.invited(invitation).await.is_ok()
     }
 
