@@ -18,7 +18,7 @@ const DUEL: &str = "duel";
 /// Where a player comes from. The console has none.
 pub(crate) struct Caller {
     pub(crate) peer: SocketAddr,
-    pub(crate) via: &'static str,
+    pub(crate) on_web: bool,
 }
 
 /// The session counts as active for as long as this lives.
@@ -41,7 +41,7 @@ impl<'a> Recorder<'a> {
         let (session, peer, name) =
             (self.session, self.caller.map(|it| field::display(it.peer)), visit.name.as_str());
         let (seed, visit) = (visit.seed.to_string(), id(visit.id));
-        let via = self.caller.map(|caller| caller.via);
+        let via = self.caller.map(|caller| if caller.on_web { "web" } else { "tcp" });
         info!(message = "joined", session, peer, name, seed, visit, resumed, via);
     }
 

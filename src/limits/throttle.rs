@@ -10,7 +10,8 @@ const WARNING_BURST: u32 = 10;
 
 /// A token bucket kept as one instant: the time at which it will be full again.
 pub(super) struct Throttle {
-    interval: Duration,
+    /// From one token to the next.
+    nanoseconds: u32,
     burst: u32,
     full_at: Instant,
 }
@@ -19,22 +20,26 @@ impl Throttle {
     /// A rate of 0 is no limit.
     pub(super) fn new(per_second: u32, burst: u32) -> Self {
         Self {
-            interval: Duration::from_secs(1).checked_div(per_second).unwrap_or_default(),
+            nanoseconds: 1_000_000_000_u32.checked_div(per_second).unwrap_or(0),
             burst,
             full_at: Instant::now(),
         }
     }
 
+    fn time_for(&self, tokens: u32) -> Duration {
+        Duration::from_nanos(u64::from(self.nanoseconds) * u64::from(tokens))
+    }
+
     /// When there will be this many tokens: `now`, or later.
     pub(super) fn due(&self, now: Instant, tokens: u32) -> Instant {
-        let debt = self.full_at.saturating_duration_since(now) + self.interval * tokens;
-        now + debt.saturating_sub(self.interval * self.burst)
+        let debt = self.full_at.saturating_duration_since(now) + self.time_for(tokens);
+        now + debt.saturating_sub(self.time_for(self.burst))
     }
 
     /// Takes the next tokens, and tells when they may be used. So those who wait form a queue.
     pub(super) fn reserve(&mut self, now: Instant, tokens: u32) -> Instant {
         let due = self.due(now, tokens);
-        self.full_at = self.full_at.max(now) + self.interval * tokens;
+        self.full_at = self.full_at.max(now) + self.time_for(tokens);
         due
     }
 
@@ -48,7 +53,7 @@ impl Throttle {
     }
 
     pub(super) fn set_tokens(&mut self, now: Instant, tokens: u32) {
-        self.full_at = now + self.interval * self.burst.saturating_sub(tokens);
+        self.full_at = now + self.time_for(self.burst.saturating_sub(tokens));
     }
 }
 

@@ -15,14 +15,6 @@ pub(super) enum Client {
 }
 
 impl Client {
-    /// The `via` in the log.
-    pub(super) fn via(&self) -> &'static str {
-        match self {
-            Self::Tcp(_) => "tcp",
-            Self::Web(_) => "web",
-        }
-    }
-
     pub(super) fn transport(self) -> Box<dyn Transport> {
         match self {
             Self::Tcp(stream) => ByteStream::new(stream, Style::Network),

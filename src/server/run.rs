@@ -160,7 +160,7 @@ impl Server {
             Ok(permit) => permit,
             Err(refusal) => return self.turn_away(client, peer, refusal),
         };
-        let caller = Caller { peer, via: client.via() };
+        let caller = Caller { peer, on_web: matches!(client, Client::Web(_)) };
         let (budget, interrupts) = (self.budgets.of(peer.ip()), self.sessions.subscribe());
         let mut terminal =
             Terminal::new(client.transport(), &self.config.limits, budget, interrupts);

@@ -44,9 +44,14 @@ pub(crate) struct Terminal {
     wire: Wire,
     watch: Watch,
     pace: Pace,
-    /// Input that has been paid for, and when it is due.
-    held: Option<(Frame, Instant)>,
+    held: Option<Box<Held>>,
     slowed: bool,
+}
+
+/// Input that has been paid for, and waits until it is due. Few sessions ever have any.
+struct Held {
+    frame: Frame,
+    due: Pin<Box<Sleep>>,
 }
 
 /// All that can cut a wait short.
@@ -149,7 +154,7 @@ impl Terminal {
                 && let until = self.pace.line(now)
                 && until > now
             {
-                self.held = Some((frame, until));
+                self.held = Some(Box::new(Held { frame, due: Box::pin(sleep_until(until)) }));
                 if !mem::replace(&mut self.slowed, true) {
                     return Ok(Input::Slowed);
                 }
@@ -207,14 +212,13 @@ impl Terminal {
 }
 
 /// The held frame once its time has come, or else a new one. If cancelled, it loses neither.
-async fn next_frame(wire: &mut Wire, held: &mut Option<(Frame, Instant)>) -> Result<Frame, Leave> {
-    if let Some((_, until)) = held {
+async fn next_frame(wire: &mut Wire, held: &mut Option<Box<Held>>) -> Result<Frame, Leave> {
+    if let Some(held) = held {
         wire.send().await?;
-        // Boxed, so that a rare path does not enlarge every session.
-        Box::pin(sleep_until(*until)).await;
+        held.due.as_mut().await;
     }
-    match held.take() {
-        Some((frame, _)) => Ok(frame),
-        None => wire.next_frame().await,
+    if let Some(held) = held.take() {
+        return Ok(held.frame);
     }
+    wire.next_frame().await
 }

@@ -60,7 +60,7 @@ pub(crate) struct Visit {
     pub(crate) preferences: Preferences,
     /// While there is one, all of the above waits as it is.
     pub(crate) side: Option<Box<Side>>,
-    side_games: u64,
+    side_games: u32,
 }
 
 impl Visit {
@@ -89,7 +89,7 @@ impl Visit {
     /// For a new side game. Its generator follows from the seed, and leaves the visit's own alone.
     pub(crate) fn side_match(&mut self, setup: Setup) -> Match {
         self.side_games = self.side_games.wrapping_add(1);
-        Match::new(setup, Rng::seed_from_u64((!self.seed).wrapping_add(self.side_games)))
+        Match::new(setup, Rng::seed_from_u64((!self.seed).wrapping_add(self.side_games.into())))
     }
 
     pub(crate) fn duel(&self) -> Option<(Seat, &Duel)> {

@@ -48,7 +48,7 @@ struct Stored<'a> {
     class: Option<Cow<'a, str>>,
     last_move: Option<i64>,
     #[serde(default)]
-    side_games: u64,
+    side_games: u32,
     /// With whether this turn has had a hint.
     practice: Option<(StoredMatch<'a>, bool)>,
     /// With whether this visit is its host.

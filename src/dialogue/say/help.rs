@@ -27,7 +27,7 @@ const GROUPS: [(&str, &[[&str; 2]]); 3] = [
     (
         "You and your screen:",
         &[
-            ["/top [NAMES] /recent", "show the best ten of all time, or of the last hour"],
+            ["/top [GAME] /recent", "show the best ten of all time, or of the last hour"],
             ["/class [TAG]", "show your class, or join one"],
             ["/name NAME", "change your name"],
             ["/color on|off", "color the stones, the dice and our names"],
