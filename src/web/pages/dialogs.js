@@ -195,7 +195,7 @@ export function present(page, reply, text) {
 	if (!reply || !(TITLES[reply.to] || reply.table)) return reply?.to === "code";
 	const { to, table, board } = reply;
 	const body = paragraphs(text, page.view);
-	if (table?.rows.length) body.splice(table.after ?? body.length, 0, grid(table));
+	if (table?.rows.length) body.splice(table.after, 0, grid(table));
 	if (board) {
 		const variant = choice("variant", "Game", namesOf(page.menu.variants), board.variant);
 		const opponent = choice("opponent", "Against", namesOf(page.menu.opponents), board.opponent);

@@ -164,6 +164,10 @@ fn the_coach_the_rules_and_the_tables_are_readable_on_the_smallest_phone() {
     page.command("hint");
     page.command("hint");
     assert!(page.count("#dialog tr") > 3, "each pair has a row");
+    assert_has(
+        page.eval("$('#dialog table').previousSibling.innerText").as_str().unwrap(),
+        "pairs",
+    );
     page.inspect("smallest-pairs");
 }
 
@@ -200,7 +204,7 @@ fn a_class_comes_by_link_or_by_hand_and_stays_for_the_next_player_and_a_name_is_
     page.type_line("adda");
     assert_has(&page.text("#note"), "You are in class 7B.");
     page.enter("name", "123");
-    assert_has(&page.text("#error"), "That is invalid");
+    assert_eq!(page.text("#error"), "That is invalid: a name needs a letter.");
     assert_eq!(page.eval("$('#entry').value"), "123");
     page.inspect("phone-rename");
     page.press("#close");
