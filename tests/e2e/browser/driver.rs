@@ -211,12 +211,14 @@ impl Browser {
         if let Some(axe) = axe.as_ref().filter(|_| self.eval("!window.axe") == true) {
             self.devtools("Runtime.evaluate", json!({"expression": axe}));
         }
-        for scheme in ["dark", "light"] {
+        // Only the colours differ, so the other rules run once.
+        for (scheme, rules) in [("dark", "runOnly: 'color-contrast'"), ("light", "")] {
             self.prefer(scheme);
             self.photograph(&format!("{name}-{scheme}"));
             if axe.is_some() {
-                let faults = "axe.run({preload: false}).then((found) => found.violations.map((it) => [it.id, it.nodes.map((node) => node.html)]))";
-                assert_eq!(self.eval(faults), json!([]), "{name}, {scheme}");
+                let faults = format!("axe.run({{preload: false, resultTypes: ['violations'], {rules}}})
+                    .then((found) => found.violations.map((it) => [it.id, it.nodes.map((node) => node.html)]))");
+                assert_eq!(self.eval(&faults), json!([]), "{name}, {scheme}");
             }
         }
     }

@@ -11,6 +11,8 @@ const QUICK: &str = "window.setTimeout = ((later) => (action, ms) => {
     return later(action, ms !== 500 ? ms : window.holding ? 1e6 : 1);
 })(setTimeout)";
 
+const READY: &str = "'ready' in document.body.dataset";
+
 impl Browser {
     pub fn load(screen: Screen, url: &str) -> Option<Self> {
         let page = Self::open(screen, "about:blank")?;
@@ -41,7 +43,7 @@ impl Browser {
     /// Until the page would obey a button, and tells at what stage.
     #[track_caller]
     pub fn ready(&self) -> String {
-        self.wait("'ready' in document.body.dataset");
+        self.wait(READY);
         self.eval("document.body.dataset.stage").as_str().unwrap().to_owned()
     }
 
@@ -60,9 +62,9 @@ impl Browser {
     /// Waits for the page both before and after.
     #[track_caller]
     pub fn press(&self, selector: &str) {
-        self.ready();
+        self.wait(READY);
         self.tap(selector);
-        self.ready();
+        self.wait(READY);
     }
 
     #[track_caller]
