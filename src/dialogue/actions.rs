@@ -6,7 +6,7 @@ use super::session::{Change, Session};
 use crate::game::Decision;
 use crate::terminal::Leave;
 use crate::text::{Class, Name};
-use crate::visit::{Setup, Side};
+use crate::visit::{Invitation, Setup, Side};
 
 impl Session<'_> {
     pub(super) async fn act(
@@ -15,12 +15,11 @@ impl Session<'_> {
         question: Question,
     ) -> Result<Change, Leave> {
         if let Some(invalid) = action.objection_in(&self.visit, self.connection.code.is_some()) {
-            self.connection.object(invalid, question);
-            return Ok(Change::Text);
+            return Ok(self.refuse(invalid, question));
         }
         match action {
             Action::Hint => return Ok(self.hint(question)),
-            Action::Class(class) => return Ok(self.enter_class(class)),
+            Action::Class(class) => return self.enter_class(class, question).await,
             Action::Name(name) => return self.rename(name, question).await,
             Action::Join(invitation) => return self.join(invitation, question).await,
             Action::Invite(setup) => self.invite(setup).await?,
@@ -30,6 +29,11 @@ impl Session<'_> {
             Action::Back => self.leave_side_game(),
         }
         Ok(Change::Game)
+    }
+
+    fn refuse(&mut self, invalid: Invalid, question: Question) -> Change {
+        self.connection.object(invalid, question);
+        Change::Text
     }
 
     fn hint(&mut self, question: Question) -> Change {
@@ -71,19 +75,27 @@ impl Session<'_> {
         self.save();
     }
 
-    fn enter_class(&mut self, class: Class) -> Change {
+    async fn enter_class(&mut self, class: Class, question: Question) -> Result<Change, Leave> {
+        if Invitation::find(class.as_str()).is_some() {
+            self.connection.terminal.pay_for_name(wording::slowed).await?;
+        }
+        if self.connection.invitation_in(class.as_str()).await?.is_some() {
+            return Ok(self.refuse(Invalid::LooksLikeACode, question));
+        }
         self.visit.class = Some(class);
         wording::class(self.connection.screen(), self.visit.class.as_ref());
         self.connection.recorder.entered_class(&self.visit);
         self.save();
-        Change::Text
+        Ok(Change::Text)
     }
 
     async fn rename(&mut self, name: Name, question: Question) -> Result<Change, Leave> {
         self.connection.terminal.pay_for_name(wording::slowed).await?;
+        if self.connection.invitation_in(name.as_str()).await?.is_some() {
+            return Ok(self.refuse(Invalid::LooksLikeACode, question));
+        }
         if self.rival.is_some() && !self.amend_invitation(|duel| duel.host = name.clone()) {
-            self.connection.object(Invalid::InADuel, question);
-            return Ok(Change::Text);
+            return Ok(self.refuse(Invalid::InADuel, question));
         }
         let was = std::mem::replace(&mut self.visit.name, name);
         self.narrator().renamed();

@@ -11,7 +11,7 @@ use super::say::{Invalid, Narrator, Question, wording};
 use crate::game::{Event, Variant};
 use crate::terminal::{Input, Leave, Screen, Terminal};
 use crate::text::tidy;
-use crate::visit::{Code, Visit};
+use crate::visit::{Code, Invitation, Visit};
 
 pub(super) struct Connection<'a> {
     pub(super) terminal: &'a mut Terminal,
@@ -95,6 +95,17 @@ impl<'a> Connection<'a> {
             self.object(invalid, question);
             Heard::Nothing
         }))
+    }
+
+    /// An open invitation in a name or a tag, which the log and the boards would show. Five symbols
+    /// can be part of a name, so this has to look. Pay first, or it would help a guesser.
+    pub(super) async fn invitation_in(&mut self, text: &str) -> Result<Option<Invitation>, Leave> {
+        let Some(invitation) = Invitation::find(text) else { return Ok(None) };
+        Ok(self
+            .terminal
+            .wait_for(self.shared.duels.is_open(invitation))
+            .await?
+            .then_some(invitation))
     }
 
     pub(super) fn object(&mut self, invalid: Invalid, question: Question) {

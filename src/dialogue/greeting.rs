@@ -10,7 +10,7 @@ use super::session::{Arrived, Session};
 use crate::store::{ClaimError, Lease};
 use crate::terminal::{Leave, Terminal};
 use crate::text::Name;
-use crate::visit::{Code, Invitation, Preferences, UnixTime, Visit};
+use crate::visit::{Code, Preferences, UnixTime, Visit};
 
 /// What has been asked for before there is a visit.
 struct Greeting<'c, 'a> {
@@ -77,12 +77,12 @@ impl<'a> Greeting<'_, 'a> {
         let (shared, terminal) = (self.connection.shared, &mut *self.connection.terminal);
         terminal.name_accepted();
         terminal.pay_for_name(wording::slowed).await?;
-        // Five symbols can be a name, so only an invitation that is open counts as one.
-        if let Some((invitation, _)) = Invitation::find(name.as_str())
-            && terminal.wait_for(shared.duels.is_open(invitation)).await?
-        {
+        if let Some(invitation) = self.connection.invitation_in(name.as_str()).await? {
             self.side_game = Some(Action::Join(invitation));
-            self.connection.screen().line(wording::ONCE_NAMED);
+            self.connection
+                .screen()
+                .line("That is an invitation. Give your name alone, and you will join it.");
+            self.connection.screen().reply_to("other");
             return Ok(None);
         }
         let visit = Visit::new(name, self.preferences, shared.next_seed(), UnixTime::now());
@@ -136,7 +136,7 @@ impl<'a> Greeting<'_, 'a> {
         match kept {
             Ok(place) => {
                 *place = Some(action);
-                connection.screen().line(wording::ONCE_NAMED);
+                connection.screen().line("I will do that as soon as you have given a name.");
                 connection.screen().reply_to("other");
             }
             Err(invalid) => connection.object(invalid, Question::Name),

@@ -15,9 +15,10 @@ use tokio_util::io::InspectWriter;
 
 use super::{Settings, Shared, converse};
 use crate::game::{Opponent, Variant};
-use crate::limits::Limits;
+use crate::interrupt::{Interrupt, Interrupts};
+use crate::limits::{Budgets, Limits};
 use crate::telemetry::Metrics;
-use crate::terminal::{ByteStream, Duplex, Style, Terminal};
+use crate::terminal::{ByteStream, Duplex, Leave, Style, Terminal};
 use crate::visit::Preferences;
 
 const MINUTE: Duration = Duration::from_secs(60);
@@ -191,6 +192,35 @@ async fn a_client_whose_input_is_always_ready_gives_way_to_other_tasks() {
         most_at_once = most_at_once.max(answered);
     }
     assert!((1..500).contains(&most_at_once), "{most_at_once}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_claim_or_the_end_of_the_grace_ends_every_kind_of_wait_at_once() {
+    for (interrupt, leave) in
+        [(Interrupt::Claimed, Leave::Resumed), (Interrupt::GraceOver, Leave::Shutdown)]
+    {
+        let (_silent_client, stream) = duplex(10);
+        let budget = Budgets::new(1, 1, Default::default()).of([192, 0, 2, 1].into());
+        let interrupts = Arc::<Interrupts>::default();
+        let mut terminal = Terminal::new(
+            ByteStream::new(stream, Style::Network),
+            &LIMITS,
+            budget,
+            interrupts.clone(),
+        );
+        // The burst of names.
+        for _ in 0..20 {
+            terminal.pay_for_name(|_| {}).await.unwrap();
+        }
+        let start = Instant::now();
+        interrupts.raise(interrupt);
+        assert_eq!(terminal.pay_for_name(|_| {}).await, Err(leave));
+        interrupts.raise(interrupt);
+        assert_eq!(terminal.wait_for(sleep(MINUTE)).await, Err(leave));
+        interrupts.raise(interrupt);
+        assert_eq!(terminal.read().await.err(), Some(leave));
+        assert_eq!(start.elapsed(), Duration::ZERO);
+    }
 }
 
 #[tokio::test]

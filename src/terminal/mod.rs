@@ -201,7 +201,10 @@ impl Terminal {
             let _ = self.wire.send().await;
             sleep_until(due).await;
         };
-        self.watch.wait(&[Claimed, Stopping], pin!(pause)).await?.map_err(|_| Leave::Shutdown)
+        self.watch
+            .wait(&[Claimed, Stopping, GraceOver], pin!(pause))
+            .await?
+            .map_err(|_| Leave::Shutdown)
     }
 
     fn whole_line(&mut self, now: Instant, input: Input) -> Input {

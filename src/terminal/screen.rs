@@ -56,6 +56,10 @@ impl Screen {
         self.draft.is_some()
     }
 
+    pub(crate) fn is_sent(&self) -> bool {
+        self.unsent.is_empty()
+    }
+
     pub(crate) fn line(&mut self, text: impl Display) {
         if let Some(draft) = &mut self.draft {
             let mut line = String::with_capacity(LINE_SIZE);

@@ -31,13 +31,17 @@ impl Code {
     /// `None` if `text` can be a name. Otherwise the code in it, if that has clear ends.
     pub(crate) fn find(text: &str) -> Option<Option<Self>> {
         let words = words(text);
-        let spans = (0..words.len())
-            .flat_map(|start| (start..words.len().min(start + LENGTH)).map(move |end| start..=end));
-        let mut spans = spans.map(|span| words[span].concat());
         if words.concat().windows(LENGTH).any(is_unmistakable) {
             return Some(
-                spans.rfind(|span| is_unmistakable(span)).and_then(|span| Self::of(&span)),
+                spans(&words, LENGTH)
+                    .rfind(|span| is_unmistakable(span))
+                    .and_then(|span| Self::of(&span)),
             );
+        }
+        // With a symbol wrong, missing or doubled, it would still give most of the code away.
+        let halves = words.len() == 2 && words.iter().all(|half| (4..=6).contains(&half.len()));
+        if halves && text.contains('-') && pairs(&words.concat()) >= LEAST_PAIRS - 1 {
+            return Some(None);
         }
         // Older servers issued any ten symbols. Typed just as shown, most of those are no name either.
         let as_shown = |code: &Self| code.to_string().eq_ignore_ascii_case(text);
@@ -71,15 +75,20 @@ impl Invitation {
         bits(&symbols).filter(|_| symbols.len() == INVITATION_LENGTH).map(Self)
     }
 
-    /// One in the form that we issue, if it is all of `text` or follows its word `join`. Tells which.
-    pub(crate) fn find(text: &str) -> Option<(Self, bool)> {
-        let (word, asks_to_join) = match &words(text)[..] {
-            [word] => (word.clone(), false),
-            [.., join, word] if join == b"JOIN" => (word.clone(), true),
-            _ => return None,
-        };
-        let issued = word.len() == INVITATION_LENGTH && has_issued_form(&word, 1);
-        bits(&word).filter(|_| issued).map(|bits| (Self(bits), asks_to_join))
+    /// The last thing in `text` that has the form of those that we issue. It may be part of a name.
+    pub(crate) fn find(text: &str) -> Option<Self> {
+        Self::among(&words(text))
+    }
+
+    /// The same, but only as all that follows the word `join`, as in a link or a pasted line.
+    pub(crate) fn after_join(text: &str) -> Option<Self> {
+        let words = words(text);
+        let rest = &words[words.iter().rposition(|word| word == b"JOIN")? + 1..];
+        Self::among(&[rest.concat()])
+    }
+
+    fn among(words: &[Vec<u8>]) -> Option<Self> {
+        bits(&spans(words, INVITATION_LENGTH).rfind(|span| has_issued_form(span, 1))?).map(Self)
     }
 
     pub(crate) fn shown(self) -> String {
@@ -102,11 +111,14 @@ fn draw<const N: usize>(least_pairs: usize) -> i64 {
     }
 }
 
-/// It has no 0 or 1, which look like letters, and this many digits directly before a letter.
+/// It has no 0 or 1, which look like letters.
 fn has_issued_form(symbols: &[u8], least_pairs: usize) -> bool {
-    let pairs =
-        symbols.windows(2).filter(|pair| pair[0].is_ascii_digit() && !pair[1].is_ascii_digit());
-    symbols.iter().all(|symbol| ALPHABET[2..].contains(symbol)) && pairs.count() >= least_pairs
+    symbols.iter().all(|symbol| ALPHABET[2..].contains(symbol)) && pairs(symbols) >= least_pairs
+}
+
+/// How many digits come directly before a letter.
+fn pairs(symbols: &[u8]) -> usize {
+    symbols.windows(2).filter(|pair| pair[0].is_ascii_digit() && !pair[1].is_ascii_digit()).count()
 }
 
 fn is_unmistakable(symbols: &[u8]) -> bool {
@@ -122,6 +134,18 @@ fn words(typed: &str) -> Vec<Vec<u8>> {
     let typed = ComposingNormalizerBorrowed::new_nfkc().normalize(typed).to_ascii_uppercase();
     let words = typed.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     words.map(Vec::from).collect()
+}
+
+/// Each run of whole words that has `length` symbols.
+fn spans(words: &[Vec<u8>], length: usize) -> impl DoubleEndedIterator<Item = Vec<u8>> {
+    (0..words.len()).filter_map(move |start| {
+        let mut span = Vec::new();
+        words[start..].iter().find(|word| {
+            span.extend_from_slice(word);
+            span.len() >= length
+        });
+        (span.len() == length).then_some(span)
+    })
 }
 
 fn bits(symbols: &[u8]) -> Option<i64> {
@@ -186,6 +210,13 @@ mod tests {
                 assert!(Code::find(&typed) == Some(Some(code)), "{typed}");
             }
             assert!(Code::find(&format!("resume{shown}x")).is_some());
+        }
+    }
+
+    #[test]
+    fn a_code_with_a_slip_in_it_is_no_name_either() {
+        for typed in ["K7M2Q-9XDT", "k7m2-9xd4t", "K7MM2Q-9XD4T", "K7M2O-9XD4T"] {
+            assert!(Code::find(typed).is_some(), "{typed}");
         }
     }
 

@@ -64,17 +64,22 @@ impl<'a> Session<'a> {
         let (duels, terminal) = (&self.connection.shared.duels, &mut *self.connection.terminal);
         terminal.pay_for_name(wording::slowed).await?;
         let interrupts = terminal.interrupts().clone();
-        match terminal.wait_for(duels.join(invitation, &self.visit.name, &interrupts)).await? {
-            Ok((place, invited, events)) => {
-                // The guest may have been inviting too.
-                self.leave_duel();
+        let own = self.rival.as_ref().map(|rival| &rival.place);
+        match terminal.wait_for(duels.join(invitation, &self.visit.name, &interrupts, own)).await? {
+            Ok((place, [invited, joined])) => {
+                if let Some((_, withdrawn)) = self.visit.duel() {
+                    self.connection.recorder.duel_ended(withdrawn);
+                }
+                let events = joined.games.game.events().collect();
                 self.sit_down(place, invited);
-                self.catch_up();
+                self.narrate_up_to(joined);
                 self.connection.recorder.duel_began(&self.visit);
                 self.record(events);
                 self.save();
-                return Ok(Change::Game);
+                return Ok(Change::Game.max(self.catch_up()));
             }
+            // Perhaps the friend has just joined this player instead.
+            Err(_) if self.catch_up() == Change::Game => return Ok(Change::Game),
             Err(ClaimError::Unknown) => self.connection.object(Invalid::NoSuchInvitation, question),
             Err(ClaimError::Busy) => wording::try_again(self.screen()),
         }
@@ -192,10 +197,13 @@ impl<'a> Session<'a> {
             return Change::None;
         };
         (rival.away, rival.notices) = (away, rival.notices.saturating_add(1));
-        let notice = match rival.notices {
+        let notices = rival.notices;
+        let notice = match notices {
             ..MOST_NOTICES if away => "is away",
             ..MOST_NOTICES => "is back",
             MOST_NOTICES => "keeps coming and going. From now on, ask /pile",
+            // A new view fills no screen, and only one that is unsent takes memory.
+            _ if self.screen().is_page() && self.screen().is_sent() => return Change::Text,
             _ => return Change::None,
         };
         self.narrator().of_rival(notice);

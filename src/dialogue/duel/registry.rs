@@ -83,23 +83,29 @@ impl Duels {
         }
     }
 
-    /// Gives the duel as it was before `guest` joined, and the events of its opening.
+    /// Gives the duel as it was just before `guest` joined, and just after. If the guest is inviting
+    /// too, that is withdrawn in the same step. So two who join each other end up in one duel.
     pub(super) async fn join(
         &self,
         invitation: Invitation,
         guest: &Name,
         session: &Arc<Interrupts>,
-    ) -> Result<(Place<'_>, Duel, Vec<Event>), ClaimError> {
+        own: Option<&Place<'_>>,
+    ) -> Result<(Place<'_>, [Duel; 2]), ClaimError> {
         let found = self.invited(invitation).await?;
         // Of two who have both found it, the first to get here joins.
         let mut connected = self.connected.lock();
         let invited = self.latest(&connected, found);
         let mut duel = invited.clone();
-        let events = duel.join(guest).ok_or(ClaimError::Unknown)?;
+        duel.join(guest).ok_or(ClaimError::Unknown)?;
+        if let Some(own) = own {
+            let withdraw = |own: &mut Duel, seat| own.invitation().and_then(|_| own.leave(seat));
+            own.change_in(&mut connected, withdraw).ok_or(ClaimError::Unknown)?;
+        }
         duel.version = duel.version.saturating_add(1);
         connected.by_invitation.remove(&invitation);
         self.save(&duel);
-        Ok((self.seat(&mut connected, duel, Seat::Guest, session), invited, events))
+        Ok((self.seat(&mut connected, duel.clone(), Seat::Guest, session), [invited, duel]))
     }
 
     /// `known` is the visit's own copy, which counts only if there is no other. `None` for an
@@ -127,8 +133,10 @@ impl Duels {
             duel.invitation().and_then(|invitation| connected.by_invitation.remove(&invitation))?;
             duel = known.clone();
         }
-        let is_taken = |seated: &Seated| seated.sessions[seat as usize].is_some();
-        if connected.by_id.get(&duel.id).is_some_and(|seated| is_taken(seated)) {
+        // Two servers that share a folder can each have let a guest in.
+        let is_taken =
+            connected.by_id.get(&duel.id).is_some_and(|it| it.sessions[seat as usize].is_some());
+        if is_taken || seat == Seat::Guest && duel.guest != known.guest {
             return None;
         }
         Some(self.seat(&mut connected, duel, seat, session))
@@ -199,7 +207,14 @@ impl Place<'_> {
         &self,
         change: impl FnOnce(&mut Duel, Seat) -> Option<Vec<Event>>,
     ) -> Option<(Vec<Event>, Duel)> {
-        let Connected { by_id, by_invitation } = &mut *self.duels.connected.lock();
+        self.change_in(&mut self.duels.connected.lock(), change)
+    }
+
+    fn change_in(
+        &self,
+        Connected { by_id, by_invitation }: &mut Connected,
+        change: impl FnOnce(&mut Duel, Seat) -> Option<Vec<Event>>,
+    ) -> Option<(Vec<Event>, Duel)> {
         let seated = by_id.get_mut(&self.id)?;
         let invitation = seated.duel.invitation();
         let events = change(&mut seated.duel, self.seat)?;

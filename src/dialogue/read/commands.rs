@@ -106,10 +106,9 @@ pub(crate) fn read_command(
         _ if is("help") || is("?") => Some(Ok(Command::Show(Show::Help))),
         _ if is("quit") || is("exit") => Some(Ok(Command::Show(Show::Quit))),
         // Any other word may be somebody's name. But an invitation must not reach the log as one.
-        Question::Name => match Invitation::find(line) {
-            Some((invitation, true)) => Some(Ok(Command::Act(Box::new(Action::Join(invitation))))),
-            _ => None,
-        },
+        Question::Name => {
+            Invitation::after_join(line).map(|it| Ok(Command::Act(Box::new(Action::Join(it)))))
+        }
         _ if !line.starts_with(char::is_alphabetic) => None,
         _ => Some(look_up(line, picked)).filter(|it| !matches!(it, Err(Invalid::UnknownCommand))),
     }
@@ -161,7 +160,7 @@ fn look_up(words: &str, picked: Variant) -> Result<Command, Invalid> {
         ("invite", _) => act(Action::Invite(read_setup(rest, picked, "/invite 7 take 2 second")?)),
         ("join", "") => Err(Invalid::Usage("/join CODE")),
         ("join", _) => {
-            let in_a_link = || Invitation::find(rest).map(|(invitation, _)| invitation);
+            let in_a_link = || Invitation::after_join(rest);
             act(Action::Join(
                 Invitation::parse(rest).or_else(in_a_link).ok_or(Invalid::NoSuchInvitation)?,
             ))

@@ -9,7 +9,6 @@ use crate::text::Class;
 use crate::visit::Code;
 
 pub(crate) const STILL_HERE: &str = "Yes, I am here.";
-pub(crate) const ONCE_NAMED: &str = "I will do that as soon as you have given a name.";
 
 const TITLE: &str = "\
 Taking Stones

@@ -11,17 +11,22 @@ const UNKNOWN: &str = "That is invalid: no such invitation";
 fn a_code_works_however_it_is_typed_works_once_and_is_never_logged() {
     let mut server = Server::spawn(nimatron(&[]).env("RUST_LOG", "trace"));
     let mut codes = Vec::new();
-    let forms: [fn(&str) -> String; 6] = [
+    let forms: [fn(&str) -> String; 8] = [
         |code| format!("/JOIN {}.", code.to_lowercase()),
         |code| format!("/join {}-{}", &code[..2], &code[2..]),
         |code| format!("/join http://nim.example/?join={code}"),
         |code| format!("join {code}"),
         |code| format!("Invite a friend to type: /join {code}"),
         |code| code.to_lowercase(),
+        |code| format!("{}-{}", &code[..3], &code[3..]),
+        |code| format!("Bob {code}"),
     ];
     for form in forms {
         let mut ada = server.join("ada");
         let code = ada.invite("");
+        for command in ["/name", "/class"] {
+            assert_has(&ada.answer(&format!("{command} {code}")), "looks like a secret code");
+        }
         let mut bob = server.visit();
         assert!(bob.answer(&form(&code)).ends_with("name? "), "{}", bob.screen);
         assert_has(&bob.answer("bob"), "Duel with Ada.");
@@ -31,12 +36,12 @@ fn a_code_works_however_it_is_typed_works_once_and_is_never_logged() {
     }
     assert_has(&server.join("r2d2x").screen, "Welcome R2d2x ");
     server.stop();
-    let log = format!(
-        "{:?}",
-        server.log.iter().map(|it| (&it["name"], &it["message"])).collect::<Vec<_>>()
-    );
-    assert!(codes.iter().all(|code| !log.to_uppercase().contains(code)), "{log}");
-    assert!(codes.iter().all(|code| !format!("{:?}", server.log).contains(code)));
+    let texts = server.log.iter().flat_map(|event| event.as_object().unwrap());
+    let log: String = texts
+        .filter(|(key, _)| !["visit", "duel", "timestamp"].contains(&key.as_str()))
+        .map(|(_, it)| it.to_string())
+        .collect();
+    assert!(codes.iter().all(|code| !log.to_uppercase().replace('-', "").contains(code)), "{log}");
 }
 
 #[test]
@@ -112,6 +117,29 @@ fn of_those_who_join_at_once_one_gets_in() {
         });
         assert_eq!(replies.iter().filter(|reply| reply.starts_with("Duel with Ada.")).count(), 1);
     }
+}
+
+#[test]
+fn two_who_join_each_other_at_once_end_up_in_one_duel() {
+    let mut server = Server::start(&[]);
+    for _ in 0..30 {
+        let mut friends = [server.join("ada"), server.join("bob")];
+        let codes = friends.each_mut().map(|friend| friend.invite("9"));
+        for (friend, code) in friends.iter_mut().zip(codes.iter().rev()) {
+            friend.send(format!("/join {code}\n/color off\n"));
+        }
+        let told = friends.each_mut().map(|friend| friend.until_told("Color is off."));
+        assert!(
+            told.iter().all(|it| it.contains("Duel with") && !it.contains("has left")),
+            "{told:?}"
+        );
+        assert_ne!(friends[0].in_game(), friends[1].in_game());
+    }
+    server.stop();
+    assert_eq!(
+        ["duel began", "withdrawn", "duel ended"].map(|it| server.logged(it).len()),
+        [30, 30, 0]
+    );
 }
 
 #[test]
