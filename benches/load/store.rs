@@ -17,7 +17,7 @@ use crate::process::Contender;
 
 const ROUNDS: usize = 3;
 const WARM_UP: Duration = Duration::from_secs(2);
-const MEASURE: Duration = Duration::from_secs(5);
+const MEASURE: Duration = Duration::from_secs(4);
 const PATIENCE: Duration = Duration::from_secs(30);
 const SLOWEST_RESUME: Duration = Duration::from_millis(500);
 const MOST_LOST: Duration = Duration::from_secs(1);
@@ -162,7 +162,8 @@ fn connect(source: Ipv4Addr, address: SocketAddr) -> io::Result<TcpStream> {
 
 fn piped_game(source: Ipv4Addr, address: SocketAddr) -> io::Result<u64> {
     let mut stream = connect(source, address)?;
-    let name = rand::random::<u32>();
+    // Too short to be taken for a code.
+    let name = rand::random_range(0..100_000_000);
     stream.write_all(format!("new name {name}\n10\n{}n\n", "1\n".repeat(25)).as_bytes())?;
     io::copy(&mut stream, &mut io::sink())
 }

@@ -46,6 +46,9 @@ pub(crate) fn save(
          SET generation = ?2, held = ?3, seen = ?4, moves = ?5, state = ?6 WHERE generation <= ?2",
     )?;
     let mut report = report::Writer::new(db)?;
+    // In the order of their rows, so that a large save passes each page once.
+    let mut saves = Vec::from_iter(saves);
+    saves.sort_by_cached_key(|(_, saved)| saved.visit.began);
     for (code, saved) in saves {
         let SavedVisit { generation, held, seen, visit } = &**saved;
         let state = visit.to_stored();
