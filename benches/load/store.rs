@@ -55,6 +55,8 @@ struct Figures {
     resumes: Vec<Duration>,
     /// The worst of the rounds.
     lost: Duration,
+    /// In the largest table, when the server was killed.
+    rows: u32,
     tops: u32,
     stale_tops: u32,
     /// These two are sums over the rounds.
@@ -65,9 +67,9 @@ struct Figures {
 /// Fails if a resume is slow or a kill loses too much. A baseline is only shown.
 pub fn run() -> io::Result<()> {
     println!(
-        "\n| Beside full tables | Server | Names/s | CPU, % | Resume, ms | Kill loses, ms | Stale /top |"
+        "\n| Beside full tables | Server | Names/s | CPU, % | Resume, ms | Kill loses, ms | Stale /top | Rows |"
     );
-    println!("|---|---|---:|---:|---:|---:|---:|");
+    println!("|---|---|---:|---:|---:|---:|---:|---:|");
     let mut missed = Vec::new();
     for load in &LOADS {
         for contender in Contender::all() {
@@ -78,12 +80,12 @@ pub fn run() -> io::Result<()> {
             };
             let mut figures = Figures::default();
             (0..rounds).try_for_each(|_| round(contender, load, &mut figures))?;
-            let Figures { mut resumes, lost, tops, stale_tops, names, cpu } = figures;
+            let Figures { mut resumes, lost, rows, tops, stale_tops, names, cpu } = figures;
             resumes.sort();
             let (resume, seconds) =
                 (resumes[resumes.len() / 2], MEASURE.as_secs_f64() * rounds as f64);
             println!(
-                "| {} | {contender:?} | {:.0} | {:.1} | {} | {} | {stale_tops} of {tops} |",
+                "| {} | {contender:?} | {:.0} | {:.1} | {} | {} | {stale_tops} of {tops} | {rows} |",
                 load.name,
                 f64::from(names) / seconds,
                 cpu.as_secs_f64() * 100.0 / seconds,
@@ -143,6 +145,8 @@ fn round(contender: Contender, load: &Load, figures: &mut Figures) -> io::Result
     let saved: u32 = query(&file, |db| db.query_row(saved, [], |row| row.get(0)))?;
     let (killed, last) =
         (killed?, finished.last().ok_or(io::Error::other("the witness never played"))?);
+    let rows = "SELECT max((SELECT count(*) FROM players), (SELECT count(*) FROM visits), (SELECT count(*) FROM lines))";
+    figures.rows = figures.rows.max(query(&file, |db| db.query_row(rows, [], |row| row.get(0)))?);
     let first_lost = finished.get(saved as usize).unwrap_or(last);
     figures.lost = figures.lost.max(killed.saturating_duration_since(*first_lost));
     Ok(())

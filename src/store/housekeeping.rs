@@ -30,13 +30,13 @@ const READ_AT_ONCE: usize = 25_000;
 
 /// How many of `surplus` rows a step deletes. It grows with them, so that no flood outruns it.
 fn step_size(surplus: usize) -> usize {
-    (surplus / 4).max(2000)
+    (surplus / 8).max(2000)
 }
 
 /// The next step. A number is a table's place in [`EXPIRING`].
 enum Step {
     Begin,
-    Boards,
+    Boards { left: usize, at_once: usize },
     Read { table: usize, entries: Vec<Entry<i64>> },
     Delete { table: usize, doomed: Vec<Entry<i64>>, at_once: usize },
 }
@@ -76,12 +76,22 @@ impl Housekeeping {
         self.wanted = true;
     }
 
-    /// Waits until there is a step to take. An idle server has none.
-    pub(super) async fn due(&self) {
+    /// When the next step is to be taken. An idle server has none.
+    fn next_step(&self) -> Option<Instant> {
         match self.step {
-            Step::Begin if self.wanted => sleep_until(self.next_pass).await,
-            Step::Begin => pending().await,
-            _ => {}
+            Step::Begin => self.wanted.then_some(self.next_pass),
+            _ => Some(Instant::now()),
+        }
+    }
+
+    pub(super) fn is_due(&self) -> bool {
+        self.next_step().is_some_and(|time| time <= Instant::now())
+    }
+
+    pub(super) async fn due(&self) {
+        match self.next_step() {
+            Some(time) => sleep_until(time).await,
+            None => pending().await,
         }
     }
 
@@ -101,9 +111,10 @@ impl Housekeeping {
                 if self.expiring {
                     self.next_expiry = now + EXPIRY_PERIOD;
                 }
-                self.prune_boards(file)?
+                let surplus = file.transact(Access::Read, boards::surplus)?;
+                self.prune_boards(file, surplus, step_size(surplus))?
             }
-            Step::Boards => self.prune_boards(file)?,
+            Step::Boards { left, at_once } => self.prune_boards(file, left, at_once)?,
             Step::Read { table, mut entries } => {
                 let after = entries.last().map(|entry| entry.key);
                 let part = file.transact(Access::Read, |db| {
@@ -136,14 +147,22 @@ impl Housekeeping {
         Ok(())
     }
 
-    fn prune_boards(&mut self, file: &ScoreFile) -> Result<Step, StoreError> {
-        let (surplus, pruned) = file.transact(Access::Write, |db| {
-            let surplus = boards::count(db)?.saturating_sub(MAX_ROWS);
-            Ok((surplus, boards::prune(db, surplus.min(step_size(surplus)), &mut self.spared)?))
-        })?;
-        self.pruned += pruned;
-        // A smaller rest waits for the next pass, or a steady flood would keep us here.
-        if surplus - pruned > SLACK { Ok(Step::Boards) } else { self.next_table(file, 0) }
+    /// It goes by the surplus at the start of the pass, or a steady flood would keep us here.
+    fn prune_boards(
+        &mut self,
+        file: &ScoreFile,
+        left: usize,
+        at_once: usize,
+    ) -> Result<Step, StoreError> {
+        let part = left.min(at_once);
+        if part > 0 {
+            self.pruned +=
+                file.transact(Access::Write, |db| boards::prune(db, part, &mut self.spared))?;
+        }
+        match left - part {
+            0 => self.next_table(file, 0),
+            left => Ok(Step::Boards { left, at_once }),
+        }
     }
 
     /// Goes on to the first table from `first` that needs it, or else ends the pass.

@@ -98,8 +98,12 @@ impl Queue {
         self.due_sooner.notify_one();
     }
 
+    pub(super) fn is_closing(&self) -> bool {
+        self.state.lock().closing
+    }
+
     pub(super) async fn closing(&self) {
-        while !self.state.lock().closing {
+        while !self.is_closing() {
             self.due_sooner.notified().await;
         }
     }

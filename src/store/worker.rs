@@ -137,27 +137,31 @@ impl StoreWorker {
         spawned.map(drop).map_err(|error| file.error(error.into()))
     }
 
-    /// Saves and requests come first. Housekeeping takes one small step whenever they leave time.
+    /// Saves and requests come first. Housekeeping gets one small step after each round of them,
+    /// so that no load starves it, and more when there is nothing else to do.
     async fn run(mut self) {
         loop {
-            let healthy = self.outage.is_none();
-            let damaged = self.outage.as_ref().is_some_and(|it| it.check == Some(Check::Full));
-            let retry = if damaged { RECHECK } else { RETRY };
-            let requests = tokio::select! {
-                biased;
-                requests = self.queue.next(self.may_write), if healthy => Some(requests),
-                _ = timeout(retry, self.queue.closing()), if !healthy => Some(Requests::default()),
-                () = self.housekeeping.due(), if healthy => None,
+            let requests = match &self.outage {
+                None => tokio::select! {
+                    biased;
+                    requests = self.queue.next(self.may_write) => Some(requests),
+                    () = self.housekeeping.due() => None,
+                },
+                Some(Outage { check, .. }) => {
+                    let retry = if *check == Some(Check::Full) { RECHECK } else { RETRY };
+                    let _ = timeout(retry, self.queue.closing()).await;
+                    Some(Requests::default())
+                }
             };
             if self.queue.try_finish() {
                 break;
             }
             let start = Instant::now();
             *self.published.busy_since.lock() = Some(start);
-            let result = match requests {
-                Some(requests) => self.round(requests, start),
-                None => self.housekeeping.step(&self.file),
-            };
+            let mut result = requests.map_or(Ok(()), |requests| self.round(requests, start));
+            if result.is_ok() && self.housekeeping.is_due() && !self.queue.is_closing() {
+                result = self.housekeeping.step(&self.file);
+            }
             *self.published.busy_since.lock() = None;
             match result {
                 Ok(()) => self.recover(),

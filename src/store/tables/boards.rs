@@ -192,8 +192,8 @@ fn best_names(db: &Connection, contest: Contest, filter: &Filter) -> Result<Vec<
     Ok(names)
 }
 
-pub(crate) fn count(db: &Connection) -> Result<usize> {
-    super::count(db, "players")
+pub(crate) fn surplus(db: &Connection) -> Result<usize> {
+    Ok(super::count(db, "players")?.saturating_sub(MAX_ROWS))
 }
 
 /// The keys of every best ten. Behind many hidden names they are costly to find, so they are kept.
@@ -206,6 +206,8 @@ pub(crate) struct Spared {
 
 /// Deletes `count` rows: those with the fewest games, but none of the most recent or of a best ten.
 pub(crate) fn prune(db: &Connection, count: usize, spared: &mut Spared) -> Result<usize> {
+    // Another server may have done it.
+    let count = count.min(surplus(db)?);
     if count == 0 {
         return Ok(0);
     }
