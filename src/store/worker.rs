@@ -128,12 +128,12 @@ impl StoreWorker {
             Ok(()) => {}
         }
         let file = self.file.clone();
-        // A runtime of its own, only for its timers. SQLite blocks it, and nothing else runs there.
-        let run = move || {
-            let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build();
-            runtime.expect("timers need nothing from the system").block_on(self.run());
-        };
-        let spawned = thread::Builder::new().name("scores".into()).spawn(run);
+        // A runtime of its own for its timers, since SQLite blocks it. With the I/O driver they wait
+        // for a length of time and not until a moment, and so keep working under libfaketime.
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+        let spawned = runtime.and_then(|runtime| {
+            thread::Builder::new().name("scores".into()).spawn(move || runtime.block_on(self.run()))
+        });
         spawned.map(drop).map_err(|error| file.error(error.into()))
     }
 
