@@ -39,6 +39,17 @@ pub(super) enum Question {
     Standing((Variant, Players), Instant, Reply<()>),
 }
 
+impl Question {
+    pub(super) fn is_awaited(&self) -> bool {
+        match self {
+            Self::Duels(_, reply) => !reply.is_closed(),
+            Self::Flushed(reply) | Self::Best(.., reply) | Self::Standing(.., reply) => {
+                !reply.is_closed()
+            }
+        }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Requests {
     pub(super) claims: Vec<Claim>,

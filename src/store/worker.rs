@@ -206,6 +206,8 @@ impl StoreWorker {
         while let Some(question) = self.questions.pop_front() {
             self.answer(question, start)?;
             if reading.elapsed() > READING_TIME && !self.questions.is_empty() {
+                self.questions.retain(Question::is_awaited);
+                // So that another round comes at once.
                 self.queue.request(|_| {});
                 break;
             }

@@ -15,8 +15,6 @@ use crate::visit::{Class, Record, UnixTime, Visit};
 /// A run this long shows that the player knows the strategy.
 pub(crate) const GOAL: i64 = 15;
 const RECENT: Duration = Duration::from_hours(1);
-/// A line that is further ahead than this was written by a wrong clock, and is not recent.
-const CLOCK_SLACK_MS: i64 = 60_000;
 /// More than any screen has room for.
 const MOST_BEST: usize = 60;
 const MOST_PUPILS: usize = 1000;
@@ -146,13 +144,17 @@ pub(crate) fn report(
     class: Option<&Class>,
     since: UnixTime,
 ) -> Result<Vec<ReportRow>> {
+    let until = if since == UnixTime::default() { i64::MAX } else { soon() };
     let since = since.max(UnixTime::ago(REPORT_LIFE)).0;
     let (rows, parameters) = match class {
-        None => ("lines LEFT JOIN members USING (visit) WHERE last_played >= ?1", params![since]),
+        None => (
+            "lines LEFT JOIN members USING (visit) WHERE last_played BETWEEN ? AND ?",
+            params![since, until],
+        ),
         Some(class) => (
             "members LEFT JOIN lines USING (visit)
-             WHERE coalesce(last_played, last_move) >= ?1 AND class = ?2",
-            params![since, class.as_str()],
+             WHERE coalesce(last_played, last_move) BETWEEN ? AND ? AND class = ?",
+            params![since, until, class.as_str()],
         ),
     };
     let mut select = db.prepare(&format!("SELECT {COLUMNS} FROM {rows}"))?;
@@ -185,8 +187,7 @@ pub(crate) struct Standing {
 
 /// Each query goes by an index straight to the rows that it counts, and none is cut before the filter.
 pub(crate) fn standing(db: &Connection, variant: Variant, who: &Players) -> Result<Standing> {
-    let (variant, hour, soon) =
-        (variant.name(), UnixTime::ago(RECENT).0, UnixTime::now().0 + CLOCK_SLACK_MS);
+    let (variant, hour, soon) = (variant.name(), UnixTime::ago(RECENT).0, soon());
     let (rows, parameters) = match who {
         Players::LastHour(None) => (
             "lines LEFT JOIN members USING (visit) WHERE variant = ? AND last_played BETWEEN ? AND ?",
@@ -227,6 +228,11 @@ pub(crate) fn standing(db: &Connection, variant: Variant, who: &Players) -> Resu
     let ranks = ranks(&standing.best, ReportRow::score);
     standing.best.iter_mut().zip(ranks).for_each(|(row, rank)| row.rank = rank);
     Ok(standing)
+}
+
+/// A line that is later than this was written by a wrong clock, and is not recent.
+fn soon() -> i64 {
+    UnixTime::now().0 + 60_000
 }
 
 fn latest_first(row: &ReportRow) -> Reverse<Option<UnixTime>> {

@@ -3,7 +3,7 @@
 use rustix::process::Signal;
 
 use super::{Folder, play_one_game, top};
-use crate::support::{HUMAN_STARTS, assert_has, eventually, numbers};
+use crate::support::{HUMAN_STARTS, assert_has, eventually, numbers, output};
 
 /// SQL for this many visits and as many lines of the report, all `days` old.
 fn visits_and_lines(count: u32, days: i64) -> String {
@@ -30,6 +30,8 @@ fn a_start_with_the_clock_100_days_fast_deletes_nothing_and_shows_nothing_old() 
 fn a_line_from_the_future_is_not_recent() {
     let folder = Folder::holding(&visits_and_lines(1, -100));
     assert_has(&top(&mut folder.server(&[]).visit(), "/recent"), "Nobody");
+    assert_eq!(output(&mut folder.command(&["report", "--json", "--since=1h"]), b""), "[]\n");
+    assert_eq!(folder.report().len(), 1);
 }
 
 #[test]
