@@ -135,7 +135,6 @@ impl Crowd {
 
     /// Everyone answers as soon as they are asked.
     pub fn play_flat_out(&mut self, time: Duration) -> io::Result<()> {
-        self.latency.reset();
         let end = Instant::now() + time;
         let mut ready: Vec<usize> = (0..self.players.len()).collect();
         while Instant::now() < end {

@@ -11,6 +11,9 @@ const HANDSHAKE: &str = "GET /ws HTTP/1.1\r\nHost: localhost\r\nConnection: Upgr
 Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n";
 const PAGE: &str = "Sec-WebSocket-Protocol: nimatron.page\r\n";
 const TEXT: u8 = 0x81;
+const FIRST_PART: u8 = 0x01;
+const NEXT_PART: u8 = 0x00;
+const LAST_PART: u8 = 0x80;
 const PING: u8 = 0x89;
 const PONG: u8 = 0x8a;
 
@@ -25,6 +28,8 @@ pub struct Line {
     pub stream: TcpStream,
     /// What has come of an unfinished frame, on a WebSocket.
     frames: Option<Vec<u8>>,
+    /// And of a message in several frames.
+    parts: Vec<u8>,
 }
 
 impl Line {
@@ -42,7 +47,7 @@ impl Line {
         stream.set_nodelay(true)?;
         // Leaving by a reset keeps this machine's ports out of TIME_WAIT for the next run.
         SockRef::from(&stream).set_linger(Some(Duration::ZERO))?;
-        Ok(Self { stream, frames })
+        Ok(Self { stream, frames, parts: Vec::new() })
     }
 
     pub fn send(&mut self, text: &str) -> io::Result<()> {
@@ -71,10 +76,15 @@ impl Line {
             };
             let Some(payload) = frames.get(start..start + length) else { return Ok(()) };
             match kind {
-                TEXT if payload.starts_with(b"{") => {
-                    as_text(str::from_utf8(payload).map_err(io::Error::other)?, heard)
+                FIRST_PART | NEXT_PART => self.parts.extend(payload),
+                TEXT | LAST_PART => {
+                    self.parts.extend(payload);
+                    match str::from_utf8(&self.parts).map_err(io::Error::other)? {
+                        message if message.starts_with('{') => as_text(message, heard),
+                        text => *heard += text,
+                    }
+                    self.parts.clear();
                 }
-                TEXT => *heard += str::from_utf8(payload).map_err(io::Error::other)?,
                 PING => self.stream.write_all(&frame(PONG, ""))?,
                 _ => {}
             }

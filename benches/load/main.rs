@@ -26,6 +26,9 @@ use socket2::{Domain, Socket, Type};
 
 use process::Contender;
 use report::Report;
+use scenarios::Scenario;
+
+const NO_LIMITS: [&str; 2] = ["--max-lines-per-second=0", "--max-sessions-per-ip=0"];
 
 fn main() -> io::Result<()> {
     let mut limit = getrlimit(Resource::Nofile);
@@ -60,12 +63,18 @@ fn compare(word: &str) -> io::Result<()> {
             // Shuffled, so that none always runs in the wake of the same other.
             let mut contenders = Contender::all();
             contenders.shuffle(&mut rand::rng());
-            for contender in contenders {
-                let mut server =
-                    contender.start(&["--max-lines-per-second=0", "--max-sessions-per-ip=0"])?;
-                let (figures, moves) = scenario(&server)?;
-                server.stop_and_audit(moves, &[])?;
-                report.add(name, contender, figures);
+            let at_once = if let Scenario::Busy(_) = scenario { contenders.len() } else { 1 };
+            for group in contenders.chunks(at_once) {
+                let servers = group.iter().map(|contender| contender.start(&NO_LIMITS));
+                let servers = servers.collect::<io::Result<Vec<_>>>()?;
+                let measured = match scenario {
+                    Scenario::Busy(players) => scenarios::busy(&servers, *players)?,
+                    Scenario::Alone(run) => vec![run(&servers[0])?],
+                };
+                for (mut server, (figures, moves)) in servers.into_iter().zip(measured) {
+                    server.stop_and_audit(moves, &[])?;
+                    report.add(name, server.contender, figures);
+                }
             }
         }
     }

@@ -88,7 +88,7 @@ impl Contender {
 }
 
 pub struct Server {
-    contender: Contender,
+    pub contender: Contender,
     child: Reaped,
     folder: TempDir,
     pub address: SocketAddr,
