@@ -34,18 +34,18 @@ impl Figures {
 pub(crate) struct Slip {
     pub(crate) position: Position,
     pub(crate) played: Move,
-    pub(crate) better: Move,
 }
 
 impl Slip {
     /// `None` if `played` kept the win, or if there was none to keep.
     pub(crate) fn find(position: Position, played: Move) -> Option<Self> {
-        if position.is_won_by(played) {
-            return None;
-        }
-        let nearest =
-            position.winning_moves().min_by_key(|it| it.stones().abs_diff(played.stones()));
-        nearest.map(|better| Self { position, played, better })
+        (!position.is_lost() && !position.is_won_by(played)).then_some(Self { position, played })
+    }
+
+    /// The winning move that is nearest to the one played.
+    pub(crate) fn better(self) -> Move {
+        let nearness = |it: &Move| it.stones().abs_diff(self.played.stones());
+        self.position.winning_moves().min_by_key(nearness).expect("the position is not lost")
     }
 }
 
@@ -128,10 +128,11 @@ mod tests {
         }
         assert_eq!(coach.last_game, None);
         assert!(!coach.finish_game());
-        let slips =
+        let slips = coach.last_game.unwrap().slips;
+        assert_eq!(
+            Vec::from_iter(slips.iter().map(|it| (it.position, it.played, it.better()))),
             [(bare, Move::Pile(12), Move::Pile(11)), (Position::classic(7), take(1), take(3))]
-                .map(|(position, played, better)| Slip { position, played, better });
-        assert_eq!(coach.last_game.unwrap().slips, slips);
+        );
         assert_eq!(*figures, Figures { hints: 0, chances: 2, found: 1, run: 0, best_run: 1 });
     }
 

@@ -200,7 +200,7 @@ fn side_game(stored: &Stored) -> Option<Side> {
 
 impl StoredReview<'_> {
     fn of(review: &Review) -> Self {
-        let slips = review.slips.iter().map(|&Slip { position, played, .. }| {
+        let slips = review.slips.iter().map(|&Slip { position, played }| {
             let StoredMove(from, stones) = played.into();
             (position.variant().name(), position.piles().to_vec(), from, stones)
         });

@@ -2,14 +2,18 @@
 
 use std::future::poll_fn;
 use std::io::{self, ErrorKind};
+use std::mem;
 use std::pin::Pin;
 use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 
 use futures::future::BoxFuture;
 use futures::{FutureExt, SinkExt, StreamExt};
+use memchr::memchr;
 use tokio::time::{Instant, Sleep, sleep, timeout};
 use tokio_tungstenite::WebSocketStream;
+use tokio_tungstenite::tungstenite::protocol::frame::Frame as Fragment;
+use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
 use tokio_tungstenite::tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
 use tokio_tungstenite::tungstenite::{Bytes, Error, Message};
 use tokio_util::bytes::BytesMut;
@@ -23,6 +27,8 @@ use crate::terminal::{
 const MAX_MESSAGE: usize = 16 << 10;
 /// Every waiting session holds one, and people send short messages.
 const READ_BUFFER: usize = 128;
+/// Each also keeps a buffer as large as the largest frame that it has been sent. A turn fits in one.
+const PAGE_FRAGMENT: usize = 1280;
 const LONGEST_FRAME_HEADER: usize = 14;
 /// Proxies drop a socket that has been quiet for a minute.
 const PING_PERIOD: Duration = Duration::from_secs(25);
@@ -40,6 +46,8 @@ pub(crate) struct WebSocket<S> {
     unread: BytesMut,
     next_ping: Pin<Box<Sleep>>,
     pings_missed: u8,
+    /// The last frame that was sent did not end its message.
+    mid_message: bool,
     /// What the peer did that ended the input.
     fault: Option<Close>,
 }
@@ -63,6 +71,7 @@ impl<S: Duplex> WebSocket<S> {
             unread: BytesMut::new(),
             next_ping: Box::pin(sleep(PING_PERIOD)),
             pings_missed: 0,
+            mid_message: false,
             fault: None,
         })
     }
@@ -158,13 +167,21 @@ impl<S: Duplex> Transport for WebSocket<S> {
             if unsent.is_empty() {
                 return Poll::Ready(Ok(()));
             }
-            let text = str::from_utf8(unsent).map_err(io::Error::other)?;
-            let size = match self.style {
-                Style::Page => text.find('\n').map_or(text.len(), |end| end + 1),
-                _ => text.floor_char_boundary(MAX_MESSAGE),
+            let (size, is_final) = match self.style {
+                Style::Page => {
+                    let most = unsent.len().min(PAGE_FRAGMENT);
+                    memchr(b'\n', &unsent[..most]).map_or((most, false), |end| (end + 1, true))
+                }
+                _ => {
+                    let text = str::from_utf8(unsent).map_err(io::Error::other)?;
+                    (text.floor_char_boundary(MAX_MESSAGE), true)
+                }
             };
+            let goes_on = mem::replace(&mut self.mid_message, !is_final);
+            let kind = OpCode::Data(if goes_on { Data::Continue } else { Data::Text });
+            let fragment = Fragment::message(unsent[..size].to_vec(), kind, is_final);
             // This fails once the peer has closed, whose close is still to be answered.
-            let _ = self.messages.start_send_unpin(Message::text(&text[..size]));
+            let _ = self.messages.start_send_unpin(Message::Frame(fragment));
             unsent.drain(..size);
         }
     }

@@ -73,8 +73,8 @@ pub(crate) fn review(screen: &mut Screen, visit: Option<&Visit>) {
     }
 }
 
-fn slip_line(screen: &mut Screen, Slip { position, played, better }: Slip) {
-    let [took, keeps] = [played, better].map(|it| match it {
+fn slip_line(screen: &mut Screen, slip @ Slip { position, played }: Slip) {
+    let [took, keeps] = [played, slip.better()].map(|it| match it {
         Move::Take(source, stones) if !position.variant().has_one_pile() => {
             format!("{}{stones}", typed(source))
         }
