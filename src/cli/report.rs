@@ -10,7 +10,8 @@ use super::output::{Error, print};
 use super::settings::Settings;
 use super::values;
 use crate::store::ReportRow;
-use crate::visit::{Class, UnixTime};
+use crate::text::Class;
+use crate::visit::UnixTime;
 
 /// The byte-order mark is what makes Excel read the file as UTF-8.
 const CSV_HEAD: &str =

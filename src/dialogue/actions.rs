@@ -1,12 +1,58 @@
-//! Carries out the commands that change a visit: hints, resigning, side games, its name and class.
+//! The commands that change a visit (hints, resigning, side games, its name and class): when each
+//! is allowed, and what it does.
 
 use super::read::Action;
 use super::say::{Invalid, Question, coaching, wording};
 use super::session::{Change, Session};
-use crate::game::Decision;
+use crate::game::{Decision, Seat};
 use crate::terminal::Leave;
 use crate::text::{Class, Name};
-use crate::visit::{Invitation, Setup, Side};
+use crate::visit::{Setup, Side, Visit};
+
+impl Action {
+    /// Why it cannot be done now, if it cannot. The console is not `online`.
+    fn objection_in(&self, visit: &Visit, online: bool) -> Option<Invalid> {
+        let invitation = visit.duel().and_then(|(_, duel)| duel.invitation());
+        let in_duel = visit.duel().is_some() && invitation.is_none();
+        let game = visit.current();
+        let has_acted =
+            || game.resigned().is_some() || game.moves().any(|(turn, _)| turn.seat == Seat::HUMAN);
+        Some(match *self {
+            Self::Hint if in_duel => Invalid::HintInADuel,
+            Self::Undo if !visit.is_practising() => Invalid::UndoOutsidePractice,
+            Self::Undo if !has_acted() => Invalid::NothingToUndo,
+            Self::Resign if invitation.is_some() || game.turn().is_none() => {
+                Invalid::NothingToResign
+            }
+            Self::Back if visit.side.is_none() => Invalid::NoSideGame,
+            Self::Invite(_) | Self::Join(_) if !online => Invalid::NoDuelsHere,
+            Self::Practice(_) | Self::Invite(_) | Self::Join(_) | Self::Name(_) if in_duel => {
+                Invalid::InADuel
+            }
+            Self::Practice(_) if invitation.is_some() => Invalid::Inviting,
+            Self::Join(code) if invitation == Some(code) => Invalid::OwnInvitation,
+            _ => return None,
+        })
+    }
+}
+
+/// The commands that the page offers now.
+pub(super) fn offered(visit: &Visit, question: Question) -> Vec<&'static str> {
+    let allowed = |action: Action| action.objection_in(visit, true).is_none();
+    let in_duel = visit.duel_score().is_some();
+    let setup = Setup::Usual(visit.preferences.variant);
+    let all = [
+        ("hint", allowed(Action::Hint) && matches!(question, Question::Turn(_))),
+        ("undo", allowed(Action::Undo)),
+        ("resign", allowed(Action::Resign)),
+        ("back", allowed(Action::Back)),
+        ("practice", allowed(Action::Practice(setup))),
+        ("invite", allowed(Action::Invite(setup))),
+        ("name", !in_duel),
+        ("join", !in_duel),
+    ];
+    all.into_iter().filter_map(|(word, applies)| applies.then_some(word)).collect()
+}
 
 impl Session<'_> {
     pub(super) async fn act(
@@ -71,14 +117,11 @@ impl Session<'_> {
     pub(super) fn return_to_ordinary_game(&mut self) {
         (self.visit.side, self.rival) = (None, None);
         self.screen().line("Back to your game.");
-        self.narrator().table();
+        self.narrator().state_of_play();
         self.save();
     }
 
     async fn enter_class(&mut self, class: Class, question: Question) -> Result<Change, Leave> {
-        if Invitation::find(class.as_str()).is_some() {
-            self.connection.terminal.pay_for_name(wording::slowed).await?;
-        }
         if self.connection.invitation_in(class.as_str()).await?.is_some() {
             return Ok(self.refuse(Invalid::LooksLikeACode, question));
         }

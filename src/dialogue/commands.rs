@@ -10,26 +10,25 @@ use crate::visit::{Preferences, Visit};
 /// Whoever gave a command.
 pub(super) enum Player<'a> {
     Unnamed(&'a mut Preferences),
-    /// With whether a rival is away.
-    Named(&'a mut Visit, bool),
+    Named { visit: &'a mut Visit, rival_away: bool },
 }
 
 impl Player<'_> {
     fn preferences(&mut self) -> &mut Preferences {
         match self {
             Self::Unnamed(preferences) => preferences,
-            Self::Named(visit, _) => &mut visit.preferences,
+            Self::Named { visit, .. } => &mut visit.preferences,
         }
     }
 
     fn visit(&self) -> Option<&Visit> {
-        if let Self::Named(visit, _) = self { Some(visit) } else { None }
+        if let Self::Named { visit, .. } = self { Some(visit) } else { None }
     }
 
     fn narrator<'a>(&'a self, screen: &'a mut Screen) -> Narrator<'a> {
         match self {
             Self::Unnamed(preferences) => Narrator::before_a_name(screen, preferences),
-            Self::Named(visit, _) => Narrator::new(screen, visit),
+            Self::Named { visit, .. } => Narrator::new(screen, visit),
         }
     }
 }
@@ -48,8 +47,8 @@ impl Connection<'_> {
             }
             Show::Score => player.narrator(screen).score(),
             Show::Pile => {
-                player.narrator(screen).table();
-                if let Player::Named(_, true) = player {
+                player.narrator(screen).state_of_play();
+                if let Player::Named { rival_away: true, .. } = player {
                     player.narrator(screen).of_rival("is away");
                 }
             }
@@ -109,8 +108,8 @@ impl Connection<'_> {
         opponent: Opponent,
         reader: Option<&Visit>,
     ) -> Result<(), Leave> {
-        let best = match &self.shared.scores {
-            Some(scores) => Some(self.terminal.wait_for(scores.best(variant, opponent)).await?),
+        let best = match &self.shared.store {
+            Some(store) => Some(self.terminal.wait_for(store.best(variant, opponent)).await?),
             None => None,
         };
         standings::top(self.screen(), variant, opponent, best, reader);
@@ -119,8 +118,8 @@ impl Connection<'_> {
 
     async fn recent(&mut self, variant: Variant, reader: Option<&Visit>) -> Result<(), Leave> {
         let class = reader.and_then(|visit| visit.class.as_ref());
-        let recent = match &self.shared.scores {
-            Some(scores) => Some(self.terminal.wait_for(scores.recent(variant, class)).await?),
+        let recent = match &self.shared.store {
+            Some(store) => Some(self.terminal.wait_for(store.recent(variant, class)).await?),
             None => None,
         };
         let playing = self.shared.visits.playing(class);

@@ -7,7 +7,7 @@ use futures::FutureExt;
 use super::Shared;
 use super::read::{Command, is_another_protocol, read_command};
 use super::recorder::{Caller, Recorder};
-use super::say::{Invalid, Narrator, Question, wording};
+use super::say::{COLUMNS, Invalid, Narrator, Question, wording};
 use crate::game::{Event, Variant};
 use crate::terminal::{Input, Leave, Screen, Terminal};
 use crate::text::tidy;
@@ -98,21 +98,20 @@ impl<'a> Connection<'a> {
     }
 
     /// An open invitation in a name or a tag, which the log and the boards would show. Five symbols
-    /// can be part of a name, so this has to look. Pay first, or it would help a guesser.
+    /// can be part of a name, so this has to look, and that costs what a guess at `/join` does.
     pub(super) async fn invitation_in(&mut self, text: &str) -> Result<Option<Invitation>, Leave> {
         let Some(invitation) = Invitation::find(text) else { return Ok(None) };
-        Ok(self
-            .terminal
-            .wait_for(self.shared.duels.is_open(invitation))
-            .await?
-            .then_some(invitation))
+        self.terminal.pay_for_name(wording::slowed).await?;
+        let is_open = self.terminal.wait_for(self.shared.duels.is_open(invitation)).await?;
+        Ok(is_open.then_some(invitation))
     }
 
     pub(super) fn object(&mut self, invalid: Invalid, question: Question) {
+        let fault = format!("That is invalid: {invalid}.");
+        let advice = format!("Type {}.", question.allowed());
         // The page may show the fault alone, beside the field that it concerns.
-        let gap = if self.screen().is_page() { '\n' } else { ' ' };
-        self.screen()
-            .lines(&format!("That is invalid: {invalid}.{gap}Type {}.", question.allowed()));
+        let apart = self.screen().is_page() || fault.len() + 1 + advice.len() > COLUMNS;
+        self.screen().lines(&[fault, advice].join(if apart { "\n" } else { " " }));
         if let Some(reply) = self.screen().reply_to("invalid") {
             reply.why = invalid.label();
         }

@@ -74,9 +74,6 @@ impl<'a> Greeting<'_, 'a> {
     }
 
     async fn begin(&mut self, name: Name) -> Result<Option<Arrived<'a>>, Leave> {
-        let (shared, terminal) = (self.connection.shared, &mut *self.connection.terminal);
-        terminal.name_accepted();
-        terminal.pay_for_name(wording::slowed).await?;
         if let Some(invitation) = self.connection.invitation_in(name.as_str()).await? {
             self.side_game = Some(Action::Join(invitation));
             self.connection
@@ -85,6 +82,9 @@ impl<'a> Greeting<'_, 'a> {
             self.connection.screen().reply_to("other");
             return Ok(None);
         }
+        let (shared, terminal) = (self.connection.shared, &mut *self.connection.terminal);
+        terminal.name_accepted();
+        terminal.pay_for_name(wording::slowed).await?;
         let visit = Visit::new(name, self.preferences, shared.next_seed(), UnixTime::now());
         let interrupts = self.connection.terminal.interrupts();
         let lease = self.connection.code.map(|code| shared.visits.begin(code, &visit, interrupts));

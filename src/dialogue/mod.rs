@@ -44,7 +44,7 @@ pub(crate) struct Settings {
 /// What all sessions share.
 pub(crate) struct Shared {
     pub(crate) settings: Settings,
-    pub(crate) scores: Option<StoreHandle>,
+    pub(crate) store: Option<StoreHandle>,
     pub(crate) visits: Visits,
     duels: Duels,
     pub(crate) metrics: Metrics,
@@ -53,15 +53,15 @@ pub(crate) struct Shared {
 }
 
 impl Shared {
-    pub(crate) fn new(settings: Settings, scores: Option<StoreHandle>, metrics: Metrics) -> Self {
+    pub(crate) fn new(settings: Settings, store: Option<StoreHandle>, metrics: Metrics) -> Self {
         metrics.endings.declare(Leave::ALL.map(Leave::label));
         metrics.games.declare(Seat::BOTH.map(Seat::label));
-        let (visits, duels) = (Visits::new(scores.clone()), Duels::new(scores.clone()));
+        let (visits, duels) = (Visits::new(store.clone()), Duels::new(store.clone()));
         Self {
             settings,
             visits,
             duels,
-            scores,
+            store,
             metrics,
             seeds_given: 0.into(),
             sessions_begun: 0.into(),

@@ -50,7 +50,9 @@ impl Session<'_> {
                     Some(false) => return Err(Leave::Done),
                     None => {}
                 },
-                _ => _ = self.ask::<()>(question, |_| Err(Invalid::OutOfTurn)).await?,
+                Question::Wait | Question::Name => {
+                    self.ask::<()>(question, |_| Err(Invalid::OutOfTurn)).await?;
+                }
             }
         }
     }

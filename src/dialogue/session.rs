@@ -1,5 +1,6 @@
 //! A connection with its visit: it asks until it has an answer, and saves what has changed.
 
+use super::actions::offered;
 use super::commands::Player;
 use super::connection::{Connection, Heard};
 use super::duel::Rival;
@@ -67,7 +68,7 @@ impl<'a> Session<'a> {
             return self.return_to_duel().await;
         }
         self.narrator().score();
-        self.narrator().table();
+        self.narrator().state_of_play();
         Ok(())
     }
 
@@ -104,9 +105,9 @@ impl<'a> Session<'a> {
                     Box::pin(self.act(*action, question)).await?
                 }
                 Heard::Command(Command::Show(show)) => {
-                    let away = self.rival_is_away();
-                    Box::pin(self.connection.obey(show, Player::Named(&mut self.visit, away)))
-                        .await?;
+                    let rival_away = self.rival_is_away();
+                    let player = Player::Named { visit: &mut self.visit, rival_away };
+                    Box::pin(self.connection.obey(show, player)).await?;
                     Change::Text
                 }
                 Heard::Rival => self.catch_up(),
@@ -126,8 +127,8 @@ impl<'a> Session<'a> {
 
     fn prompt(&mut self, question: Question) {
         if self.screen().is_page() {
-            let view =
-                View::of(&self.visit, self.connection.code, self.rival_is_away(), self.last_game);
+            let (code, can) = (self.connection.code, offered(&self.visit, question));
+            let view = View::of(&self.visit, code, can, self.rival_is_away(), self.last_game);
             self.connection.screen().message(view, None);
         } else {
             self.narrator().prompt(question);
@@ -148,8 +149,8 @@ impl<'a> Session<'a> {
     }
 
     pub(super) fn save_game(&self, outcome: Outcome) {
-        if let Some(scores) = &self.connection.shared.scores {
-            scores.record(&self.visit.name, outcome);
+        if let Some(store) = &self.connection.shared.store {
+            store.record(&self.visit.name, outcome);
         }
         self.save();
     }

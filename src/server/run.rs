@@ -87,8 +87,8 @@ pub(crate) async fn run(
         ports.spawn(Arc::clone(&server).serve_terminals(listener));
     }
     notify(NotifyState::Ready);
-    if let Some(scores) = &server.shared.scores {
-        tokio::spawn(show_outages(scores.clone()));
+    if let Some(store) = &server.shared.store {
+        tokio::spawn(show_outages(store.clone()));
     }
 
     let signal = signals.next().await;
@@ -180,8 +180,8 @@ impl Server {
 
     /// The players of a stopping server go straight to another, where their codes must work.
     async fn save_if_stopping(&self) {
-        if let Some(scores) = self.shared.scores.as_ref().filter(|_| self.stopping.is_cancelled()) {
-            scores.flush().await;
+        if let Some(store) = self.shared.store.as_ref().filter(|_| self.stopping.is_cancelled()) {
+            store.flush().await;
         }
     }
 
@@ -260,16 +260,16 @@ impl Server {
         };
         self.sessions.raise(Interrupt::GraceOver);
 
-        if let Some(scores) = &self.shared.scores {
+        if let Some(store) = &self.shared.store {
             let last_save = async {
                 self.dialogues.wait().await;
-                scores.close().await;
+                store.close().await;
             };
             let patience = async {
                 if !hurried {
                     let _ = timeout(STUCK_DISK_WAIT, signals.next()).await;
                 }
-                scores.stalled(LAST_SAVE_WAIT).await;
+                store.stalled(LAST_SAVE_WAIT).await;
             };
             tokio::select! {
                 () = last_save => {}

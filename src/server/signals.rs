@@ -51,10 +51,10 @@ impl StopSignals {
 }
 
 /// Keeps the status line of `systemctl status` true.
-pub(super) async fn show_outages(scores: StoreHandle) {
+pub(super) async fn show_outages(store: StoreHandle) {
     let mut outage = None;
     loop {
-        outage = scores.outage_after(outage).await;
+        outage = store.outage_after(outage).await;
         let status = outage.as_ref().map(|why| format!("Scores are not being saved: {why}"));
         notify(NotifyState::Status(&status.unwrap_or_default().replace('\n', " ")));
     }

@@ -26,6 +26,11 @@ pub(crate) enum DuelKey {
 }
 
 impl SavedDuel {
+    /// It still replaces an earlier version, but is never found, and is the first to be pruned.
+    pub(crate) fn expired(self) -> Self {
+        Self { seen: UnixTime::default(), ..self }
+    }
+
     /// In pruning, an open invitation goes before any duel that has begun.
     pub(super) fn worth(&self) -> i64 {
         if self.invitation.is_some() { -1 } else { self.version }

@@ -9,14 +9,14 @@ use tokio::time::{Instant, sleep, timeout};
 
 use super::duels::{DuelKey, SavedDuel};
 use super::file::{ScoreFile, StoreError};
-use super::queue::{Claim, Question, Queue, Reply, Requests, When};
+use super::queue::{Claim, Query, Queue, ReplyTo, Requests, When};
 use super::tables::boards::Board;
 use super::tables::report::{Players, Standing};
 use super::tables::visits::{Claimed, SavedVisit};
 use super::worker::{Published, StoreWorker};
 use crate::game::{Opponent, Variant};
-use crate::text::Name;
-use crate::visit::{Class, Code, Outcome};
+use crate::text::{Class, Name};
+use crate::visit::{Code, Outcome};
 
 /// How long a table waits to be up to date, before it settles for the last known.
 const FRESH_WAIT: Duration = Duration::from_millis(500);
@@ -62,7 +62,7 @@ impl StoreHandle {
     /// The tally and best ten, and whether they are up to date. A slow disk gives the last known.
     pub(crate) async fn best(&self, variant: Variant, opponent: Opponent) -> (Board, bool) {
         let (contest, now) = ((variant, opponent), Instant::now());
-        let fresh = self.ask(FRESH_WAIT, |reply| Question::Best(contest, now, reply)).await;
+        let fresh = self.ask(FRESH_WAIT, |reply| Query::Best(contest, now, reply)).await;
         (self.published.boards.get(&contest).unwrap_or_default(), fresh.is_some())
     }
 
@@ -90,8 +90,7 @@ impl StoreHandle {
         key: (Variant, Players),
         oldest: Instant,
     ) -> (Arc<Standing>, bool) {
-        let read =
-            self.ask(FRESH_WAIT, |reply| Question::Standing(key.clone(), oldest, reply)).await;
+        let read = self.ask(FRESH_WAIT, |reply| Query::Standing(key.clone(), oldest, reply)).await;
         let known = self.published.standings.get(&key);
         let fresh = read.is_some() && known.is_some();
         (known.unwrap_or_default(), fresh)
@@ -99,7 +98,7 @@ impl StoreHandle {
 
     /// Returns when all that has been saved so far is on disk, or the disk proves to be stuck.
     pub(crate) async fn flush(&self) {
-        self.ask(DISK_WAIT, Question::Flushed).await;
+        self.ask(DISK_WAIT, Query::Flushed).await;
     }
 
     /// Returns when everything is on disk. That may be never, so race it with [`Self::stalled`].
@@ -148,21 +147,17 @@ impl StoreHandle {
     }
 
     pub(super) async fn duels(&self, key: DuelKey) -> Option<Vec<SavedDuel>> {
-        self.ask(DISK_WAIT, |reply| Question::Duels(key, reply)).await
+        self.ask(DISK_WAIT, |reply| Query::Duels(key, reply)).await
     }
 
-    async fn ask<T>(
-        &self,
-        wait: Duration,
-        question: impl FnOnce(Reply<T>) -> Question,
-    ) -> Option<T> {
-        self.request(wait, |requests, reply| requests.questions.push_back(question(reply))).await
+    async fn ask<T>(&self, wait: Duration, query: impl FnOnce(ReplyTo<T>) -> Query) -> Option<T> {
+        self.request(wait, |requests, reply| requests.queries.push_back(query(reply))).await
     }
 
     async fn request<T>(
         &self,
         wait: Duration,
-        add: impl FnOnce(&mut Requests, Reply<T>),
+        add: impl FnOnce(&mut Requests, ReplyTo<T>),
     ) -> Option<T> {
         if !self.is_saving() {
             return None;

@@ -15,7 +15,7 @@ use super::LOG;
 use super::bounds::{Entry, MAX_ROWS, least_valuable};
 use super::file::{Access, ScoreFile, StoreError};
 use super::tables::boards::{self, Spared};
-use super::tables::{EXPIRING, Table};
+use super::tables::{EXPIRING, ExpiringTable};
 use crate::visit::UnixTime;
 
 /// The least time from the start of one pass to the next.
@@ -180,7 +180,7 @@ impl Housekeeping {
         Ok(Step::Begin)
     }
 
-    fn choose(&self, table: &Table, entries: Vec<Entry<i64>>) -> Vec<Entry<i64>> {
+    fn choose(&self, table: &ExpiringTable, entries: Vec<Entry<i64>>) -> Vec<Entry<i64>> {
         let expiry = UnixTime::ago(table.life);
         let (mut doomed, rest): (Vec<_>, _) =
             entries.into_iter().partition(|entry| self.expiring && entry.time < expiry);

@@ -9,8 +9,9 @@ use super::tables::boards::{self, Board};
 use super::tables::hidden::{self, Hidden};
 use super::tables::report::{self, ReportRow};
 use crate::game::{Opponent, Variant};
+use crate::text::Class;
 use crate::text::caseless;
-use crate::visit::{Class, UnixTime};
+use crate::visit::UnixTime;
 
 /// The tables that hold names, each with the column that says when, in milliseconds.
 const NAMED: [(&str, &str); 3] =

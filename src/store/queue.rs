@@ -19,27 +19,29 @@ use crate::visit::Code;
 
 /// Saves gather this long. With the write itself, a crash must lose less than a second.
 const GATHER: Duration = Duration::from_millis(500);
+/// This many visits gather no longer: they take time to write, and memory until then.
+const LARGE_BATCH: usize = 1000;
 
 /// The worker drops a reply that it cannot give.
-pub(super) type Reply<T> = oneshot::Sender<T>;
+pub(super) type ReplyTo<T> = oneshot::Sender<T>;
 
 pub(super) struct Claim {
     pub(super) code: Code,
     /// Take the visit even if it is held.
     pub(super) force: bool,
-    pub(super) reply: Reply<Claimed>,
+    pub(super) reply: ReplyTo<Claimed>,
 }
 
 /// Each is answered after all that was saved before it has been written.
-pub(super) enum Question {
-    Flushed(Reply<()>),
-    Duels(DuelKey, Reply<Vec<SavedDuel>>),
+pub(super) enum Query {
+    Flushed(ReplyTo<()>),
+    Duels(DuelKey, ReplyTo<Vec<SavedDuel>>),
     /// The answers to these two go into the cache, which must then be no older than the instant.
-    Best(Contest, Instant, Reply<()>),
-    Standing((Variant, Players), Instant, Reply<()>),
+    Best(Contest, Instant, ReplyTo<()>),
+    Standing((Variant, Players), Instant, ReplyTo<()>),
 }
 
-impl Question {
+impl Query {
     pub(super) fn is_awaited(&self) -> bool {
         match self {
             Self::Duels(_, reply) => !reply.is_closed(),
@@ -53,7 +55,7 @@ impl Question {
 #[derive(Default)]
 pub(super) struct Requests {
     pub(super) claims: Vec<Claim>,
-    pub(super) questions: VecDeque<Question>,
+    pub(super) queries: VecDeque<Query>,
 }
 
 #[derive(Default)]
@@ -97,7 +99,7 @@ impl Queue {
     /// Requests pile up only while the disk hangs. Past the bound they are dropped unanswered.
     pub(super) fn request(&self, add: impl FnOnce(&mut Requests)) {
         self.change(When::Now, |State { requests, finished, .. }| {
-            if !*finished && requests.claims.len() + requests.questions.len() < MAX_ROWS {
+            if !*finished && requests.claims.len() + requests.queries.len() < MAX_ROWS {
                 add(requests);
             }
         });
@@ -131,6 +133,7 @@ impl Queue {
     fn change(&self, when: When, change: impl FnOnce(&mut State)) {
         let mut state = self.state.lock();
         change(&mut state);
+        let when = if state.unsaved.visit_count() >= LARGE_BATCH { When::Now } else { when };
         state.due = match (when, state.due) {
             (When::Soon, Some(_)) => return,
             (When::Soon, None) => Some(Instant::now() + GATHER),
@@ -165,6 +168,7 @@ mod tests {
     use tokio::time::{sleep, timeout};
 
     use super::*;
+    use crate::visit::{UnixTime, Visit};
 
     const fn ms(count: u64) -> Duration {
         Duration::from_millis(count)
@@ -175,7 +179,7 @@ mod tests {
     }
 
     fn ask(queue: &Queue) {
-        queue.request(|it| it.questions.push_back(Question::Flushed(oneshot::channel().0)));
+        queue.request(|it| it.queries.push_back(Query::Flushed(oneshot::channel().0)));
     }
 
     /// How long the worker waits, with no write allowed for `pause`, if `later` happens at 100 ms.
@@ -196,7 +200,7 @@ mod tests {
     async fn an_idle_worker_sleeps_for_good() {
         let queue = Queue::default();
         ask(&queue);
-        assert_eq!(queue.next(Instant::now()).await.questions.len(), 1);
+        assert_eq!(queue.next(Instant::now()).await.queries.len(), 1);
         assert!(timeout(Duration::from_hours(24), queue.next(Instant::now())).await.is_err());
     }
 
@@ -208,9 +212,15 @@ mod tests {
         assert_eq!(wait(&queue, ms(0), || save(&queue, When::Soon)).await, ms(200));
     }
 
+    fn crowd(queue: &Queue) {
+        let (seen, visit) = (UnixTime::now(), Visit::example(0));
+        let saved = SavedVisit { generation: 0, held: true, seen, visit };
+        (0..LARGE_BATCH).for_each(|_| queue.save_visit(When::Soon, Code::random(), saved.clone()));
+    }
+
     #[tokio::test(start_paused = true)]
-    async fn a_question_or_an_urgent_save_ends_the_gathering() {
-        for hurry in [ask, |queue: &Queue| save(queue, When::Now)] {
+    async fn a_query_an_urgent_save_or_a_crowd_ends_the_gathering() {
+        for hurry in [ask, |queue: &Queue| save(queue, When::Now), crowd] {
             let queue = Queue::default();
             save(&queue, When::Soon);
             assert_eq!(wait(&queue, ms(0), || hurry(&queue)).await, ms(100));
@@ -230,6 +240,6 @@ mod tests {
     async fn requests_are_bounded() {
         let queue = Queue::default();
         (0..MAX_ROWS + 5).for_each(|_| ask(&queue));
-        assert_eq!(queue.next(Instant::now()).await.questions.len(), MAX_ROWS);
+        assert_eq!(queue.next(Instant::now()).await.queries.len(), MAX_ROWS);
     }
 }

@@ -33,6 +33,10 @@ impl Unsaved {
         self.games.is_empty() && self.visits.is_empty() && self.duels.is_empty()
     }
 
+    pub(super) fn visit_count(&self) -> usize {
+        self.visits.len()
+    }
+
     pub(super) fn visit(&self, code: Code) -> Option<Arc<SavedVisit>> {
         self.visits.get(&code).cloned()
     }
@@ -104,6 +108,9 @@ impl Unsaved {
                 self.remove_duel(duel.id);
             }
         }
+        // A crowd or an outage should leave no memory taken.
+        self.visits.shrink_to_fit();
+        self.duels.shrink_to_fit();
     }
 }
 

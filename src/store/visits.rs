@@ -16,7 +16,8 @@ use super::handle::{ClaimError, StoreHandle};
 use super::queue::{Queue, When};
 use super::tables::visits::SavedVisit;
 use crate::interrupt::{Interrupt, Interrupts};
-use crate::visit::{Class, Code, UnixTime, Visit};
+use crate::text::Class;
+use crate::visit::{Code, UnixTime, Visit};
 
 /// A holder lets go at once, and an earlier claim soon ends. This bounds the waits all the same.
 const HANDOVER_WAIT: Duration = Duration::from_secs(10);

@@ -15,7 +15,7 @@ use tracing::{info, warn};
 use super::LOG;
 use super::file::{Access, Check, ScoreFile, StoreError};
 use super::housekeeping::Housekeeping;
-use super::queue::{Claim, Question, Queue, Requests, When};
+use super::queue::{Claim, Query, Queue, Requests, When};
 use super::tables::boards::{Board, Contest};
 use super::tables::report::{Players, Standing};
 use super::tables::visits::Claimed;
@@ -26,7 +26,7 @@ use crate::game::Variant;
 const WRITE_PAUSE: Duration = Duration::from_millis(200);
 /// After a round it rests as long, within these bounds, so that others get at the file too.
 const REST: (Duration, Duration) = (Duration::from_millis(20), Duration::from_millis(100));
-/// Questions that a round has not reached by then wait until after the next save.
+/// Queries that a round has not reached by then wait until after the next save.
 const READING_TIME: Duration = Duration::from_millis(100);
 const RETRY: Duration = Duration::from_millis(500);
 /// Looking for the end of damage reads the whole file.
@@ -98,8 +98,8 @@ pub(super) struct StoreWorker {
     /// The file has been there, so its absence is worth a warning.
     had_file: bool,
     may_write: Instant,
-    /// The questions that are still to be answered, oldest first.
-    questions: VecDeque<Question>,
+    /// The queries that are still to be answered, oldest first.
+    queries: VecDeque<Query>,
     rows_written: usize,
 }
 
@@ -113,7 +113,7 @@ impl StoreWorker {
             outage: None,
             had_file: false,
             may_write: Instant::now(),
-            questions: VecDeque::new(),
+            queries: VecDeque::new(),
             rows_written: 0,
         }
     }
@@ -190,7 +190,7 @@ impl StoreWorker {
     }
 
     fn round(&mut self, requests: Requests, start: Instant) -> Result<(), StoreError> {
-        self.questions.extend(requests.questions);
+        self.queries.extend(requests.queries);
         let gone = self.had_file && self.file.is_missing();
         if gone {
             self.had_file = false;
@@ -203,10 +203,10 @@ impl StoreWorker {
             self.write(requests.claims, start)?;
         }
         let reading = Instant::now();
-        while let Some(question) = self.questions.pop_front() {
-            self.answer(question, start)?;
-            if reading.elapsed() > READING_TIME && !self.questions.is_empty() {
-                self.questions.retain(Question::is_awaited);
+        while let Some(query) = self.queries.pop_front() {
+            self.answer(query, start)?;
+            if reading.elapsed() > READING_TIME && !self.queries.is_empty() {
+                self.queries.retain(Query::is_awaited);
                 // So that another round comes at once.
                 self.queue.request(|_| {});
                 break;
@@ -265,21 +265,21 @@ impl StoreWorker {
         Ok(())
     }
 
-    fn answer(&self, question: Question, round: Instant) -> Result<(), StoreError> {
+    fn answer(&self, query: Query, round: Instant) -> Result<(), StoreError> {
         let (file, Published { boards, standings, .. }) = (&self.file, &*self.published);
-        match question {
-            Question::Flushed(reply) => _ = reply.send(()),
-            Question::Duels(key, reply) => {
+        match query {
+            Query::Flushed(reply) => _ = reply.send(()),
+            Query::Duels(key, reply) => {
                 _ = reply.send(file.transact(Access::Read, |db| duels::find(db, key))?);
             }
-            Question::Best(contest, oldest, reply) => {
+            Query::Best(contest, oldest, reply) => {
                 if boards.get_if_read_since(&contest, oldest).is_none() {
                     let board = file.transact(Access::Read, |db| boards::best(db, contest))?;
                     boards.put(contest, round, board);
                 }
                 _ = reply.send(());
             }
-            Question::Standing(key, oldest, reply) => {
+            Query::Standing(key, oldest, reply) => {
                 if standings.get_if_read_since(&key, oldest).is_none() {
                     let read =
                         file.transact(Access::Read, |db| report::standing(db, key.0, &key.1))?;
@@ -293,7 +293,7 @@ impl StoreWorker {
 
     /// An outage is logged when it begins, while it lasts and when it ends.
     fn fail(&mut self, error: &StoreError, check: Option<Check>) {
-        self.questions.clear();
+        self.queries.clear();
         let now = Instant::now();
         let outage = self.outage.get_or_insert(Outage { check, next_reminder: now });
         if error.is_damage() {

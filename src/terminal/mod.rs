@@ -1,6 +1,7 @@
 //! Turns a connection into a player's lines, within the limits on time and rate.
 //!
-//! A session waits only in `Watch::wait`, so whatever must interrupt it does so at any moment.
+//! A session waits in `Watch::wait`, so whatever must interrupt it does so at any moment. Only a
+//! claim and the answer to a Ctrl-C wait outside it, and both are bounded.
 
 mod codec;
 mod ending;

@@ -68,8 +68,10 @@ impl Name {
 
     /// A name as [`Self::as_str`] gave it, checked again.
     pub(crate) fn restore(shown: &str) -> Option<Self> {
-        let second = || Some(Self::parse(&tidy(shown.strip_suffix(SECOND)?)).ok()?.second());
-        Self::parse(&tidy(shown)).ok().or_else(second)
+        let parse = |text| Self::parse(&tidy(text)).ok();
+        // What follows a name can change its case, or make it too long.
+        let second = shown.strip_suffix(SECOND).and_then(parse).map(|first| first.second());
+        second.filter(|it| it.as_str() == shown).or_else(|| parse(shown))
     }
 
     pub(crate) fn as_str(&self) -> &str {

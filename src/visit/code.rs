@@ -28,19 +28,22 @@ impl Code {
         Self::of(&words(typed).concat())
     }
 
+    /// Whether `text` holds all the symbols of one that we may have issued.
+    pub(crate) fn is_in(text: &str) -> bool {
+        words(text).concat().windows(LENGTH).any(is_unmistakable)
+    }
+
     /// `None` if `text` can be a name. Otherwise the code in it, if that has clear ends.
     pub(crate) fn find(text: &str) -> Option<Option<Self>> {
         let words = words(text);
-        if words.concat().windows(LENGTH).any(is_unmistakable) {
+        if Self::is_in(text) {
             return Some(
                 spans(&words, LENGTH)
                     .rfind(|span| is_unmistakable(span))
                     .and_then(|span| Self::of(&span)),
             );
         }
-        // With a symbol wrong, missing or doubled, it would still give most of the code away.
-        let halves = words.len() == 2 && words.iter().all(|half| (4..=6).contains(&half.len()));
-        if halves && text.contains('-') && pairs(&words.concat()) >= LEAST_PAIRS - 1 {
+        if words.len() <= 2 && is_one_slip_away(&words.concat()) {
             return Some(None);
         }
         // Older servers issued any ten symbols. Typed just as shown, most of those are no name either.
@@ -123,6 +126,13 @@ fn pairs(symbols: &[u8]) -> usize {
 
 fn is_unmistakable(symbols: &[u8]) -> bool {
     symbols.len() == LENGTH && has_issued_form(symbols, LEAST_PAIRS)
+}
+
+/// With one symbol wrong, missing or doubled, a code would still give most of itself away.
+fn is_one_slip_away(symbols: &[u8]) -> bool {
+    let wrong = symbols.iter().filter(|symbol| !ALPHABET[2..].contains(symbol)).count();
+    let least_pairs = if symbols.len() > LENGTH { LEAST_PAIRS } else { LEAST_PAIRS - 1 };
+    symbols.len().abs_diff(LENGTH) + wrong <= 1 && pairs(symbols) >= least_pairs
 }
 
 fn symbols(bits: i64, length: usize) -> impl Iterator<Item = char> {
@@ -215,8 +225,16 @@ mod tests {
 
     #[test]
     fn a_code_with_a_slip_in_it_is_no_name_either() {
-        for typed in ["K7M2Q-9XDT", "k7m2-9xd4t", "K7MM2Q-9XD4T", "K7M2O-9XD4T"] {
-            assert!(Code::find(typed).is_some(), "{typed}");
+        for code in [(); 50].map(|()| Code::random()) {
+            let symbols = code.to_string().replace('-', "");
+            for (at, gap) in (0..LENGTH).flat_map(|at| ["-", " ", "ー", ""].map(|gap| (at, gap))) {
+                for instead in ["", "O", "A", "2", &symbols[at..=at].repeat(2)] {
+                    let mut typed = symbols.clone();
+                    typed.replace_range(at..=at, instead);
+                    typed.insert_str(LENGTH / 2, gap);
+                    assert!(Code::find(&typed).is_some(), "{typed}");
+                }
+            }
         }
     }
 
@@ -229,6 +247,8 @@ mod tests {
             "dhyphwh193",
             "team5-12345 b",
             "Emma B 7b 2026",
+            "Emma7b Sam7b",
+            "l33t h4x0r",
         ] {
             assert!(Code::find(name).is_none(), "{name}");
         }

@@ -19,8 +19,7 @@ pub(crate) use side::{Duel, Match, Setup, Side};
 pub(crate) use time::UnixTime;
 
 use crate::game::{Coach, Decision, Event, Game, Move, Opponent, Rng, Seat, Turn, Variant};
-pub(crate) use crate::text::Class;
-use crate::text::Name;
+use crate::text::{Class, Name};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Preferences {

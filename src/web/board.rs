@@ -10,7 +10,8 @@ use serde_json::json;
 use crate::dialogue::Shared;
 use crate::game::{Opponent, Variant};
 use crate::store::{GOAL, Players, ReportRow};
-use crate::visit::{Class, UnixTime};
+use crate::text::Class;
+use crate::visit::{Code, UnixTime};
 use crate::web::http::{Reply, failure, reply};
 
 /// Room for a host, the picks, and a tag whose every letter takes nine bytes.
@@ -20,13 +21,15 @@ const LONGEST_ADDRESS: usize = 300;
 pub(crate) async fn standing(shared: &Shared, query: &str) -> Reply {
     let variant = parameter(query, "variant")
         .map_or(Some(shared.settings.preferences.variant), |it| Variant::named(&it));
-    let class = parameter(query, "class").map_or(Some(None), |it| Class::parse(&it).map(Some));
+    // Nobody could join a class whose tag has the form of a visit's code.
+    let tag = |text: Cow<str>| Class::parse(&text).filter(|_| !Code::is_in(&text)).map(Some);
+    let class = parameter(query, "class").map_or(Some(None), tag);
     let (Some(variant), Some(class)) = (variant, class) else {
         return failure(StatusCode::BAD_REQUEST, "There is no such game or class tag.");
     };
     let who = class.clone().map_or(Players::LastHour(None), Players::Class);
-    let (standing, fresh) = match &shared.scores {
-        Some(scores) => scores.standing(variant, who).await,
+    let (standing, fresh) = match &shared.store {
+        Some(store) => store.standing(variant, who).await,
         None => Default::default(),
     };
 
@@ -55,7 +58,7 @@ pub(crate) async fn standing(shared: &Shared, query: &str) -> Reply {
         "opponent": shared.settings.preferences.opponent.name(),
         "opponents": Opponent::ALL.map(Opponent::name),
         "class": class.as_ref().map(Class::as_str),
-        "keeps_scores": shared.scores.is_some(),
+        "keeps_scores": shared.store.is_some(),
         "fresh": fresh,
         "playing": shared.visits.playing(class.as_ref()),
         "players": standing.players,

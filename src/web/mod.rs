@@ -3,10 +3,12 @@
 mod board;
 mod http;
 mod meter;
+mod metrics;
 mod pages;
 mod request;
 mod routes;
 mod websocket;
 
-pub(crate) use routes::{REFUSALS, Site, metrics};
+pub(crate) use metrics::metrics;
+pub(crate) use routes::{REFUSALS, Site};
 pub(crate) use websocket::WebSocket;

@@ -1,6 +1,5 @@
 //! What each address gives. None of them changes anything that is stored.
 
-use std::future::ready;
 use std::net::SocketAddr;
 use std::sync::OnceLock;
 use std::time::Duration;
@@ -182,22 +181,4 @@ fn redirect(to: &str, query: &str) -> Reply {
     let location = if query.is_empty() { to.to_owned() } else { format!("{to}?{query}") };
     reply.headers_mut().extend(location.try_into().ok().map(|location| (LOCATION, location)));
     reply
-}
-
-/// Answers one request on the metrics port.
-pub(crate) async fn metrics(shared: &Shared, mut stream: TcpStream) {
-    answer(&mut stream, |request| ready(scrape(shared, &request))).await;
-}
-
-fn scrape<B>(shared: &Shared, request: &Request<B>) -> Reply {
-    if !matches!(
-        (request.method(), request.uri().path()),
-        (&Method::GET | &Method::HEAD, "/metrics")
-    ) {
-        return failure(StatusCode::NOT_FOUND, "Try GET /metrics");
-    }
-    if let Some(scores) = &shared.scores {
-        shared.metrics.scores_unavailable.set((!scores.is_saving()).into());
-    }
-    reply("text/plain; version=0.0.4; charset=utf-8", shared.metrics.render())
 }

@@ -352,6 +352,19 @@ fn a_class_counts_alone_and_a_visit_takes_its_figures_and_its_new_name_along() {
 }
 
 #[test]
+fn the_board_takes_just_the_tags_that_a_pupil_can_join() {
+    let server = Server::start(&[WEB]);
+    let mut ada = server.join("ada");
+    for (tag, is_one) in
+        [("year7-maths", true), ("year7b-set2a", true), ("K7M2Q-9XD4T", false), ("7_b", false)]
+    {
+        let joined = ada.answer(&format!("/class {tag}")).starts_with("You are in class");
+        let board = scrape(server.web_address(), &format!("/board.json?class={tag}"));
+        assert_eq!([joined, board.starts_with("HTTP/1.1 200")], [is_one; 2], "{tag}");
+    }
+}
+
+#[test]
 fn a_class_lists_its_latest_thousand_after_the_hidden_have_been_left_out() {
     let folder = Folder::holding(&format!(
         "{} INSERT INTO members SELECT n, '7B', iif(n > 1200, 'Spam ', 'Pupil ') || n, 0, unixepoch() * 1000 + n, 0 FROM numbers;

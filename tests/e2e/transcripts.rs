@@ -117,6 +117,13 @@ fn all_text_is_ascii_within_79_columns_even_with_the_longest_name() {
     }
     provoke(&mut client);
     assert_has(&text, "Congratulations, Www");
+    // These prompts have the longest advice.
+    let mut client = server.join("ada");
+    for side_game in ["/practice rows 15 15 15 15", "/back", "/invite"] {
+        for line in [side_game, "x", "/class a_b", "/undo", "/practice x", "/invite 99"] {
+            text = format!("{text}\r\n{}", client.answer(line));
+        }
+    }
     for line in text.lines() {
         assert!(line.is_ascii() && line.len() <= 79, "{line}");
     }

@@ -40,7 +40,7 @@ impl<'a> Session<'a> {
             // Somebody has just joined, which is the next thing that the player hears.
             return Ok(());
         }
-        self.narrator().table();
+        self.narrator().state_of_play();
         self.connection.recorder.decision(&self.visit, "invited");
         self.save();
         Ok(())
@@ -76,7 +76,8 @@ impl<'a> Session<'a> {
                 self.connection.recorder.duel_began(&self.visit);
                 self.record(events);
                 self.save();
-                return Ok(Change::Game.max(self.catch_up()));
+                self.catch_up();
+                return Ok(Change::Game);
             }
             // Perhaps the friend has just joined this player instead.
             Err(_) if self.catch_up() == Change::Game => return Ok(Change::Game),
@@ -100,7 +101,12 @@ impl<'a> Session<'a> {
         };
         let Some(place) = terminal.wait_for(duels.return_to(known, seat, &interrupts)).await?
         else {
-            self.screen().line("The invitation has expired.");
+            let has_begun = known.guest.is_some();
+            self.screen().line(if has_begun {
+                "The duel is over."
+            } else {
+                "The invitation has expired."
+            });
             self.return_to_ordinary_game();
             return Ok(());
         };
@@ -109,7 +115,7 @@ impl<'a> Session<'a> {
         self.narrate_up_to(latest);
         if self.rival.is_some() {
             self.narrator().score();
-            self.narrator().table();
+            self.narrator().state_of_play();
             self.catch_up();
         }
         Ok(())

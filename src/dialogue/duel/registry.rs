@@ -108,29 +108,21 @@ impl Duels {
         Ok((self.seat(&mut connected, duel.clone(), Seat::Guest, session), [invited, duel]))
     }
 
-    /// `known` is the visit's own copy, which counts only if there is no other. `None` for an
-    /// invitation that has expired.
+    /// Gives a resumed visit its seat again. `known` is the visit's own copy of the duel. `None`
+    /// for an invitation that has expired, or a seat that is no longer this player's.
     pub(super) async fn return_to(
         &self,
         known: &Duel,
         seat: Seat,
         session: &Arc<Interrupts>,
     ) -> Option<Place<'_>> {
-        let is_connected = self.connected.lock().by_id.contains_key(&known.id);
-        let found = match is_connected {
-            true => Some(known.clone()),
-            false => match self.saved.find(DuelKey::Id(known.id)).await {
-                Ok(saved) => {
-                    saved.and_then(read).or_else(|| known.guest.is_some().then(|| known.clone()))
-                }
-                Err(_) => Some(known.clone()),
-            },
-        };
+        let found = self.look_up(known).await?;
         let mut connected = self.connected.lock();
-        let mut duel = self.latest(&connected, found?);
+        let mut duel = self.latest(&connected, found);
         // A host who came back while the disk was stuck may have brought a copy from before the join.
         if seat == Seat::Guest && duel.guest.is_none() {
-            duel.invitation().and_then(|invitation| connected.by_invitation.remove(&invitation))?;
+            let still_open = duel.invitation()?;
+            connected.by_invitation.remove(&still_open)?;
             duel = known.clone();
         }
         // Two servers that share a folder can each have let a guest in.
@@ -140,6 +132,18 @@ impl Duels {
             return None;
         }
         Some(self.seat(&mut connected, duel, seat, session))
+    }
+
+    /// The stored copy, or failing that the `known` one. But an invitation goes with its row.
+    async fn look_up(&self, known: &Duel) -> Option<Duel> {
+        if self.connected.lock().by_id.contains_key(&known.id) {
+            return Some(known.clone());
+        }
+        match self.saved.find(DuelKey::Id(known.id)).await.map(|saved| saved.and_then(read)) {
+            Ok(Some(saved)) => Some(saved),
+            Ok(None) if known.guest.is_none() => None,
+            Ok(None) | Err(_) => Some(known.clone()),
+        }
     }
 
     /// The duel may have moved on while `found` was being looked up.
@@ -172,10 +176,10 @@ impl Duels {
 
     fn save(&self, duel: &Duel) {
         let (id, version, invitation) = (duel.id, duel.version, duel.invitation().map(|it| it.0));
-        // Nobody needs to find a withdrawn invitation again.
+        let (seen, state) = (UnixTime::now(), duel.to_stored());
+        let saved = SavedDuel { id, invitation, version, seen, state };
         let withdrawn = duel.guest.is_none() && duel.left.is_some();
-        let seen = if withdrawn { UnixTime::default() } else { UnixTime::now() };
-        self.saved.save(SavedDuel { id, invitation, version, seen, state: duel.to_stored() });
+        self.saved.save(if withdrawn { saved.expired() } else { saved });
     }
 }
 

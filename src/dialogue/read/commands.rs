@@ -3,9 +3,9 @@
 use super::answers::offered_code;
 use super::setup::{read_setup, variant_named};
 use crate::dialogue::say::{Invalid, Question};
-use crate::game::{Opponent, Seat, Variant};
+use crate::game::{Opponent, Variant};
 use crate::text::{Class, Name};
-use crate::visit::{Code, Invitation, Setup, Visit};
+use crate::visit::{Code, Invitation, Setup};
 
 pub(crate) enum Command {
     Show(Show),
@@ -59,33 +59,6 @@ pub(crate) enum Action {
     Back,
     Class(Class),
     Name(Name),
-}
-
-impl Action {
-    /// Why it cannot be done now, if it cannot. The console is not `online`.
-    pub(crate) fn objection_in(&self, visit: &Visit, online: bool) -> Option<Invalid> {
-        let invitation = visit.duel().and_then(|(_, duel)| duel.invitation());
-        let in_duel = visit.duel().is_some() && invitation.is_none();
-        let game = visit.current();
-        let has_acted =
-            || game.resigned().is_some() || game.moves().any(|(turn, _)| turn.seat == Seat::HUMAN);
-        Some(match *self {
-            Self::Hint if in_duel => Invalid::HintInADuel,
-            Self::Undo if !visit.is_practising() => Invalid::UndoOutsidePractice,
-            Self::Undo if !has_acted() => Invalid::NothingToUndo,
-            Self::Resign if invitation.is_some() || game.turn().is_none() => {
-                Invalid::NothingToResign
-            }
-            Self::Back if visit.side.is_none() => Invalid::NoSideGame,
-            Self::Invite(_) | Self::Join(_) if !online => Invalid::NoDuelsHere,
-            Self::Practice(_) | Self::Invite(_) | Self::Join(_) | Self::Name(_) if in_duel => {
-                Invalid::InADuel
-            }
-            Self::Practice(_) if invitation.is_some() => Invalid::Inviting,
-            Self::Join(code) if invitation == Some(code) => Invalid::OwnInvitation,
-            _ => return None,
-        })
-    }
 }
 
 /// `None` if the line is an answer rather than a command. `picked` is the default variant.
@@ -167,8 +140,9 @@ fn look_up(words: &str, picked: Variant) -> Result<Command, Invalid> {
         }
         ("class", "") => show(Show::Class),
         ("name", "") => Err(Invalid::Usage("/name NAME")),
-        // Both would put it in the log and on the boards.
-        ("class" | "name", _) if Code::find(rest).is_some() => Err(Invalid::LooksLikeACode),
+        // Both would put it in the log and on the boards. A tag like `year7-maths` resembles one.
+        ("name", _) if Code::find(rest).is_some() => Err(Invalid::LooksLikeACode),
+        ("class", _) if Code::is_in(rest) => Err(Invalid::LooksLikeACode),
         ("class", _) => act(Action::Class(Class::parse(rest).ok_or(Invalid::NotATag)?)),
         ("name", _) => {
             act(Action::Name(Name::parse(&words[word.len() + 1..]).map_err(Invalid::Name)?))

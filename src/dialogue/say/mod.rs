@@ -1,4 +1,4 @@
-//! All that is said. The server's own text is ASCII, and fits 79 columns.
+//! What is said, but for a command's one-line reply. The server's own text is ASCII.
 
 pub(super) mod coaching;
 pub(super) mod help;
@@ -15,3 +15,6 @@ pub(super) use question::{Invalid, Question};
 pub(crate) use standings::tally;
 pub(super) use view::View;
 pub(crate) use wording::refuse;
+
+/// Every line fits this many, unless a name in it is long.
+pub(super) const COLUMNS: usize = 79;

@@ -167,7 +167,7 @@ impl<'a> Narrator<'a> {
     }
 
     /// What is being played and the stones that are left. Between ordinary games, the next one.
-    pub(crate) fn table(&mut self) {
+    pub(crate) fn state_of_play(&mut self) {
         let Preferences { variant, opponent, .. } = *self.preferences;
         let Some(visit) = self.visit.filter(|it| it.side.is_some() || it.game.turn().is_some())
         else {

@@ -1,5 +1,5 @@
 //! All that the game's page shows, as one value. The page is a function of the latest view, so it
-//! reads no prose and holds no rules.
+//! takes no fact from the prose, and holds no rules.
 
 use serde::Serialize;
 
@@ -7,7 +7,6 @@ use super::narrator::{names, said, typed};
 use super::question::Question;
 use super::variants::goal;
 use super::wording::about;
-use crate::dialogue::read::Action;
 use crate::game::{Move, Opening, Opponent, Position, Rules, Seat, Source, Variant};
 use crate::text::Class;
 use crate::visit::{Code, Preferences, Visit};
@@ -115,6 +114,7 @@ impl<'a> View<'a> {
     pub(crate) fn of(
         visit: &'a Visit,
         code: Option<Code>,
+        can: Vec<&'static str>,
         rival_away: bool,
         stopping: bool,
     ) -> Self {
@@ -151,7 +151,7 @@ impl<'a> View<'a> {
             rival_away,
             invitation: invitation.map(|it| it.shown()),
             stopping,
-            can: commands(visit, question),
+            can,
             game: is_shown.then(|| game_view(visit)),
             sizes,
             sources: turn.into_iter().flat_map(sources).collect(),
@@ -162,22 +162,6 @@ impl<'a> View<'a> {
 
 fn picks(preferences: &Preferences) -> Picks {
     Picks { variant: preferences.variant.name(), opponent: preferences.opponent.name() }
-}
-
-fn commands(visit: &Visit, question: Question) -> Vec<&'static str> {
-    let allowed = |action: Action| action.objection_in(visit, true).is_none();
-    let in_duel = visit.duel_score().is_some();
-    let all = [
-        ("hint", !in_duel && matches!(question, Question::Turn(_))),
-        ("undo", allowed(Action::Undo)),
-        ("resign", allowed(Action::Resign)),
-        ("back", allowed(Action::Back)),
-        ("name", !in_duel),
-        ("practice", visit.duel().is_none()),
-        ("invite", !in_duel),
-        ("join", !in_duel),
-    ];
-    all.into_iter().filter_map(|(word, applies)| applies.then_some(word)).collect()
 }
 
 fn game_view(visit: &Visit) -> GameView {

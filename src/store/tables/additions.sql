@@ -14,7 +14,7 @@ CREATE TABLE visits (
     state      TEXT NOT NULL
 ) STRICT;
 
--- The report: one line for each visit and variant in which the player has moved.
+-- The report: one line for each visit and variant in which the player has moved, or a pupil has had a hint.
 CREATE TABLE lines (
     visit       INTEGER NOT NULL,
     variant     TEXT NOT NULL,

@@ -7,7 +7,7 @@ use rusqlite::{Connection, OptionalExtension, Result, params};
 use serde::Serialize;
 
 use super::hidden::Filter;
-use super::ranks;
+use super::{ranks, until};
 use crate::game::{Opponent, Variant};
 use crate::store::bounds::{MAX_ROWS, RECENT_ROWS};
 use crate::text::Name;
@@ -153,8 +153,9 @@ pub(crate) fn best(db: &Connection, contest: Contest) -> Result<Board> {
 /// The all-time tally, with everyone who has played at or after `since`.
 pub(crate) fn everyone(db: &Connection, contest: Contest, since: UnixTime) -> Result<Board> {
     let mut select =
-        db.prepare(&format!("{SELECT_ROWS} AND last_played >= ? ORDER BY {RANKING}"))?;
-    let rows = select.query_map(params![key(contest), since.seconds()], read_row)?;
+        db.prepare(&format!("{SELECT_ROWS} AND last_played BETWEEN ? AND ? ORDER BY {RANKING}"))?;
+    let rows = select
+        .query_map(params![key(contest), since.seconds(), until(since).seconds()], read_row)?;
     board(db, contest, rows.collect::<Result<_>>()?)
 }
 

@@ -14,21 +14,21 @@ use super::bounds::{Entry, REPORT_LIFE, VISIT_LIFE};
 use crate::visit::UnixTime;
 
 /// What housekeeping needs to know of a table: its name, two of its columns, and how long a row lasts.
-pub(super) struct Table {
+pub(super) struct ExpiringTable {
     name: &'static str,
     worth: &'static str,
     time: &'static str,
     pub(super) life: Duration,
 }
 
-pub(super) const EXPIRING: [Table; 4] = [
-    Table { name: "visits", worth: "moves", time: "seen", life: VISIT_LIFE },
-    Table { name: "lines", worth: "moves", time: "last_played", life: REPORT_LIFE },
-    Table { name: "members", worth: "moves", time: "last_move", life: REPORT_LIFE },
-    Table { name: "duels", worth: "worth", time: "seen", life: VISIT_LIFE },
+pub(super) const EXPIRING: [ExpiringTable; 4] = [
+    ExpiringTable { name: "visits", worth: "moves", time: "seen", life: VISIT_LIFE },
+    ExpiringTable { name: "lines", worth: "moves", time: "last_played", life: REPORT_LIFE },
+    ExpiringTable { name: "members", worth: "moves", time: "last_move", life: REPORT_LIFE },
+    ExpiringTable { name: "duels", worth: "worth", time: "seen", life: VISIT_LIFE },
 ];
 
-impl Table {
+impl ExpiringTable {
     pub(super) fn count(&self, db: &Connection) -> Result<usize> {
         count(db, self.name)
     }
@@ -67,6 +67,12 @@ impl Table {
 fn count(db: &Connection, table: &str) -> Result<usize> {
     let rows: u32 = db.query_row(&format!("SELECT count(*) FROM {table}"), [], |row| row.get(0))?;
     Ok(rows as usize)
+}
+
+/// The end of the period that begins at `since`. Unless that is all time, a row from the future is
+/// outside it: a wrong clock wrote it, and it is not recent.
+fn until(since: UnixTime) -> UnixTime {
+    UnixTime(if since == UnixTime::default() { i64::MAX } else { UnixTime::now().0 + 60_000 })
 }
 
 /// The rank of each of `rows`, which are best first. Equals share one, as in 1, 2, 2, 4.

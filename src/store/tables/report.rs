@@ -7,10 +7,11 @@ use rusqlite::{Connection, Result, Statement, params};
 use serde::Serialize;
 
 use super::hidden::Filter;
-use super::ranks;
+use super::{ranks, until};
 use crate::game::Variant;
 use crate::store::bounds::REPORT_LIFE;
-use crate::visit::{Class, Record, UnixTime, Visit};
+use crate::text::Class;
+use crate::visit::{Record, UnixTime, Visit};
 
 /// A run this long shows that the player knows the strategy.
 pub(crate) const GOAL: i64 = 15;
@@ -144,7 +145,7 @@ pub(crate) fn report(
     class: Option<&Class>,
     since: UnixTime,
 ) -> Result<Vec<ReportRow>> {
-    let until = if since == UnixTime::default() { i64::MAX } else { soon() };
+    let until = until(since).0;
     let since = since.max(UnixTime::ago(REPORT_LIFE)).0;
     let (rows, parameters) = match class {
         None => (
@@ -187,7 +188,8 @@ pub(crate) struct Standing {
 
 /// Each query goes by an index straight to the rows that it counts, and none is cut before the filter.
 pub(crate) fn standing(db: &Connection, variant: Variant, who: &Players) -> Result<Standing> {
-    let (variant, hour, soon) = (variant.name(), UnixTime::ago(RECENT).0, soon());
+    let hour = UnixTime::ago(RECENT);
+    let (variant, hour, soon) = (variant.name(), hour.0, until(hour).0);
     let (rows, parameters) = match who {
         Players::LastHour(None) => (
             "lines LEFT JOIN members USING (visit) WHERE variant = ? AND last_played BETWEEN ? AND ?",
@@ -228,11 +230,6 @@ pub(crate) fn standing(db: &Connection, variant: Variant, who: &Players) -> Resu
     let ranks = ranks(&standing.best, ReportRow::score);
     standing.best.iter_mut().zip(ranks).for_each(|(row, rank)| row.rank = rank);
     Ok(standing)
-}
-
-/// A line that is later than this was written by a wrong clock, and is not recent.
-fn soon() -> i64 {
-    UnixTime::now().0 + 60_000
 }
 
 fn latest_first(row: &ReportRow) -> Reverse<Option<UnixTime>> {

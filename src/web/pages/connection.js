@@ -75,7 +75,7 @@ export class Connection {
 		this.open();
 	}
 
-	/** Tells whether the line was taken. @param {string} line */
+	/** Tells whether it was taken. @param {string} line */
 	send(line) {
 		if (this.state === "open") {
 			// The time for a name may run out while it is on its way.
@@ -169,7 +169,7 @@ export class Connection {
 	#transmit(line) {
 		this.#socket?.send(`${line}\n`);
 		this.#owed++;
-		this.#expect(!memory.code || /^\/(resume|name|join|class) /.test(line) ? ENTRY_MS : REPLY_MS);
+		this.#expect(!memory.code || /^\/(resume|name|join|invite|class)/.test(line) ? ENTRY_MS : REPLY_MS);
 	}
 
 	/** @param {State} state */

@@ -1,4 +1,4 @@
-// What each dialog holds. All that they do is send lines, which a player could have typed.
+// What each dialog holds. They only send lines that a player could have typed.
 
 import { capital, pairing, picksDiffer } from "./controls.js";
 import { byId, make } from "./dom.js";

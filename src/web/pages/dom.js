@@ -7,11 +7,7 @@ export function byId(id) {
 	return element;
 }
 
-/**
- * @param {string} tag
- * @param {Record<string, string>} attributes
- * @param {(Node | string)[]} children
- */
+/** @param {string} tag @param {Record<string, string>} attributes @param {(Node | string)[]} children */
 export function make(tag, attributes, ...children) {
 	const element = document.createElement(tag);
 	for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
@@ -32,9 +28,7 @@ const drawnFrom = new Map();
 
 /**
  * Refills an element only if `data` has changed, so that focus and animations are left alone.
- * @param {string} id
- * @param {unknown} data
- * @param {() => (Node | string)[]} children
+ * @param {string} id @param {unknown} data @param {() => (Node | string)[]} children
  */
 export function fill(id, data, children = () => [String(data)]) {
 	const key = JSON.stringify(data);

@@ -1,4 +1,4 @@
-// The game's page: sends what the player does as lines, and draws the latest view. It holds no rules.
+// The game's page: sends what the player does as lines, and draws the latest view.
 
 import { Connection } from "./connection.js";
 import { drawControls, field, refocus, slider } from "./controls.js";
@@ -20,6 +20,7 @@ const TROUBLES = {
 /** By then the server has given up on a phone that slept, which may never be told. */
 const ASLEEP_MS = 50_000;
 
+readLink();
 const connection = new Connection({ heard, fresh, sent, changed: draw });
 /** @type {View | undefined} */
 let view;
@@ -201,6 +202,5 @@ addEventListener("visibilitychange", () => {
 	else connection.hurry();
 });
 
-readLink();
 connection.open();
 started();

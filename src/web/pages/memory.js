@@ -81,5 +81,8 @@ export function wishedCommands(view) {
 export function readLink() {
 	const link = new URLSearchParams(location.search);
 	for (const word of WISHES) if (link.has(word)) wish(word, link.get(word) ?? "");
+	// A link to another class may be for the next person, so the page asks.
+	const [last, tag] = [memory.last(), link.get("class")?.toUpperCase()];
+	if (tag && last?.class && last.class !== tag && last.code === memory.code) memory.use("");
 	if (location.search) history.replaceState(history.state, "", document.URL.split("?")[0]);
 }

@@ -1,4 +1,4 @@
-// Draws the table: the score, the dice, the stones and what has just been taken, or an invitation.
+// Draws the table: the score, the dice, the stones and the latest takes, or an invitation.
 
 import { byId, fill, here, make } from "./dom.js";
 import { verbatim } from "./transcript.js";

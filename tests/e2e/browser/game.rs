@@ -225,11 +225,21 @@ fn a_class_comes_by_link_or_by_hand_and_stays_for_the_next_player_and_a_name_is_
     page.new_player();
     page.type_line("ed");
     page.enter("class", "9d");
+    // In the same tab, the next lesson's link does not take Ed along.
+    page.go(&format!("{site}?class=6a"));
+    page.wait_at("choose");
+    page.open_dialog(&["newPlayer"]);
+    page.press("#confirm");
+    page.type_line("flo");
+    page.go(&format!("{site}?class=6a&practice=rows+1+2"));
+    page.wait_for("#goal", "Practice");
     page.open_dialog(&["menu"]);
     page.inspect("phone-menu");
 
     server.stop();
-    for (tag, names) in [("7b", &["Ada", "Bob", "Cy"][..]), ("8c", &["Di"]), ("9d", &["Ed"])] {
+    for (tag, names) in
+        [("7b", &["Ada", "Bob", "Cy"][..]), ("8c", &["Di"]), ("9d", &["Ed"]), ("6a", &["Flo"])]
+    {
         let report = output(&mut folder.command(&["report", "--json", "--class", tag]), b"");
         let rows: Vec<serde_json::Value> = serde_json::from_str(&report).unwrap();
         let mut listed: Vec<_> = rows.iter().map(|row| row["name"].as_str().unwrap()).collect();

@@ -131,13 +131,15 @@ fn whoever_stays_returns_to_their_own_game_as_it_was() {
 
 #[test]
 fn two_of_the_same_name_are_told_apart_through_a_restart_too() {
-    let folder = Folder::new();
-    let mut server = folder.server(&[]);
-    let name = format!("E{}", "m".repeat(39));
-    let (mut host, mut guest) = (server.join(&name), server.join(&name.to_uppercase()));
-    let code = host.invite("1 second");
-    assert_has(&guest.answer(&format!("/join {code}")), &format!("{name} (2) goes first."));
-    server.stop();
-    let server = folder.server(&[]);
-    assert_has(&server.resume(&host.code).1, &format!("Duel with {name} (2)."));
+    for name in [format!("E{}", "m".repeat(39)), "Tom Reed III".to_owned()] {
+        let folder = Folder::new();
+        let mut server = folder.server(&[]);
+        let (mut host, mut guest) = (server.join(&name), server.join(&name.to_uppercase()));
+        let code = host.invite("1 second");
+        assert_has(&guest.answer(&format!("/join {code}")), &format!("{name} (2) goes first."));
+        server.stop();
+        let server = folder.server(&[]);
+        assert_has(&server.resume(&host.code).1, &format!("Duel with {name} (2)."));
+        assert_has(&server.resume(&guest.code).1, &format!("Score: {name} (2) 0, {name} 0"));
+    }
 }

@@ -185,7 +185,7 @@ fn a_full_disk_is_retried_and_stops_no_game() {
 
 #[test]
 fn damage_is_one_outage_and_the_file_is_left_alone_until_it_is_sound_or_gone() {
-    for mend_by_removing in [false, true] {
+    for mend in ["restore", "remove", "never"] {
         let folder = Folder::new();
         let mut server = folder.server(&[]);
         // A page that the boards need, and a save does not.
@@ -201,12 +201,17 @@ fn damage_is_one_outage_and_the_file_is_left_alone_until_it_is_sound_or_gone() {
 
         let damaged = fs::read(folder.file()).unwrap();
         play_one_game(&server, "ada");
-        // This is a wait for something that must not happen, over more than one retry.
-        thread::sleep(std::time::Duration::from_millis(2500));
-        assert!(fs::read(folder.file()).unwrap() == damaged);
-        match mend_by_removing {
-            true => fs::remove_file(folder.file()).unwrap(),
-            false => file.write_all_at(&sound[at..][..4096], at as u64).unwrap(),
+        match mend {
+            "restore" => file.write_all_at(&sound[at..][..4096], at as u64).unwrap(),
+            "remove" => fs::remove_file(folder.file()).unwrap(),
+            _ => {
+                // A stop tries again and again to save, before it gives up.
+                server.stop();
+                assert_eq!(server.logged("stopping with scores unsaved").len(), 1);
+                assert!(server.logged("score file available again").is_empty());
+                assert!(fs::read(folder.file()).unwrap() == damaged);
+                continue;
+            }
         }
         server.event("score file available again");
         server.stop();

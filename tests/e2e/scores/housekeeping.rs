@@ -32,6 +32,12 @@ fn a_line_from_the_future_is_not_recent() {
     assert_has(&top(&mut folder.server(&[]).visit(), "/recent"), "Nobody");
     assert_eq!(output(&mut folder.command(&["report", "--json", "--since=1h"]), b""), "[]\n");
     assert_eq!(folder.report().len(), 1);
+
+    let in_100_days =
+        "INSERT INTO players VALUES ('random', 'Ada', 1, 0, 1, unixepoch() + 8640000)";
+    folder.database().execute_batch(in_100_days).unwrap();
+    let listed = |args| folder.scores(args)["random"]["players"].as_array().unwrap().len();
+    assert_eq!([listed(&["--since=1h"]), listed(&[])], [0, 1]);
 }
 
 #[test]
