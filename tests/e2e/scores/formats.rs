@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use super::{Folder, play_one_game, top};
-use crate::support::{assert_has, output};
+use crate::support::{Server, assert_has, eventually, output};
 
 const FIRST_RELEASE: &[u8] = include_bytes!("../../fixtures/scores-v1.db");
 
@@ -68,9 +68,42 @@ fn a_file_with_visits_lines_and_hidden_names_opens_whole() {
     assert_eq!(json!(report), expected["report"]);
     assert_eq!(folder.scores(&["--variant=rows"]), expected["rows"]);
     assert_eq!(output(&mut folder.command(&["scores", "hide"]), b""), "spam\n");
+    assert_resumes(&server, &expected);
+}
+
+#[test]
+fn a_file_with_classes_side_games_and_hidden_words_opens_whole() {
+    let folder = Folder::new();
+    fs::write(folder.file(), include_bytes!("../../fixtures/scores-v1-classes.db")).unwrap();
+    let expected: Value =
+        serde_json::from_str(include_str!("../../fixtures/scores-v1-classes.json")).unwrap();
+    for (table, time) in
+        [("visits", "seen"), ("duels", "seen"), ("lines", "last_played"), ("members", "last_move")]
+    {
+        let renew = format!("UPDATE {table} SET {time} = unixepoch() * 1000");
+        folder.database().execute_batch(&renew).unwrap();
+    }
+
+    let report = output(&mut folder.command(&["report", "--json", "--class=7b"]), b"");
+    let mut class: Vec<serde_json::Map<_, _>> = serde_json::from_str(&report).unwrap();
+    class.iter_mut().for_each(|line| drop(line.remove("last_played")));
+    assert_eq!(json!(class), expected["class"]);
+    assert_eq!(output(&mut folder.command(&["scores", "hide"]), b""), expected["hidden"]);
+    let server = folder.server(&[]);
+    assert_resumes(&server, &expected);
+    let (mut eve, join) =
+        (server.join("eve"), format!("/join {}", expected["invitation"].as_str().unwrap()));
+    let joined = eventually(|| Some(eve.answer(&join)).filter(|it| !it.contains("try again")));
+    assert_has(&joined, "against Di\r\nStones left: 7\r\nEve goes first.");
+}
+
+/// All stay connected, since two of them may be in a duel.
+fn assert_resumes(server: &Server, expected: &Value) {
+    let mut connected = Vec::new();
     for visit in expected["visits"].as_array().unwrap() {
         let (mut client, reply) = server.resume(visit["code"].as_str().unwrap());
         assert_has(&reply, visit["resumed"].as_str().unwrap());
         assert_eq!(client.answer(visit["answer"].as_str().unwrap()), visit["reply"]);
+        connected.push(client);
     }
 }
