@@ -20,7 +20,7 @@ pub fn edited(mut text: String, replacements: &[(&str, &dyn ToString)]) -> Strin
 }
 
 pub struct Proxy {
-    _process: Process,
+    pub process: Process,
     _folder: TempDir,
 }
 
@@ -45,6 +45,6 @@ impl Proxy {
             assert_eq!(process.0.try_wait().unwrap(), None, "{command:?}");
             TcpStream::connect(address).ok()
         });
-        Self { _process: process, _folder: folder }
+        Self { process, _folder: folder }
     }
 }

@@ -38,6 +38,19 @@ fn serve(state: &Folder, terminals: SocketAddr, web: SocketAddr) -> Server {
     Server::spawn(state.command(&trust).args(ports))
 }
 
+/// The shipped file, moved to these addresses.
+pub fn tls_config(terminals: SocketAddr, browsers: SocketAddr, servers: &[Server; 2]) -> String {
+    edited(
+        project_file("config/haproxy-tls.cfg"),
+        &[
+            (":::4992", &dual_stack(terminals)),
+            (":::443", &dual_stack(browsers)),
+            ("127.0.0.1:4081", &servers[0].web_address()),
+            ("127.0.0.1:4082", &servers[1].web_address()),
+        ],
+    )
+}
+
 impl Site {
     /// On five addresses, from `127.0.6.{first}` up.
     fn start(first: u8) -> Option<Self> {
@@ -52,16 +65,7 @@ impl Site {
             [0, 1, 2, 3, 4].map(|next| free_address(&format!("127.0.6.{}", first + next)));
         let servers = [a, b].map(|it| serve(&state, it, SocketAddr::new(it.ip(), 0)));
         let first = with_statistics(config(plain, &servers), &folder.path().join("socket"));
-        let tls = edited(
-            project_file("config/haproxy-tls.cfg"),
-            &[
-                pem,
-                (":::4992", &dual_stack(terminals)),
-                (":::443", &dual_stack(browsers)),
-                ("127.0.0.1:4081", &servers[0].web_address()),
-                ("127.0.0.1:4082", &servers[1].web_address()),
-            ],
-        );
+        let tls = edited(tls_config(terminals, browsers, &servers), &[pem]);
         let _haproxy = Proxy::haproxy(&haproxy, &[first, tls], browsers);
         Some(Self { servers, state, plain, terminals, browsers, ncat, _haproxy, folder })
     }
