@@ -3,7 +3,7 @@
 use std::net::SocketAddr;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::haproxy::{await_check, config, with_statistics};
 use super::rig::Proxy;
@@ -11,10 +11,19 @@ use crate::support::{
     Client, PATIENCE, Server, assert_has, free_address, installed, uninterrupted,
 };
 
-/// Plays whole games until `over`, and connects again after a goodbye. Gives the number of games.
-fn keep_playing(balancer: SocketAddr, over: impl Fn() -> bool) -> usize {
+/// Plays a game to its end. The notice of a stop may come between any two moves.
+fn finish_game(client: &mut Client) {
     let answered =
         |text: &str| ["Ada takes", "Ada puts", "Goodbye"].iter().any(|it| text.contains(it));
+    while client.in_game() {
+        client.send(if client.screen.ends_with("-50): ") { "10\n" } else { "1\n" });
+        while !answered(&client.until_prompt()) {}
+    }
+    assert_has(&client.screen, "Congratulations");
+}
+
+/// Plays whole games until `over`, and connects again after a goodbye. Gives the number of games.
+fn keep_playing(balancer: SocketAddr, over: impl Fn() -> bool) -> usize {
     let (mut games, mut cut_off) = (0, 0);
     while !over() {
         let mut client = Client::connect(balancer);
@@ -32,13 +41,7 @@ fn keep_playing(balancer: SocketAddr, over: impl Fn() -> bool) -> usize {
             assert_has(&client.screen, "shutting down");
             continue;
         }
-        while client.in_game() {
-            // People think between moves. So the notice of a restart often comes unasked.
-            thread::sleep(Duration::from_millis(40));
-            client.send(if client.screen.ends_with("-50): ") { "10\n" } else { "1\n" });
-            while !answered(&client.until_prompt()) {}
-        }
-        assert_has(&client.screen, "Congratulations");
+        finish_game(&mut client);
         games += 1;
     }
     games
@@ -71,7 +74,15 @@ fn behind_haproxy_both_servers_restart_and_no_game_is_lost() {
         for (index, name) in ["a", "b"].into_iter().enumerate() {
             let server = &mut servers[index];
             server.nth_event("joined", 20);
-            server.stop();
+            // This player is thinking when the stop comes, so its notice arrives unasked.
+            let mut thinker = Client::connect(balancer);
+            thinker.until_prompt();
+            thinker.answer("ada");
+            server.begin_to_stop();
+            assert_has(&thinker.until_prompt(), "shutting down");
+            finish_game(&mut thinker);
+            drop(thinker);
+            server.finish();
             await_check(&socket, name, "DOWN", "L4CON");
             retired.push(std::mem::replace(server, start(&server.address.to_string())));
             await_check(&socket, name, "UP", "L7OK");
@@ -84,7 +95,8 @@ fn behind_haproxy_both_servers_restart_and_no_game_is_lost() {
     servers.iter_mut().for_each(Server::stop);
     let logged =
         |message| retired.iter().chain(&servers).flat_map(move |server| server.logged(message));
-    assert_eq!(logged("won").count(), games);
+    let games_of_thinkers = 2;
+    assert_eq!(logged("won").count(), games + games_of_thinkers);
     assert!(logged("closed").any(|event| event["reason"] == "shutdown"));
     assert_eq!(logged("refused").count(), 0);
     let peer = &logged("joined").find(|event| event["name"] == "First").unwrap()["peer"];
