@@ -21,6 +21,7 @@ fn by_default_one_port_serves_ipv4_and_ipv6() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs loopback addresses beyond 127.0.0.1")]
 fn listen_can_be_repeated() {
     let mut server = Server::start(&["--listen=127.0.0.1:0", "--listen=127.0.0.2", "--port=0"]);
     for (index, ip) in ["127.0.0.1", "127.0.0.2"].into_iter().enumerate() {
@@ -55,4 +56,5 @@ fn help_and_version_work() {
     assert_has(&output(&mut nimatron(&["--help"]), b""), "--max-sessions-per-ip");
     let version = output(&mut nimatron(&["--version"]), b"");
     assert_eq!(version, format!("nimatron {}\n", env!("CARGO_PKG_VERSION")));
+    assert_ne!(version, "nimatron 0.1.0\n", "three earlier releases say that");
 }
