@@ -4,7 +4,8 @@ COPY . .
 RUN cargo build --release --locked
 
 FROM docker.io/library/debian:bookworm-slim
-# A new volume takes its owner from the folder that it covers.
+# Docker gives a new volume the owner of the folder that it is mounted on. So make that folder
+# now, owned by the server's user, or the server could not write its scores.
 RUN install -d -o 10001 -g 10001 -m 0700 /var/lib/nimatron
 COPY --from=build /src/target/release/nimatron /usr/local/bin/nimatron
 USER 10001:10001

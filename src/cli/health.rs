@@ -37,6 +37,7 @@ pub(super) fn run(settings: &Settings) -> Result<(), Error> {
     web.map_or(Ok(()), |address| runtime.block_on(check(address, probe_web)))
 }
 
+/// Connects to `address`, and prints the state that `probe` finds the server in.
 async fn check(
     mut address: SocketAddr,
     probe: impl AsyncFnOnce(TcpStream) -> io::Result<&'static str>,
@@ -44,6 +45,7 @@ async fn check(
     if address.port() == 0 {
         return Err(Error::Failed("port 0 names no server; give the real port".to_owned()));
     }
+    // A server that listens on every address is reached on loopback.
     match address {
         _ if !address.ip().is_unspecified() => {}
         SocketAddr::V4(_) => address.set_ip(Ipv4Addr::LOCALHOST.into()),
@@ -56,6 +58,7 @@ async fn check(
     }
 }
 
+/// Reads from the terminals' port until the text shows a healthy server, or ends.
 async fn probe_tcp(mut stream: TcpStream, settings: &Settings) -> io::Result<&'static str> {
     if is_proxy(&settings.proxy_from, stream.local_addr()?.ip()) {
         stream.write_all(b"PROXY UNKNOWN\r\n").await?;
@@ -66,6 +69,7 @@ async fn probe_tcp(mut stream: TcpStream, settings: &Settings) -> io::Result<&'s
     judge(&answer)
 }
 
+/// Opens the WebSocket, and judges its first message.
 async fn probe_web(stream: TcpStream) -> io::Result<&'static str> {
     let url = format!("ws://{}/ws", stream.peer_addr()?);
     let (mut socket, _) = client_async(url, stream).await.map_err(io::Error::other)?;
@@ -73,6 +77,7 @@ async fn probe_web(stream: TcpStream) -> io::Result<&'static str> {
     judge(&first.map(Message::into_data).unwrap_or_default())
 }
 
+/// A server is healthy if it asks for a name. So is a full server: a restart would not help it.
 fn judge(answer: &[u8]) -> io::Result<&'static str> {
     let says = |refusal: Refusal| answer.starts_with(refusal.explanation().as_bytes());
     if answer.ends_with(NAME_PROMPT.as_bytes()) {

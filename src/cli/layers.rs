@@ -1,8 +1,8 @@
 //! Stacks the sources of settings: defaults, then the file, then variables, then flags.
 //!
-//! A value from the file or a variable becomes its flag's default. So one parser reads all three,
-//! and a setting is declared only once. The price is that the flags are parsed twice: first to find
-//! the file, and again over its defaults.
+//! A value from the file or from a variable is handed to clap as the default of the matching flag.
+//! So clap's parser reads all three sources, and each setting is declared only once. The price is
+//! that the command line is parsed twice: first to find `--config`, and then with the new defaults.
 
 use std::env;
 use std::error::Error as _;
@@ -20,6 +20,7 @@ use super::settings::Settings;
 
 const MAX_FILE: u64 = 1 << 20;
 
+/// Where a value came from, weakest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Layer {
     File,
@@ -34,6 +35,7 @@ struct Given {
     values: Vec<OsString>,
 }
 
+/// Reads the subcommand and the settings of this process.
 pub(super) fn load() -> Result<Cli, Error> {
     let command = Cli::command().mut_args(|arg| arg.global(true));
     let flags = parse(command.clone())?;
@@ -52,7 +54,8 @@ pub(super) fn load() -> Result<Cli, Error> {
     });
     let mut cli = Cli::from_arg_matches(&parse(command)?).map_err(usage)?;
 
-    // `--port 5000` must not lose to a port that the file wrote inside `listen`.
+    // With `listen = ["127.0.0.1:4000"]` in the file, `--port 5000` must still win. So when `port`
+    // comes from a stronger source than `listen`, the ports inside `listen` are dropped.
     let layer = |key| match flags.value_source(key) {
         Some(ValueSource::CommandLine) => Some(Layer::Flag),
         _ => given.iter().filter(|given| given.key == key).map(|given| given.layer).max(),
@@ -67,8 +70,9 @@ fn parse(command: Command) -> Result<ArgMatches, Error> {
     command.try_get_matches().map_err(usage)
 }
 
-/// Prints `--help` and `--version` and exits. Of a real error, keeps the gist and any tip.
-/// A failure is one line here, and clap renders its errors only as several.
+/// Shortens an error of clap's, which takes several lines, to one line with its message and any tip.
+///
+/// Clap reports `--help` and `--version` as errors too. For those, this prints the text and exits.
 fn usage(error: clap::Error) -> Error {
     if !error.use_stderr() {
         error.exit();
@@ -81,7 +85,7 @@ fn usage(error: clap::Error) -> Error {
     Error::Settings(format!("{} (see --help)", gist.join(" ").trim_start_matches("error: ")))
 }
 
-/// An empty variable counts as unset, since compose files and shells make those by accident.
+/// An empty variable counts as unset, because compose files and shells set empty ones by accident.
 fn variable(name: &str) -> Option<OsString> {
     env::var_os(name).filter(|value| !value.is_empty())
 }
@@ -91,7 +95,7 @@ fn from_variables(settings: &Command) -> Result<Vec<Given>, String> {
     for setting in settings.get_arguments() {
         let key = setting.get_id().to_string();
         let name = format!("NIMATRON_{}", key.to_uppercase());
-        // Kubernetes sets NIMATRON_PORT=tcp://... in every pod beside a service of that name.
+        // If a Kubernetes service is called nimatron, every pod gets NIMATRON_PORT=tcp://...
         let injected = |value: &OsString| value.as_encoded_bytes().starts_with(b"tcp://");
         if let Some(value) = variable(&name).filter(|value| !injected(value)) {
             check(setting, &value).map_err(|problem| format!("{name}: {problem}"))?;
@@ -131,6 +135,7 @@ fn read_table(path: &Path) -> Result<toml::Table, String> {
     })
 }
 
+/// Turns a value in the file into the texts that would follow its flag: one for each item of a list.
 fn file_values(setting: &Arg, value: toml::Value) -> Result<Vec<OsString>, String> {
     use toml::Value::{Array, Boolean, Integer, String};
     let is_path = setting.get_value_hint() == ValueHint::DirPath;
@@ -150,7 +155,8 @@ fn file_values(setting: &Arg, value: toml::Value) -> Result<Vec<OsString>, Strin
     items.into_iter().map(read).collect()
 }
 
-/// Tries `value` on its own, so that an error can name where it came from and not the flag.
+/// Parses one value by itself, so that the caller can name the file or variable that holds a bad
+/// value. Left to the final parse, the error would blame a flag that nobody typed.
 fn check(setting: &Arg, value: &OsString) -> Result<(), String> {
     let mut flag = OsString::from(format!("--{}=", setting.get_long().unwrap_or_default()));
     flag.push(value);

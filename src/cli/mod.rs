@@ -65,8 +65,9 @@ pub fn run() -> ExitCode {
     let Err(error) = layers::load().and_then(act) else {
         return ExitCode::SUCCESS;
     };
-    let _ =
-        writeln!(io::stderr(), "nimatron: {}", error.to_string().replace(char::is_control, " "));
+    // The message may quote a file or a flag, and must stay on one line whatever they hold.
+    let message = error.to_string().replace(char::is_control, " ");
+    let _ = writeln!(io::stderr(), "nimatron: {message}");
     ExitCode::from(if matches!(error, Error::Settings(_)) { 2 } else { 1 })
 }
 
@@ -81,7 +82,7 @@ fn act(Cli { action, settings, .. }: Cli) -> Result<(), Error> {
     }
 }
 
-/// The same dialogue, on the console.
+/// `nimatron play`: runs the server's dialogue for one player, on standard input and output.
 fn play(settings: &Settings) -> Result<(), Error> {
     let shared = Shared::new(settings.for_dialogue(), None, Metrics::new());
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
@@ -92,10 +93,11 @@ fn play(settings: &Settings) -> Result<(), Error> {
         );
         let mut terminal = Terminal::new(console, &Limits::NONE, None, Default::default());
         converse(&mut terminal, &shared, None).await;
-        // If nobody reads the goodbye, nobody would read about that either.
+        // This fails only if the output is closed, and then nobody would read an error either.
         let _ = terminal.into_wire().send().await;
     });
-    // A read of standard input cannot be cancelled, so do not wait for one.
+    // A read of standard input cannot be cancelled. Dropping the runtime would wait for that read,
+    // and so for the player to press Enter.
     runtime.shutdown_background();
     Ok(())
 }

@@ -1,10 +1,10 @@
-//! What a subcommand leaves behind: its text, or its error.
+//! How a subcommand prints its text, and the errors with which it can fail.
 
 use std::io::{self, Write};
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Error {
-    /// The flags, the variables or the settings file.
+    /// A mistake in the flags, the variables or the settings file. It gives exit code 2.
     #[error("{0}")]
     Settings(String),
     #[error("{0}")]
@@ -19,7 +19,8 @@ pub(super) enum Error {
     Io(#[from] io::Error),
 }
 
-/// Unlike `print!`, this does not mind a reader that leaves early, as `head` does.
+/// Writes to standard output. Unlike `print!`, it does not panic if the reader leaves early, as
+/// `head` does.
 pub(super) fn print(text: &str) -> Result<(), Error> {
     match io::stdout().write_all(text.as_bytes()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),

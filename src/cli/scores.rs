@@ -15,7 +15,7 @@ use crate::store::{Board, Hidden, Row, ScoreFile};
 use crate::text::{fold, tidy};
 use crate::visit::UnixTime;
 
-/// `hide` lists no more of the names that it hides.
+/// The most names that `hide` lists. It only counts the rest.
 const MOST_LISTED: usize = 20;
 
 #[derive(clap::Args)]
@@ -67,8 +67,8 @@ pub(super) fn run(settings: &Settings, args: Args) -> Result<(), Error> {
 }
 
 fn show(store: &ScoreFile, variant: Variant, args: &Args) -> Result<(), Error> {
-    let boards =
-        store.boards(variant, args.since.map(UnixTime::ago).unwrap_or_default())?.into_iter();
+    let since = args.since.map(UnixTime::ago).unwrap_or_default();
+    let boards = store.boards(variant, since)?.into_iter();
     if args.json {
         let mut json = Vec::new();
         let named = boards.map(|(opponent, board)| (opponent.name(), board));
@@ -109,7 +109,7 @@ fn list_hidden(store: &ScoreFile) -> Result<(), Error> {
     print(&store.hidden()?.into_iter().map(line).collect::<String>())
 }
 
-/// Lists the names that it hides, since a short text may be part of an innocent one.
+/// Hides a text, and lists the names that match, because a short text may be part of an innocent name.
 fn hide(store: &ScoreFile, hidden: &Hidden) -> Result<(), Error> {
     if fold(&hidden.text).trim().is_empty() {
         return Err(Error::Settings("an empty text would hide everybody".to_owned()));

@@ -15,6 +15,8 @@ use crate::server::{self, Config, Listeners, StopSignals, Stopped};
 use crate::store::{StoreError, StoreHandle};
 use crate::telemetry::{Metrics, start_log};
 
+/// How many ready sockets the runtime takes from the kernel at once, and how many tasks it runs
+/// before it asks for more.
 const SOCKETS_AT_A_TIME: u32 = 128;
 const STDERR_WAIT: Duration = Duration::from_millis(200);
 
@@ -43,8 +45,9 @@ fn serve(settings: &Settings, metrics: Metrics) -> Result<Stopped, Error> {
     };
     let runtime = tokio::runtime::Builder::new_multi_thread()
         .enable_all()
-        // Take no more ready sockets than will be served before the next look. Under overload the
-        // rest then wait in the kernel, in order, and not in tokio's overflow queue, which starves.
+        // With these two equal, tokio takes no more sockets than it will serve before it asks again.
+        // Under overload the other sockets then wait their turn in the kernel. Otherwise they would
+        // spill into tokio's overflow queue, where a player can wait far longer than the rest.
         .event_interval(SOCKETS_AT_A_TIME)
         .max_io_events_per_tick(SOCKETS_AT_A_TIME as usize)
         .build()?;
@@ -66,8 +69,10 @@ fn open_scores(settings: &Settings, metrics: &Metrics) -> Result<Option<StoreHan
     if settings.no_scores {
         return Ok(None);
     }
-    // Unless the operator asked for this very folder, the game matters more than its scores.
+    // If the operator named the folder, a file that cannot be used there stops the start. With the
+    // default folder, the game matters more than its scores, so the server starts anyway.
     let optional = settings.state_dir.is_none();
+    // In an outage the server runs, keeps the scores in memory, and tries the file again and again.
     let is_outage = |error: &StoreError| error.may_pass() || optional && !error.has_no_folder();
     match settings
         .store()
@@ -82,7 +87,8 @@ fn open_scores(settings: &Settings, metrics: &Metrics) -> Result<Option<StoreHan
     }
 }
 
-/// The log may be what is stuck, so say it here too. If this is stuck as well, leave without it.
+/// Reports the loss on standard error too, because the log may be on the disk that is stuck.
+/// Standard error may be stuck as well, so a thread writes to it and we wait only briefly.
 fn report_lost_scores() {
     let (done, written) = mpsc::channel();
     let _ = thread::Builder::new()

@@ -51,7 +51,7 @@ pub(super) struct Settings {
     #[arg(long, value_name = "N", default_value = "200")]
     pub(super) max_lines_per_second: u32,
 
-    /// The time that games in progress get when the server stops
+    /// The time to finish an ordinary game when the server stops
     #[arg(long, value_name = "TIME", default_value = "5s", value_parser = values::wait)]
     #[serde(serialize_with = "values::show_duration")]
     pub(super) shutdown_grace: Duration,
@@ -104,7 +104,7 @@ pub(super) struct Settings {
 }
 
 impl Settings {
-    /// Empty means every address.
+    /// The addresses and ports on which to serve terminals. An empty list means every address.
     pub(super) fn addresses(&self) -> Vec<SocketAddr> {
         self.listen.iter().map(|listen| listen.with_default_port(self.port)).collect()
     }
@@ -127,7 +127,8 @@ impl Settings {
         Ok(ScoreFile::in_folder(&self.state_folder().ok_or_else(homeless)?))
     }
 
-    /// The folder given, else systemd's, else the user's XDG state folder.
+    /// The folder for the score file: `state_dir` if it is set, or else the folder that systemd
+    /// names, or else the user's XDG state folder.
     fn state_folder(&self) -> Option<PathBuf> {
         // The XDG rules say to ignore a relative path.
         let absolute = |path: &PathBuf| path.is_absolute();

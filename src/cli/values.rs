@@ -60,7 +60,8 @@ pub(super) fn network(text: &str) -> Result<IpNet, &'static str> {
     let text = text.trim();
     let network = text.parse().or_else(|_| text.parse::<IpAddr>().map(IpNet::from));
     match network.map_err(|_| "expected an address or a network, like 127.0.0.1 or 10.0.0.0/8")? {
-        // Peers are compared in their IPv4 form, so this would otherwise never match.
+        // An IPv4 peer is always compared as `a.b.c.d`. A network written as `::ffff:a.b.c.d` would
+        // never match it, so convert that network to IPv4.
         IpNet::V6(network)
             if let Some(ip) = network.addr().to_ipv4_mapped()
                 && network.prefix_len() >= 96 =>
@@ -77,12 +78,14 @@ pub(super) fn duration(text: &str) -> Result<Duration, &'static str> {
         .map_err(|_| "expected a time with its unit, like 90s or 10m")
 }
 
+/// A time to wait, which may be 0.
 pub(super) fn wait(text: &str) -> Result<Duration, &'static str> {
     Some(duration(text)?)
         .filter(|&wait| wait <= Limits::LONGEST_WAIT)
         .ok_or("it must be at most a year")
 }
 
+/// A time to wait that must be more than 0.
 pub(super) fn timeout(text: &str) -> Result<Duration, &'static str> {
     Some(wait(text)?).filter(|timeout| !timeout.is_zero()).ok_or("it must be more than 0")
 }
@@ -122,7 +125,7 @@ pub(super) fn show_opponent<S: Serializer>(opponent: &Opponent, to: S) -> Result
     to.serialize_str(opponent.name())
 }
 
-/// As a string, because TOML's integers stop at 2^63.
+/// Writes the seed as a string, because a seed can be larger than TOML's integers, which stop at 2^63.
 pub(super) fn show_seed<S: Serializer>(seed: &Option<u64>, to: S) -> Result<S::Ok, S::Error> {
     seed.map(|seed| seed.to_string()).serialize(to)
 }

@@ -1,4 +1,8 @@
-//! What one address may ask of the server, over all of its connections, past and present.
+//! The budget of an address: how fast all of its connections together may send.
+//!
+//! A budget has two rates. One is for lines. The other, lower, is for "names": the requests that
+//! cost a row on disk or could guess at a code, such as a name, a resume or `/join`. A budget
+//! outlasts the address's connections, so that reconnecting does not renew it.
 
 use std::collections::HashMap;
 use std::net::{IpAddr, Ipv6Addr, SocketAddr};
@@ -13,16 +17,20 @@ use tracing::warn;
 
 use super::throttle::{Throttle, Warnings};
 
-/// An address gets the rate of one session, and as much again for every this many that it may have.
+/// An address may send as fast as one session, plus as much again for every 64 sessions that it may
+/// hold. By default that is 200 * (1 + 256 / 64) = 1,000 lines a second.
 const SESSIONS_TO_A_SHARE: u64 = 64;
 /// A name or a resume costs a row on disk, so it is worth this many lines.
 const LINES_TO_A_NAME: u32 = 20;
+/// An address that has been quiet may send this many seconds' worth at once.
 const BURST_SECONDS: u32 = 20;
-/// Twice a session's burst, so that one always fits however low the rate.
+/// The smallest burst of lines. It is twice a session's burst, so that however low the rate is set,
+/// one session's burst is never slowed by its address.
 const LEAST_BURST: u32 = 4000;
 const WARNING_PERIOD: Duration = Duration::from_mins(1);
-/// How many addresses a sweep remembers, besides those that are connected.
+/// The most addresses without a connection whose budgets are kept by a sweep of the table.
 const MOST_REMEMBERED: usize = 16_384;
+/// A table smaller than this is not worth sweeping.
 const FIRST_SWEEP: usize = 256;
 
 /// An IPv4 peer of a dual-stack socket arrives as `::ffff:a.b.c.d`. This gives `a.b.c.d`.
@@ -30,7 +38,8 @@ pub(crate) fn canonical(peer: SocketAddr) -> SocketAddr {
     SocketAddr::new(peer.ip().to_canonical(), peer.port())
 }
 
-/// One IPv6 customer has a whole /64 of addresses.
+/// What the limits count as one address: an IPv4 address, or the /64 of an IPv6 address. One IPv6
+/// customer has a whole /64, and could otherwise take a new address for each connection.
 pub(crate) fn network(address: IpAddr) -> IpAddr {
     match address.to_canonical() {
         IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
@@ -42,8 +51,9 @@ pub(crate) fn is_proxy(proxies: &[IpNet], address: IpAddr) -> bool {
     proxies.iter().any(|network| network.contains(&address.to_canonical()))
 }
 
-/// The table of each address's budget. It outlasts connections, and is bounded.
+/// Every address's budget. The table is swept as it grows, so its size is bounded.
 pub(crate) struct Budgets {
+    /// `None` if the settings turn budgets off.
     rates: Option<Arc<Rates>>,
     table: Mutex<Table>,
 }
@@ -59,12 +69,14 @@ struct Rates {
 #[derive(Default)]
 struct Table {
     by_network: HashMap<IpAddr, Arc<Budget>>,
-    /// Twice the size after the last sweep, so that sweeping costs little for each newcomer.
+    /// The size at which to sweep next. It is twice the size that the last sweep left, so that
+    /// sweeps are rare and cost little for each new address.
     sweep_at: usize,
 }
 
 impl Budgets {
-    /// From `max_lines_per_second` and `max_sessions_per_ip`. Either at 0 turns budgets off.
+    /// `session_rate` is `max_lines_per_second`, and `sessions` is `max_sessions_per_ip`. If either
+    /// is 0, there are no budgets.
     pub(crate) fn new(session_rate: u32, sessions: u32, slowed: Counter) -> Self {
         let shares = SESSIONS_TO_A_SHARE + u64::from(sessions);
         let rate = u64::from(session_rate).saturating_mul(shares) / SESSIONS_TO_A_SHARE;
@@ -74,9 +86,10 @@ impl Budgets {
         Self { rates, table: Mutex::default() }
     }
 
-    /// `None` if the settings turn budgets off.
+    /// The budget of `address`, or `None` if the settings turn budgets off.
     pub(crate) fn of(&self, address: IpAddr) -> Option<Arc<Budget>> {
-        let (rates, network) = (self.rates.as_ref()?, network(address));
+        let rates = self.rates.as_ref()?;
+        let network = network(address);
         let mut table = self.table.lock();
         if table.by_network.len() >= table.sweep_at {
             table.sweep();
@@ -90,11 +103,16 @@ impl Budgets {
 }
 
 impl Table {
-    /// Forgets the absent addresses that owe nothing and, if too many are left, those that owe least.
+    /// Forgets the addresses that have no connection and whose budgets have filled up again.
+    ///
+    /// If more than [`MOST_REMEMBERED`] unconnected addresses would remain, it also forgets those
+    /// whose budgets are nearest to full. So the heaviest senders are the last to be forgotten.
     fn sweep(&mut self) {
+        // Each connection holds a clone of its budget. With no connection, only the table has it.
         let absent = |budget: &Arc<Budget>| Arc::strong_count(budget) == 1;
         let mut debts: Vec<_> =
             self.by_network.values().filter(|it| absent(it)).map(|it| it.full_at()).collect();
+        // A budget that will be full by this instant is forgotten.
         let forgiven = match debts.len().checked_sub(MOST_REMEMBERED + 1) {
             Some(index) => Instant::now().max(*debts.select_nth_unstable(index).1),
             None => Instant::now(),
@@ -104,6 +122,7 @@ impl Table {
     }
 }
 
+/// One address's budget, shared by all of its connections.
 pub(crate) struct Budget {
     address: IpAddr,
     rates: Arc<Rates>,
@@ -123,7 +142,8 @@ impl Budget {
         };
         let balance = Balance {
             lines: throttle(rates.lines_per_second, LEAST_BURST),
-            // However low the rate, a whole class's arrival fits.
+            // The burst is at least two names for each session that the address may hold, so that
+            // a whole class can arrive at once however low the rate is set.
             names: throttle(
                 rates.lines_per_second.div_ceil(LINES_TO_A_NAME),
                 rates.sessions.saturating_mul(2),
@@ -133,7 +153,8 @@ impl Budget {
         Self { address, rates: Arc::clone(rates), balance: Mutex::new(balance) }
     }
 
-    /// Draws `count` lines and tells when they are due, unless that would be after `latest`.
+    /// Takes `count` lines from the budget, and returns the time at which they may be handled.
+    /// If that would be after `latest`, it takes nothing and returns `None`.
     pub(crate) fn lines(&self, count: u32, now: Instant, latest: Instant) -> Option<Instant> {
         let mut balance = self.balance.lock();
         let due = balance.lines.due(now, count);
@@ -141,7 +162,7 @@ impl Budget {
         (due <= latest).then(|| balance.lines.reserve(now, count))
     }
 
-    /// Draws a name or a resume, and tells when it is due.
+    /// Takes one name from the budget, and returns the time at which it may be handled.
     pub(super) fn name(&self, now: Instant) -> Instant {
         let mut balance = self.balance.lock();
         let due = balance.names.reserve(now, 1);
@@ -149,12 +170,13 @@ impl Budget {
         due
     }
 
-    /// From then on it is as good as new, and need not be kept.
+    /// When the budget will have filled up again. After that, forgetting it changes nothing.
     fn full_at(&self) -> Instant {
         let balance = self.balance.lock();
         balance.lines.full_at().max(balance.names.full_at())
     }
 
+    /// If the address has to wait, counts that in the metrics, and warns at most once a minute.
     fn report(&self, balance: &mut Balance, now: Instant, due: Instant) {
         if due <= now {
             return;
@@ -177,7 +199,8 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn the_table_is_bounded_and_forgets_neither_a_player_nor_the_worst_debtor() {
-        let (budgets, now) = (Budgets::new(200, 256, Counter::default()), Instant::now());
+        let budgets = Budgets::new(200, 256, Counter::default());
+        let now = Instant::now();
         let of = |number| budgets.of(Ipv4Addr::from_bits(number).into()).unwrap();
         let player = of(0);
         while of(1).lines(1, now, now).is_some() {}

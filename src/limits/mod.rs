@@ -1,4 +1,5 @@
-//! How fast input may come, and how long it may take: for one session, and for a whole address.
+//! Limits on how fast a client may send, and on how long it may stay silent. Some apply to one
+//! session, and some to all the sessions of an address together.
 
 mod address;
 mod session;

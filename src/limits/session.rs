@@ -1,4 +1,4 @@
-//! The limits on one session, and when its input is due: by its own rate, and by its address's budget.
+//! The limits on one session: its time-outs, and how long each of its lines must wait.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,7 +10,8 @@ use super::throttle::Throttle;
 
 /// How many lines a session may send at once, before its rate applies.
 const SESSION_BURST: u32 = 2000;
-/// Lines a second that are a session's own, whatever the rest of its address does.
+/// The allowance: lines a second that a session may send even when its address's budget is spent.
+/// It keeps a bot from slowing the moves of a class that shares its address.
 const ALLOWANCE: u32 = 3;
 const ALLOWANCE_BURST: u32 = 6;
 
@@ -18,7 +19,7 @@ const ALLOWANCE_BURST: u32 = 6;
 pub(crate) struct Limits {
     pub(crate) name_timeout: Duration,
     pub(crate) idle_timeout: Duration,
-    /// 0 is no limit.
+    /// 0 means no limit.
     pub(crate) lines_per_second: u32,
 }
 
@@ -26,6 +27,7 @@ impl Limits {
     /// Long enough to mean never, and short enough to add to any instant.
     pub(crate) const LONGEST_WAIT: Duration = Duration::from_secs(366 * 24 * 60 * 60);
 
+    /// For the console, where there is nobody to guard against.
     pub(crate) const NONE: Self = Self {
         name_timeout: Self::LONGEST_WAIT,
         idle_timeout: Self::LONGEST_WAIT,
@@ -33,7 +35,9 @@ impl Limits {
     };
 }
 
+/// Decides when a session's input may be handled. Input that comes too fast waits, and is not lost.
 pub(crate) struct Pace {
+    /// The session's own top rate, `max_lines_per_second`.
     session: Throttle,
     allowance: Throttle,
     budget: Option<Arc<Budget>>,
@@ -41,13 +45,16 @@ pub(crate) struct Pace {
 
 impl Pace {
     pub(crate) fn new(lines_per_second: u32, budget: Option<Arc<Budget>>) -> Self {
-        // It starts empty, or reconnecting would renew it for nothing.
+        // The allowance starts empty. Otherwise a bot could get free lines by reconnecting.
         let mut allowance = Throttle::new(ALLOWANCE, ALLOWANCE_BURST);
         allowance.set_tokens(Instant::now(), 0);
         Self { session: Throttle::new(lines_per_second, SESSION_BURST), allowance, budget }
     }
 
-    /// Pays for a line from whichever has it first: the allowance or the address.
+    /// Pays for one line, and returns the time at which it may be handled.
+    ///
+    /// Every line counts against the session's top rate. It is also paid for from either the
+    /// session's allowance or the address's budget, whichever can pay sooner.
     pub(crate) fn line(&mut self, now: Instant) -> Instant {
         let due = self.session.reserve(now, 1);
         let Some(budget) = &self.budget else { return due };
@@ -56,7 +63,8 @@ impl Pace {
         due.max(shared.unwrap_or_else(|| self.allowance.reserve(now, 1)))
     }
 
-    /// Pays for a name or a resume, which brings a second's allowance with it.
+    /// Pays for a name or a resume from the address's budget, and returns the time at which it may
+    /// be handled. The allowance is set to one second's worth, so that the first moves need not wait.
     pub(crate) fn name(&mut self, now: Instant) -> Instant {
         self.allowance.set_tokens(now, ALLOWANCE);
         self.budget.as_ref().map_or(now, |budget| budget.name(now))
@@ -81,7 +89,8 @@ mod tests {
         budget: Option<Arc<Budget>>,
         pay: fn(&mut Pace, Instant) -> Instant,
     ) -> [u32; 3] {
-        let (start, mut counts) = (Instant::now(), [0; 3]);
+        let start = Instant::now();
+        let mut counts = [0; 3];
         loop {
             let due = pay(&mut Pace::new(200, budget.clone()), Instant::now());
             match counts.get_mut((due - start).as_secs() as usize) {

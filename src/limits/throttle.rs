@@ -1,4 +1,4 @@
-//! A rate limit that allows a burst, and its use on the warnings that a stranger can cause.
+//! A rate limit that allows a burst. It paces input, and the warnings that a stranger can cause.
 
 use std::time::Duration;
 
@@ -8,16 +8,19 @@ use tokio::time::Instant;
 const WARNINGS_A_SECOND: u32 = 1;
 const WARNING_BURST: u32 = 10;
 
-/// A token bucket kept as one instant: the time at which it will be full again.
+/// A token bucket: it holds up to `burst` tokens, refills at a steady rate, and each use takes some.
+///
+/// It stores no count of tokens, only the time at which the bucket will be full again. Taking a
+/// token moves that time later, so no timer is needed to refill it.
 pub(super) struct Throttle {
-    /// From one token to the next.
+    /// The time that one token takes to refill.
     nanoseconds: u32,
     burst: u32,
     full_at: Instant,
 }
 
 impl Throttle {
-    /// A rate of 0 is no limit.
+    /// A full bucket. A rate of 0 means no limit.
     pub(super) fn new(per_second: u32, burst: u32) -> Self {
         Self {
             nanoseconds: 1_000_000_000_u32.checked_div(per_second).unwrap_or(0),
@@ -36,7 +39,8 @@ impl Throttle {
         now + debt.saturating_sub(self.time_for(self.burst))
     }
 
-    /// Takes the next tokens, and tells when they may be used. So those who wait form a queue.
+    /// Takes tokens, even ones that have not refilled yet, and returns when they may be used.
+    /// Each later caller gets a later time, so those who wait are served in order.
     pub(super) fn reserve(&mut self, now: Instant, tokens: u32) -> Instant {
         let due = self.due(now, tokens);
         self.full_at = self.full_at.max(now) + self.time_for(tokens);
@@ -57,7 +61,8 @@ impl Throttle {
     }
 }
 
-/// Holds the throttle, and the count of warnings held back.
+/// Keeps a flood of warnings out of the log. It holds a throttle, and the number of warnings that
+/// have been left out since the last was logged.
 pub(crate) struct Warnings(Mutex<(Throttle, u64)>);
 
 impl Warnings {
@@ -65,7 +70,7 @@ impl Warnings {
         Self(Mutex::new((Throttle::new(WARNINGS_A_SECOND, WARNING_BURST), 0)))
     }
 
-    /// If one may be logged now, tells how many were held back since the last.
+    /// `None` if this warning must be left out. Otherwise, how many were left out before it.
     pub(crate) fn permit(&self) -> Option<u64> {
         let (throttle, suppressed) = &mut *self.0.lock();
         if !throttle.take(Instant::now()) {
@@ -96,7 +101,8 @@ mod tests {
 
     #[test]
     fn reservations_queue_up() {
-        let (mut throttle, start) = (Throttle::new(10, 2), Instant::now());
+        let mut throttle = Throttle::new(10, 2);
+        let start = Instant::now();
         assert_eq!(
             [1, 1, 1, 3].map(|tokens| (throttle.reserve(start, tokens) - start).as_millis()),
             [0, 0, 100, 400]

@@ -1,5 +1,8 @@
-//! Who gets in. The open files are shared out among sessions, connections that are only hearing
-//! their goodbye, and web requests. Each share is bounded, so a storm cannot use them all up.
+//! Decides whether there is room for another connection.
+//!
+//! Every connection takes one open file, and a process may have only so many. They are shared out
+//! among three kinds of connection: sessions, connections that are only being sent a goodbye or a
+//! refusal, and web requests. Each kind has a limit, so a flood of one kind leaves room for the rest.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -14,21 +17,26 @@ use tracing::warn;
 use crate::limits::network;
 use crate::terminal::Refusal;
 
-/// Descriptors for the server itself: listeners, the runtime, the score file, metrics requests.
+/// Open files kept for the server itself: listeners, the runtime, the score file, metrics requests.
 const OWN_FILES: u64 = 32;
+/// The most connections that are only being sent a goodbye or a refusal.
 const MOST_CLOSING: u64 = 256;
+/// The most web connections that are not sessions yet.
 const MOST_REQUESTS: u64 = 4096;
 
 pub(super) struct Admission {
     /// How many web connections may be open that are not sessions yet.
     pub(super) most_requests: usize,
     max_sessions: u32,
-    /// 0 is no limit.
+    /// The most sessions from one IPv4 address or IPv6 /64. 0 means no limit.
     max_per_network: u32,
+    /// Dropping a [`Permit`] takes this lock, so dropping a permit while holding the lock would
+    /// deadlock. To rule that out, only `Admission`'s methods lock it, and they drop no permits.
     taken: Mutex<Taken>,
     closing: Arc<Semaphore>,
 }
 
+/// How many sessions are open: in all, and from each address.
 #[derive(Default)]
 struct Taken {
     sessions: u32,
@@ -56,6 +64,7 @@ impl Admission {
         })
     }
 
+    /// Takes a place for one session, unless the server is full.
     pub(super) fn permit(self: &Arc<Self>) -> Result<Permit, Refusal> {
         let mut taken = self.taken.lock();
         if taken.sessions == self.max_sessions {
@@ -65,40 +74,22 @@ impl Admission {
         Ok(Permit { admission: Arc::clone(self), network: None })
     }
 
-    /// Room for a connection that is only hearing its goodbye.
-    pub(super) fn closing_permit(&self) -> Option<OwnedSemaphorePermit> {
-        Arc::clone(&self.closing).try_acquire_owned().ok()
-    }
-}
-
-/// One session's share of the limits. Dropping it gives them back, however the session ended.
-pub(super) struct Permit {
-    admission: Arc<Admission>,
-    network: Option<IpAddr>,
-}
-
-impl Permit {
-    /// Counts the permit against `address`. Behind a proxy, that is known only after the header.
-    pub(super) fn for_address(mut self, address: IpAddr) -> Result<Self, Refusal> {
-        if self.admission.max_per_network > 0 {
-            let network = network(address);
-            let mut taken = self.admission.taken.lock();
-            let count = taken.by_network.entry(network).or_default();
-            if *count == self.admission.max_per_network {
-                return Err(Refusal::AddressFull);
-            }
-            *count += 1;
-            self.network = Some(network);
+    /// Counts one more session from `network`, unless it has its most already.
+    fn count_in(&self, network: IpAddr) -> Result<(), Refusal> {
+        let mut taken = self.taken.lock();
+        let count = taken.by_network.entry(network).or_default();
+        if *count == self.max_per_network {
+            return Err(Refusal::AddressFull);
         }
-        Ok(self)
+        *count += 1;
+        Ok(())
     }
-}
 
-impl Drop for Permit {
-    fn drop(&mut self) {
-        let mut taken = self.admission.taken.lock();
+    /// Gives back a session's place, and its count in `network` if it had one.
+    fn release(&self, network: Option<IpAddr>) {
+        let mut taken = self.taken.lock();
         taken.sessions -= 1;
-        if let Some(network) = self.network
+        if let Some(network) = network
             && let Entry::Occupied(mut count) = taken.by_network.entry(network)
         {
             *count.get_mut() -= 1;
@@ -107,9 +98,41 @@ impl Drop for Permit {
             }
         }
     }
+
+    /// Takes a place for a connection that is only being sent a goodbye or a refusal.
+    pub(super) fn closing_permit(&self) -> Option<OwnedSemaphorePermit> {
+        Arc::clone(&self.closing).try_acquire_owned().ok()
+    }
 }
 
-/// Raises the limit towards `wanted`, and tells what it is then.
+/// One session's place. Dropping the permit gives the place back, however the session ended.
+pub(super) struct Permit {
+    admission: Arc<Admission>,
+    network: Option<IpAddr>,
+}
+
+impl Permit {
+    /// Counts the session against the limit of `address`. A refusal gives the place back.
+    ///
+    /// This is a second step because, behind a proxy, the player's address is known only once the
+    /// PROXY header has been read.
+    pub(super) fn for_address(mut self, address: IpAddr) -> Result<Self, Refusal> {
+        if self.admission.max_per_network > 0 {
+            let network = network(address);
+            self.admission.count_in(network)?;
+            self.network = Some(network);
+        }
+        Ok(self)
+    }
+}
+
+impl Drop for Permit {
+    fn drop(&mut self) {
+        self.admission.release(self.network);
+    }
+}
+
+/// Raises the open-file limit to `wanted`, or as far as the hard limit allows. Returns the new limit.
 fn raise_open_file_limit(wanted: u64) -> u64 {
     let Rlimit { current, maximum } = getrlimit(Resource::Nofile);
     let current = current.unwrap_or(u64::MAX);

@@ -9,11 +9,12 @@ use tokio::net::{TcpListener, TcpStream};
 
 use crate::limits::canonical;
 
-/// The kernel lowers this to `net.core.somaxconn`.
+/// How many connections may wait to be accepted. The kernel lowers this to `net.core.somaxconn`.
 const BACKLOG: u16 = u16::MAX;
 /// Bounds the kernel memory that a client who never reads can hold.
 const SEND_BUFFER: usize = 64 << 10;
-/// Probes keep a router from forgetting a quiet line. A peer that answers none is gone in 2 minutes.
+/// Keepalive probes stop a router from forgetting a quiet connection. If the peer answers none of
+/// them, the connection is closed after 2 minutes: 60 s, and then four probes 15 s apart.
 const KEEPALIVE: TcpKeepalive = TcpKeepalive::new()
     .with_time(Duration::from_secs(60))
     .with_interval(Duration::from_secs(15))
@@ -26,7 +27,7 @@ pub(crate) struct BindError {
     error: io::Error,
 }
 
-/// Where the web port is.
+/// Where to serve browsers: a port on every address, or one address and port.
 #[derive(Clone, Copy, serde::Serialize)]
 #[serde(untagged)]
 pub(crate) enum Endpoint {
@@ -49,7 +50,8 @@ impl Listeners {
         metrics: Option<SocketAddr>,
     ) -> Result<Self, BindError> {
         let bind_listed = |&address: &SocketAddr| {
-            // `[::]` takes IPv4 too, unless that would clash with another address in the list.
+            // `[::]` normally takes IPv4 connections too. If the list also has an IPv4 address with
+            // the same port, the two would clash, so then `[::]` takes only IPv6.
             let clashes = |other: &SocketAddr| other.is_ipv4() && other.port() == address.port();
             bind(address, addresses.iter().any(clashes))
         };
@@ -71,7 +73,8 @@ impl Listeners {
 
 fn bind_everywhere(port: u16) -> Result<TcpListener, BindError> {
     match bind((Ipv6Addr::UNSPECIFIED, port).into(), false) {
-        // Systems without IPv6 say so in many ways. Any other trouble will show again with IPv4.
+        // Systems without IPv6 fail here with many different errors, so try IPv4 after any error but
+        // a port in use. If the trouble was something else, IPv4 will report it too.
         Err(failure) if failure.error.kind() != ErrorKind::AddrInUse => {
             bind((Ipv4Addr::UNSPECIFIED, port).into(), false)
         }
@@ -87,13 +90,16 @@ fn bind(address: SocketAddr, only_v6: bool) -> Result<TcpListener, BindError> {
         }
         socket.set_reuse_address(true)?;
         socket.set_nonblocking(true)?;
-        // Accepted sockets inherit the rest.
-        // Keepalive sends no probes while output is unacknowledged, so that needs a limit of its own.
+        // Accepted sockets inherit the options below from the listener.
+        //
+        // The kernel sends no keepalive probes while it has output that the peer has not
+        // acknowledged. This time-out ends a connection whose peer vanishes in that state.
         #[cfg(target_os = "linux")]
         socket.set_tcp_user_timeout(Some(Duration::from_mins(2)))?;
         socket.set_tcp_nodelay(true)?;
         socket.set_send_buffer_size(SEND_BUFFER)?;
-        // Otherwise a telnet Synch would leave half of its command in the stream.
+        // Telnet's Synch sends one byte of a two-byte command as urgent data. Without this option
+        // the kernel would take that byte out of the stream, and leave us half a command.
         socket.set_out_of_band_inline(true)?;
         socket.bind(&address.into())?;
         socket.listen(BACKLOG.into())?;
@@ -104,12 +110,13 @@ fn bind(address: SocketAddr, only_v6: bool) -> Result<TcpListener, BindError> {
 
 /// Sets keepalive on an accepted socket, because macOS does not pass on the listener's idle time.
 pub(super) fn with_keepalive(stream: TcpStream) -> TcpStream {
-    // It fails only for a connection that is gone already, as its first read will show.
+    // This fails only if the connection is gone already, and the first read will report that.
     let _ = SockRef::from(&stream).set_tcp_keepalive(&KEEPALIVE);
     stream
 }
 
-/// The connections that are waiting to be accepted. The port closes after the last.
+/// Accepts the connections that are already waiting, without waiting for more. The port closes when
+/// the iterator is dropped.
 pub(super) fn leftovers(listener: TcpListener) -> impl Iterator<Item = (TcpStream, SocketAddr)> {
     let listener = listener.into_std().ok();
     (0..BACKLOG).map_while(move |_| listener.as_ref()?.accept().ok()).filter_map(

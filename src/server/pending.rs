@@ -9,20 +9,26 @@ use futures::FutureExt;
 use tokio::task::{AbortHandle, JoinSet};
 use tokio::time::timeout;
 
-/// Room for a class of 256, whose browsers each open six connections and a socket.
+/// Room for a class of 256 at one address, whose browsers each open six connections and a WebSocket.
 const MOST_FROM_ONE_NETWORK: usize = 2048;
 const REQUEST_WAIT: Duration = Duration::from_secs(10);
+/// A scrape is a request to the metrics port.
 const MOST_SCRAPES: usize = 8;
 const SCRAPE_WAIT: Duration = Duration::from_secs(5);
 
-/// When it is full the oldest makes way, so that idle connections cannot lock anybody out.
+/// One port's requests, each running as a task.
+///
+/// At a limit, the oldest request is closed to make room for the new one. Refusing the new one
+/// instead would let a client lock everybody out, by opening connections and sending nothing.
 pub(super) struct PendingRequests {
     most: usize,
     most_from_one_network: usize,
     time_limit: Duration,
     /// Requests are numbered as they come, and each task returns its number.
     tasks: JoinSet<u64>,
+    /// The number of the newest request.
     latest: u64,
+    /// Each request's network and task, oldest first.
     by_number: BTreeMap<u64, (Option<IpAddr>, AbortHandle)>,
     by_network: HashMap<IpAddr, BTreeSet<u64>>,
 }
@@ -48,7 +54,8 @@ impl PendingRequests {
         }
     }
 
-    /// Runs `request` as a task. With no `network`, only the overall bound applies.
+    /// Runs `request` as a task. `network` is the client's IPv4 address or IPv6 /64. If it is `None`,
+    /// as for a proxy, only the limit on all requests applies.
     pub(super) async fn spawn(
         &mut self,
         network: Option<IpAddr>,
@@ -57,20 +64,23 @@ impl PendingRequests {
         while let Some(finished) = self.tasks.try_join_next() {
             finished.into_iter().for_each(|number| self.remove(number));
         }
+        // A network at its own limit loses its own oldest request, and not somebody else's.
         let oldest = match network.and_then(|network| self.by_network.get(&network)) {
             Some(numbers) if numbers.len() >= self.most_from_one_network => numbers.first(),
             _ => self.by_number.keys().next().filter(|_| self.by_number.len() >= self.most),
         };
         if let Some(&oldest) = oldest {
             self.remove(oldest);
-            // Its descriptor, or another's, is closed before the next is accepted.
+            // An aborted task closes its socket only a little later. Wait until some task has ended,
+            // so that a flood cannot open sockets faster than they are closed.
             if let Some(Ok(number)) = self.tasks.join_next().await {
                 self.remove(number);
             }
         }
 
         self.latest += 1;
-        let (number, request) = (self.latest, timeout(self.time_limit, request));
+        let number = self.latest;
+        let request = timeout(self.time_limit, request);
         let task = self.tasks.spawn(request.map(move |_| number));
         self.by_number.insert(number, (network, task));
         if let Some(network) = network {
@@ -78,6 +88,7 @@ impl PendingRequests {
         }
     }
 
+    /// Forgets a request, and aborts its task if that is still running.
     fn remove(&mut self, number: u64) {
         let Some((network, task)) = self.by_number.remove(&number) else { return };
         task.abort();
@@ -91,7 +102,8 @@ impl PendingRequests {
 }
 
 impl Drop for PendingRequests {
-    /// When the port closes, the requests that are under way are still answered.
+    /// Lets the requests that are under way finish when the port closes. Dropping the `JoinSet`
+    /// would abort them.
     fn drop(&mut self) {
         self.tasks.detach_all();
     }

@@ -1,4 +1,4 @@
-//! What passes between the server and whoever runs it: signals in, and notices to systemd out.
+//! Receives the signals that stop the server, and tells systemd what state the server is in.
 
 use std::io::{self, IsTerminal};
 
@@ -14,13 +14,15 @@ pub(crate) struct StopSignals {
     interrupt: Signal,
     hangup: Signal,
     user: [Signal; 2],
-    /// The log goes to a terminal, so SIGHUP means that its window has closed.
+    /// Whether SIGHUP stops the server. It does if the log goes to a terminal, because the signal
+    /// then means that the terminal's window has closed.
     hangup_stops: bool,
 }
 
 impl StopSignals {
     pub(crate) fn install() -> io::Result<Self> {
-        // With a handler, a file that reaches its size limit is a failed write and not our death.
+        // By default, SIGXFSZ kills a process whose file reaches the size limit. With a handler, the
+        // write only fails. Tokio keeps the handler installed after this value is dropped.
         drop(signal(SignalKind::from_raw(Number::XFSZ.as_raw()))?);
         Ok(Self {
             terminate: signal(SignalKind::terminate())?,
@@ -31,6 +33,7 @@ impl StopSignals {
         })
     }
 
+    /// Waits for a signal that stops the server, and returns its name. Other signals are only logged.
     pub(super) async fn next(&mut self) -> &'static str {
         let [user_1, user_2] = &mut self.user;
         loop {
@@ -41,7 +44,8 @@ impl StopSignals {
                 _ = user_1.recv() => "SIGUSR1",
                 _ = user_2.recv() => "SIGUSR2",
             };
-            // Only once: the kernel and the shell each send one, and a second would cut the grace.
+            // When a window closes, the kernel and the shell each send a SIGHUP. Only the first
+            // counts, because a second stop signal would end the games in progress at once.
             if signal == "SIGHUP" && std::mem::take(&mut self.hangup_stops) {
                 return signal;
             }
@@ -50,7 +54,7 @@ impl StopSignals {
     }
 }
 
-/// Keeps the status line of `systemctl status` true.
+/// Shows in `systemctl status` why scores are not being saved, for as long as that lasts.
 pub(super) async fn show_outages(store: StoreHandle) {
     let mut outage = None;
     loop {
@@ -60,7 +64,7 @@ pub(super) async fn show_outages(store: StoreHandle) {
     }
 }
 
-/// Tells systemd, if it is what started us.
+/// Sends `state` to systemd. If systemd did not start the server, this does nothing.
 pub(super) fn notify(state: NotifyState) {
     if let Err(error) = sd_notify::notify(&[state]) {
         warn!(%error, "cannot notify the service manager");

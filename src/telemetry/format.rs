@@ -1,6 +1,7 @@
 //! Turns an event into one line of text or JSON.
 //!
-//! It stands in for the formatter of `tracing-subscriber`, because it runs for every move.
+//! Every move is logged, so formatting must be cheap. That is why this replaces the formatter that
+//! comes with `tracing-subscriber`.
 
 use std::cell::RefCell;
 use std::fmt::Debug;
@@ -49,13 +50,14 @@ impl<'a> Line<'a> {
         line
     }
 
+    /// Appends the current time, between `before` and `after`.
     fn stamp<const N: usize>(&mut self, before: &str, after: [&str; N]) {
         self.append([before]);
         append_timestamp(self.bytes, SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default());
         self.append(after);
     }
 
-    /// `key` is an identifier in our source, so it needs no escaping.
+    /// Appends a field, with its value as JSON. `key` comes from our source, so it needs no escaping.
     pub(super) fn value(&mut self, key: &str, value: impl Serialize) {
         match self.format {
             LogFormat::Json => self.append([",\"", key, "\":"]),
@@ -64,7 +66,8 @@ impl<'a> Line<'a> {
         let _ = serde_json::to_writer(&mut *self.bytes, &value);
     }
 
-    /// In the text format, anything but a plain word is quoted and escaped as in JSON.
+    /// Appends a field whose value is text. In the text format, anything but a plain word is quoted
+    /// and escaped as in JSON, so that a player's name cannot forge a field or a line.
     pub(super) fn text(&mut self, key: &str, text: &str) {
         let plain = |byte: u8| byte.is_ascii_alphanumeric() || b"_-.:/[]".contains(&byte);
         match self.format {
@@ -83,7 +86,8 @@ impl<'a> Line<'a> {
         }
     }
 
-    // So that constant parts become plain stores. Left to itself, a turn takes 5% more instructions.
+    // Inlining lets the compiler copy the constant parts directly. Without this attribute, a turn
+    // takes 5% more instructions.
     #[inline(always)]
     fn append<const N: usize>(&mut self, parts: [&str; N]) {
         for part in parts {
@@ -114,7 +118,8 @@ impl Visit for Line<'_> {
     }
 }
 
-/// RFC 3339, to the microsecond. The calendar is worked out only once a second.
+/// Appends the time in RFC 3339 form, to the microsecond. Working out the date is slow, so each
+/// thread keeps the text up to the seconds, and reuses it until the second changes.
 fn append_timestamp(bytes: &mut Vec<u8>, since_1970: Duration) {
     thread_local!(static LATEST: RefCell<(Option<u64>, String)> = RefCell::default());
     LATEST.with_borrow_mut(|(second, text)| {
@@ -125,7 +130,8 @@ fn append_timestamp(bytes: &mut Vec<u8>, since_1970: Duration) {
         }
         bytes.extend_from_slice(text.as_bytes());
     });
-    let (mut fraction, mut microseconds) = (*b"000000Z", since_1970.subsec_micros());
+    let mut fraction = *b"000000Z";
+    let mut microseconds = since_1970.subsec_micros();
     for digit in fraction[..6].iter_mut().rev() {
         *digit += (microseconds % 10) as u8;
         microseconds /= 10;
@@ -176,7 +182,8 @@ mod tests {
     #[test]
     fn timestamps_follow_the_clock_in_both_directions() {
         for microseconds in [0, 7, 999_999, 1_000_000, 1_798_192_800_123_456, 1_000_010] {
-            let (time, mut bytes) = (Duration::from_micros(microseconds), Vec::new());
+            let time = Duration::from_micros(microseconds);
+            let mut bytes = Vec::new();
             append_timestamp(&mut bytes, time);
             let expected = humantime::format_rfc3339_micros(SystemTime::UNIX_EPOCH + time);
             assert_eq!(String::from_utf8(bytes).unwrap(), expected.to_string());

@@ -20,19 +20,21 @@ use super::writer::Writer;
 /// The target of a panic's event, which no filter drops.
 const PANIC: &str = "panic";
 
-/// What `RUST_LOG` can name. An event whose code lies in another module sets one of these as its target.
+/// The modules that `RUST_LOG` can name. Code in any other module gives one of these as the `target`
+/// of its events, so that operators' filters keep working when code moves.
 const MODULES: [&str; 6] = ["cli", "dialogue", "scores", "server", "telemetry", "terminal"];
 
 /// Sends events to standard output, filtered by `RUST_LOG`. Close the writer before exiting.
 pub(crate) fn start_log(format: LogFormat, metrics: &Metrics) -> io::Result<Arc<Writer>> {
-    // Not `Stdout` itself, whose line buffer hides how much was written.
+    // The writer must know how many bytes really went out, to count lost lines. `Stdout` has a
+    // buffer that hides that, so write to a copy of its descriptor.
     let output = File::from(io::stdout().as_fd().try_clone_to_owned()?);
     let color = output.is_terminal() && env::var_os("NO_COLOR").is_none_or(|set| set.is_empty());
     let style = Style { format, color, journal: is_the_journal(&output) };
     let writer = Writer::start(output, style, metrics.dropped_log_lines.clone())?;
 
-    let (filter, ignored) =
-        parse_filter(&env::var_os("RUST_LOG").unwrap_or_default().to_string_lossy());
+    let rust_log = env::var_os("RUST_LOG").unwrap_or_default();
+    let (filter, ignored) = parse_filter(&rust_log.to_string_lossy());
     tracing_subscriber::registry()
         .with(Lines { style, writer: Arc::clone(&writer) })
         .with(filter)
@@ -42,16 +44,19 @@ pub(crate) fn start_log(format: LogFormat, metrics: &Metrics) -> io::Result<Arc<
         warn!(%error, "RUST_LOG is ignored");
     }
 
-    // The default hook writes to standard error, where a stuck reader would block a worker.
+    // Send panics to the log. The default hook writes to standard error, and if nobody is reading
+    // that, the write would block a thread that serves other players.
     std::panic::set_hook(Box::new(|panic| error!(target: PANIC, error = %panic, "panic")));
     Ok(writer)
 }
 
-/// The variable alone proves nothing: a program that systemd started passes it on to its children.
+/// Whether `output` goes to the systemd journal.
+///
+/// It is not enough that `JOURNAL_STREAM` is set, because a child inherits the variable even when
+/// its output goes elsewhere. So compare the device and inode that it names with the output's.
 fn is_the_journal(output: &File) -> bool {
-    let (Ok(stream), Ok(file)) = (env::var("JOURNAL_STREAM"), output.metadata()) else {
-        return false;
-    };
+    let Ok(stream) = env::var("JOURNAL_STREAM") else { return false };
+    let Ok(file) = output.metadata() else { return false };
     stream == format!("{}:{}", file.dev(), file.ino())
 }
 
@@ -63,7 +68,8 @@ struct Lines {
 impl<S: Subscriber> Layer<S> for Lines {
     fn on_event(&self, event: &Event<'_>, _: Context<'_, S>) {
         thread_local!(static BUFFER: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) });
-        // Taken rather than borrowed, so that a panic while formatting can be logged too.
+        // A panic while formatting is logged through this same function. If the buffer were still
+        // borrowed then, that would panic again, so take it out and put it back afterwards.
         let mut bytes = BUFFER.take();
         let mut line = Line::begin(&mut bytes, self.style, *event.metadata().level());
         event.record(&mut line);
@@ -74,7 +80,10 @@ impl<S: Subscriber> Layer<S> for Lines {
     }
 }
 
-/// The filter, and why `value` has been ignored, if it has. A slip must not silence the log.
+/// Turns the value of `RUST_LOG` into a filter.
+///
+/// A typing mistake must not silence the log. So a value that makes no sense gives the default
+/// filter, together with the reason why the value was ignored.
 fn parse_filter(value: &str) -> (Targets, Option<String>) {
     let is_ours = |target: &str| match target.split("::").collect::<Vec<_>>()[..] {
         ["nimatron"] => true,
@@ -83,6 +92,7 @@ fn parse_filter(value: &str) -> (Targets, Option<String>) {
     };
     let directives = value.replace(' ', "");
     let directives: Vec<_> = directives.split(',').filter(|it| !it.is_empty()).collect();
+    // `Err(None)` means that the value is empty, which deserves no warning.
     let parsed = match directives.join(",").parse::<Targets>() {
         _ if directives.is_empty() => Err(None),
         Ok(filter)

@@ -6,7 +6,8 @@ use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::registry::Registry;
 
-/// Counters told apart by one label. Its values are static, so no player's text can become one.
+/// A set of counters that differ in one label, such as `reason`. The label's values are `'static`,
+/// so a player's text can never create a new series.
 pub(crate) struct Labelled {
     label: &'static str,
     counters: Family<[(&'static str, &'static str); 1], Counter>,

@@ -1,4 +1,7 @@
-//! A bounded queue of log lines that one thread writes in batches, so no game waits for a reader.
+//! Writes the log from a thread of its own, so that no game waits for whoever reads the log.
+//!
+//! Sessions add lines to a queue, and the thread writes them in batches. The queue is bounded: when
+//! it is full, new lines are dropped and counted.
 
 use std::io::{self, Write};
 use std::sync::Arc;
@@ -23,7 +26,9 @@ struct Queue {
     lines: Vec<u8>,
     /// Dropped lines that the log has not mentioned yet.
     unreported: u64,
+    /// The server is exiting, and has asked the thread to write what is left.
     closing: bool,
+    /// The thread has written its last batch.
     closed: bool,
 }
 
@@ -54,12 +59,13 @@ impl Writer {
             return;
         }
         queue.lines.extend_from_slice(line);
+        // The thread waits for the first line of a batch, and then for the batch to fill.
         if before == 0 || queue.lines.len() >= BATCH_SIZE {
             self.changed.notify_all();
         }
     }
 
-    /// Waits until everything is written, or the reader proves to be stuck.
+    /// Waits until everything is written. If the reader is stuck, gives up after [`EXIT_WAIT`].
     pub(crate) fn close(&self) {
         let mut queue = self.queue.lock();
         queue.closing = true;
@@ -75,7 +81,8 @@ impl Writer {
             let (newly_dropped, last) = self.next_batch(&mut batch);
             unreported += newly_dropped;
 
-            // A full disk can cut a line short. The next one must not be joined to it.
+            // A full disk can cut a line short. End that line before writing more, so that the next
+            // line is not joined to it. If even the newline fails, this whole batch is lost.
             mid_line = mid_line && write_some(&mut output, b"\n") == 0;
             let written = if mid_line { 0 } else { write_some(&mut output, &batch) };
             let (sent, lost) = batch.split_at(written);
@@ -84,6 +91,7 @@ impl Writer {
             self.dropped.inc_by(lost);
             unreported += lost;
 
+            // Once writing works again, say in the log how many lines are missing.
             if unreported > 0 && lost == 0 && !mid_line {
                 let report = report(style, unreported);
                 match write_some(&mut output, &report) {
@@ -99,7 +107,8 @@ impl Writer {
         }
     }
 
-    /// Refills `batch`. Tells how many lines were dropped after it, and whether it is the last.
+    /// Waits for lines, and moves them into `batch`. Returns how many lines the queue has dropped
+    /// since the previous batch, and whether this batch is the last.
     fn next_batch(&self, batch: &mut Vec<u8>) -> (u64, bool) {
         batch.clear();
         batch.shrink_to(4 * BATCH_SIZE);
@@ -112,7 +121,7 @@ impl Writer {
     }
 }
 
-/// This line skips the queue, where it could be dropped itself.
+/// The warning that lines were dropped. It is written directly, because the queue could drop it too.
 fn report(style: Style, dropped: u64) -> Vec<u8> {
     let mut bytes = Vec::new();
     let mut line = Line::begin(&mut bytes, style, Level::WARN);
@@ -122,7 +131,7 @@ fn report(style: Style, dropped: u64) -> Vec<u8> {
     bytes
 }
 
-/// Writes until done or broken, and tells how many bytes went out.
+/// Writes until all of `bytes` are out or a write fails. Returns how many went out.
 fn write_some(output: &mut impl Write, bytes: &[u8]) -> usize {
     let mut written = 0;
     while written < bytes.len() {
@@ -164,7 +173,8 @@ mod tests {
 
     #[test]
     fn lines_lost_to_a_full_disk_are_counted_and_spoil_no_later_line() {
-        let ((results, script), (taken, writes)) = (mpsc::channel(), mpsc::channel());
+        let (results, script) = mpsc::channel();
+        let (taken, writes) = mpsc::channel();
         let busy = || Err(io::ErrorKind::WouldBlock.into());
         for result in [busy(), Ok(6), Err(io::ErrorKind::StorageFull.into())] {
             results.send(result).unwrap();

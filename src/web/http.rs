@@ -1,4 +1,4 @@
-//! One HTTP request on one connection, for the metrics and the pages alike.
+//! Answers one HTTP request on a connection. Both the metrics port and the web port use this.
 
 use std::convert::Infallible;
 
@@ -14,7 +14,10 @@ const MAX_REQUEST: usize = 16 << 10;
 
 pub(super) type Reply = Response<String>;
 
-/// Answers one request. Gives the bytes that came behind it, and keeps none of hyper's buffers.
+/// Answers one request, and leaves `stream` open. Returns `None` if the exchange failed.
+///
+/// Otherwise it returns the bytes that were read beyond the request, which may be the start of a
+/// WebSocket's first message. They are copied, so that a session does not keep hyper's large buffer.
 pub(super) async fn answer<F: Future<Output = Reply>>(
     stream: &mut TcpStream,
     respond: impl Fn(Request<Incoming>) -> F,
@@ -23,7 +26,8 @@ pub(super) async fn answer<F: Future<Output = Reply>>(
         let reply = respond(request);
         async {
             let mut reply = reply.await;
-            // Not `keep_alive(false)`, which would overwrite an upgrade's header.
+            // End the connection after this reply. Hyper's `keep_alive(false)` would do that too, but
+            // it would overwrite the `Connection` header of a reply that opens a WebSocket.
             reply.headers_mut().entry(CONNECTION).or_insert(HeaderValue::from_static("close"));
             Ok::<_, Infallible>(reply)
         }

@@ -1,4 +1,7 @@
-//! Counts the bytes that a stream reads, for a reader that would not tell.
+//! Counts the bytes that the WebSocket library reads from a connection.
+//!
+//! The library hands over only whole messages. A client could send endless empty fragments, which
+//! never make a message and so would escape the rate limit. Counting bytes lets us charge for them.
 
 use std::io;
 use std::pin::Pin;
@@ -8,12 +11,13 @@ use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 
 use crate::terminal::Duplex;
 
-/// Past this, reading pauses until some have been accounted for. Any one message fits.
+/// Reading pauses while more bytes than this are unpaid. It is more than the largest message.
 const MOST_UNPAID: usize = 32 << 10;
 
 pub(super) struct Meter<S> {
     pub(super) stream: S,
-    /// Whoever accounts for these bytes takes them off.
+    /// Bytes that have been read but not yet charged to the rate limit. The owner of the meter
+    /// subtracts bytes as it charges for them.
     pub(super) unpaid: usize,
 }
 
@@ -30,6 +34,8 @@ impl<S: Duplex> AsyncRead for Meter<S> {
         buffer: &mut ReadBuf,
     ) -> Poll<io::Result<()>> {
         if self.is_paused() {
+            // Hand control back to the owner, to charge for the bytes. The socket was not polled and
+            // so will not wake this task, which must therefore wake itself.
             cx.waker().wake_by_ref();
             return Poll::Pending;
         }

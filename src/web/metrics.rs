@@ -1,4 +1,4 @@
-//! The metrics port.
+//! Serves `/metrics` to Prometheus, on a port of its own.
 
 use std::future::ready;
 
