@@ -4,6 +4,7 @@
 //! name, and `duels`, `stop`, `store`, `neighbours` or `soak` that part alone.
 //! The ten-minute soak is never implied.
 
+mod cores;
 mod crowd;
 mod duels;
 mod floor;

@@ -6,26 +6,14 @@ use std::io::{self, BufRead, BufReader};
 use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::process::{Child, Command};
-use std::sync::LazyLock;
 use std::thread::sleep;
 use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process};
-use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 use tempfile::TempDir;
 
+use crate::cores::{Core, move_to};
 use crate::line::Door;
-
-/// The server's core, and the driver's.
-static CORES: LazyLock<[CpuSet; 2]> = LazyLock::new(|| {
-    let allowed = sched_getaffinity(None).expect("the list of cores");
-    let mut cores = (0..CpuSet::MAX_CPU).filter(|&core| allowed.is_set(core));
-    [cores.next(), cores.next_back()].map(|core| {
-        let mut set = CpuSet::new();
-        set.set(core.expect("two cores"));
-        set
-    })
-});
 
 /// Names another build of Nimatron, to measure in the same run.
 const BASELINE: &str = "NIMATRON_BASELINE";
@@ -74,9 +62,9 @@ impl Contender {
         command.arg("--listen=127.0.0.1:0").args(flags).arg("--state-dir").arg(folder.path());
         command.env_clear().env("NO_COLOR", "1").stdout(File::create(folder.path().join("log"))?);
 
-        sched_setaffinity(None, &CORES[0])?;
+        move_to(Core::Server)?;
         let child = command.spawn()?;
-        sched_setaffinity(None, &CORES[1])?;
+        move_to(Core::Driver)?;
         let (child, address) = (Reaped(child), ([127, 0, 0, 1], 0).into());
         let mut server = Server { contender: self, child, folder, address, web: None };
         server.address = server.announced("listening")?;

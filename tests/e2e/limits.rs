@@ -4,8 +4,6 @@ use std::io::Write;
 use std::net::Shutdown;
 use std::thread;
 
-use rustix::process::{Resource, Rlimit, getrlimit, prlimit};
-
 use crate::support::{
     Client, Server, Style, assert_goodbye, assert_has, eventually, nimatron_after,
 };
@@ -131,7 +129,10 @@ fn a_low_hard_limit_on_open_files_lowers_the_cap() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn running_out_of_descriptors_only_delays_newcomers() {
+    use rustix::process::{Resource, Rlimit, getrlimit, prlimit};
+
     let mut server = Server::start(&[]);
     let mut ada = server.join("ada");
     let none = Rlimit { current: Some(0), ..getrlimit(Resource::Nofile) };

@@ -161,6 +161,7 @@ fn messages_under(filter: &str, folder: Option<&Folder>) -> BTreeSet<String> {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs loopback addresses beyond 127.0.0.1")]
 fn each_module_in_rust_log_selects_the_events_that_it_always_has() {
     let locked = Folder::holding("");
     let lock = locked.database();

@@ -1,5 +1,12 @@
 //! The real binary, over real sockets and through real clients.
 
+#![cfg_attr(
+    not(target_os = "linux"),
+    allow(unused, reason = "some helpers serve only Linux's tests")
+)]
+
+// These tests listen on loopback addresses beyond 127.0.0.1.
+#[cfg(target_os = "linux")]
 mod browser;
 mod budget;
 mod bytes;

@@ -41,6 +41,7 @@ fn health_sends_a_proxy_header_only_where_one_is_required() {
 }
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs loopback addresses beyond 127.0.0.1")]
 fn a_stopping_silent_or_foreign_server_is_not_healthy() {
     let mut server = Server::start(&["--listen=127.0.1.2:0"]);
     let _ada = server.join("ada");

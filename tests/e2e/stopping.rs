@@ -10,6 +10,7 @@ use crate::support::{
 const LONG_GRACE: &str = "--shutdown-grace=1h";
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs loopback addresses beyond 127.0.0.1")]
 fn a_game_in_progress_may_finish_while_a_new_server_takes_the_port() {
     for signal in [Signal::TERM, Signal::INT] {
         // An address of its own, where no other test's socket can take the freed port.

@@ -4,7 +4,7 @@ use std::os::unix::fs::{FileExt, PermissionsExt};
 use std::process::Stdio;
 use std::{fs, io, thread};
 
-use rustix::process::{Resource, Rlimit, Signal, prlimit};
+use rustix::process::Signal;
 
 use super::{Folder, play_one_game, top};
 use crate::support::{Server, Style, assert_has, eventually, failure, nimatron, nimatron_after};
@@ -173,7 +173,10 @@ fn a_file_moved_away_under_the_server_starts_afresh_with_one_warning() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_full_disk_is_retried_and_stops_no_game() {
+    use rustix::process::{Resource, Rlimit, prlimit};
+
     let folder = Folder::new();
     let server = folder.server(&[]);
     let pid = Some(server.process.pid());
