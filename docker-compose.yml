@@ -2,15 +2,19 @@ services:
   nimatron:
     build: .
     image: nimatron
-    pull_policy: build
+    # Build the image if it is missing, and never fetch an image of that name from a registry.
+    # Once it is built, `up` needs no network. After an upgrade, rebuild it with `up --build`.
+    pull_policy: never
     ports:
       - "4000:4000"
       - "4080:4080"
-    # Variables rather than flags, so that the health check and `exec` see the same settings.
+    # These are variables and not flags, so that the health check and `docker compose exec` see
+    # the same settings as the server.
     environment:
       NIMATRON_CONFIG: /etc/nimatron/nimatron.toml
       NIMATRON_WEB_LISTEN: "4080"
-    # Only an upper bound. It has room for a shutdown_grace of up to 60 s, and the last save.
+    # The longest that Docker waits for the server to stop before killing it. This leaves room
+    # for a shutdown_grace of up to 60 s, and then for saving the scores.
     stop_grace_period: 70s
     volumes:
       - ./config:/etc/nimatron:ro

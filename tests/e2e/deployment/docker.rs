@@ -29,6 +29,15 @@ fn compose_publishes_both_ports_and_leaves_the_grace_to_the_file() {
     }
 }
 
+/// `build` would ask the registry about the base images at every `up`. The default would look
+/// there for an image called `nimatron`, which is not ours.
+#[test]
+fn compose_starts_a_built_image_without_the_network_and_an_upgrade_rebuilds_it() {
+    assert_has(&project_file("docker-compose.yml"), "\n    pull_policy: never\n");
+    let manual = project_file("docs/operating.md");
+    assert_has(manual.split_once("\n## Upgrading").unwrap().1, "docker compose up -d --build");
+}
+
 #[test]
 fn the_image_gets_every_file_that_the_build_embeds() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).canonicalize().unwrap();
