@@ -13,8 +13,8 @@ use tokio_tungstenite::tungstenite::Message;
 
 use super::output::{Error, print};
 use super::settings::Settings;
-use crate::dialogue::NAME_PROMPT;
 use crate::limits::is_proxy;
+use crate::say::NAME_PROMPT;
 use crate::server::Endpoint;
 use crate::terminal::Refusal;
 

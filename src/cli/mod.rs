@@ -15,8 +15,9 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::dialogue::{Shared, converse};
+use crate::dialogue::converse;
 use crate::limits::Limits;
+use crate::shared::Shared;
 use crate::telemetry::Metrics;
 use crate::terminal::{ByteStream, Style, Terminal};
 use output::{Error, print};

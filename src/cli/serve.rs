@@ -9,9 +9,9 @@ use tracing::warn;
 
 use super::output::Error;
 use super::settings::Settings;
-use crate::dialogue::Shared;
 use crate::limits::Limits;
 use crate::server::{self, Config, Listeners, StopSignals, Stopped};
+use crate::shared::Shared;
 use crate::store::{StoreError, StoreHandle};
 use crate::telemetry::{Metrics, start_log};
 

@@ -12,9 +12,9 @@ use serde::Serialize;
 
 use super::output::Error;
 use super::values::{self, Listen};
-use crate::dialogue;
 use crate::game::{Opponent, Variant};
 use crate::server::Endpoint;
+use crate::shared::DialogueSettings;
 use crate::store::ScoreFile;
 use crate::telemetry::LogFormat;
 use crate::visit::Preferences;
@@ -113,8 +113,8 @@ impl Settings {
         self.variant.unwrap_or_default()
     }
 
-    pub(super) fn for_dialogue(&self) -> dialogue::Settings {
-        dialogue::Settings {
+    pub(super) fn for_dialogue(&self) -> DialogueSettings {
+        DialogueSettings {
             preferences: Preferences::new(self.variant(), self.opponent),
             first_seed: self.seed,
             shutdown_grace: self.shutdown_grace,

@@ -1,34 +1,48 @@
-//! One connection, with or without a visit: what it hears at a prompt, and how it ends.
+//! One connection, with or without a player: what it says, what it hears, and how it ends.
 
+use std::borrow::Cow;
 use std::panic::AssertUnwindSafe;
 
 use futures::FutureExt;
 
-use super::Shared;
-use super::read::{Command, is_another_protocol, read_command};
+use super::read::is_another_protocol;
 use super::recorder::{Caller, Recorder};
-use super::say::{COLUMNS, Invalid, Narrator, Question, wording};
-use crate::game::{Event, Variant};
-use crate::terminal::{Input, Leave, Screen, Terminal};
+use crate::game::Event;
+use crate::player::{Activity, Player, Question};
+use crate::say::{
+    Invalid, Narration, Prompt, Renderer, Reply, RivalNews, Scene, notices, renderer_for,
+};
+use crate::shared::Shared;
+use crate::store::{Found, LookUpError};
+use crate::terminal::{Input, Leave, Terminal};
 use crate::text::tidy;
-use crate::visit::{Code, Invitation, Visit};
+use crate::visit::{Code, InvitationCode};
 
 pub(super) struct Connection<'a> {
     pub(super) terminal: &'a mut Terminal,
     pub(super) shared: &'a Shared,
     pub(super) recorder: Recorder<'a>,
-    /// The introduction's, until a resume brings another. The console has none.
+    /// The code that the introduction gave, until a resume brings another. The console has none.
     pub(super) code: Option<Code>,
+    renderer: Box<dyn Renderer>,
+    /// The number of the question that is open.
+    question_number: u32,
     heard_a_line: bool,
 }
 
-pub(super) enum Heard<T> {
-    Answer(T),
-    Command(Command),
+/// What the wait at a prompt has brought.
+pub(super) enum Heard {
+    Line {
+        /// Tidied.
+        text: String,
+        /// The client has said that the line is for the open question. Only the page can.
+        names_question: bool,
+    },
     /// The server has begun to stop.
     Stopping,
+    /// The other player in a duel has done something, or has come or gone.
     Rival,
-    /// It has been dealt with, and the prompt is due again.
+    /// Something that has had its reply already, such as a line that is too long.
     Nothing,
 }
 
@@ -38,106 +52,142 @@ impl<'a> Connection<'a> {
         shared: &'a Shared,
         caller: Option<&'a Caller>,
     ) -> Self {
-        let recorder = Recorder::new(&shared.metrics, shared.next_session(), caller);
         Self {
+            renderer: renderer_for(terminal.screen()),
             terminal,
             shared,
-            recorder,
+            recorder: Recorder::new(&shared.metrics, shared.next_session(), caller),
             code: caller.map(|_| Code::random()),
+            question_number: 0,
             heard_a_line: false,
         }
     }
 
-    pub(super) fn screen(&mut self) -> &mut Screen {
-        self.terminal.screen()
+    pub(super) fn is_console(&self) -> bool {
+        self.code.is_none()
+    }
+
+    pub(super) fn say(&mut self, reply: Reply) {
+        self.renderer.say(self.terminal.screen(), reply);
     }
 
     /// Narrates, logs and counts.
-    pub(super) fn tell(&mut self, visit: &Visit, event: Event) {
-        Narrator::new(self.screen(), visit).event(event);
-        self.recorder.event(visit, event);
+    pub(super) fn tell(&mut self, player: &Player, event: Event) {
+        self.say(Reply::Narration(player, Narration::Event(event)));
+        self.recorder.event(player, event);
     }
 
-    /// Waits at the prompt for `question`. A line is a command, an answer that `read` takes, or invalid.
-    pub(super) async fn hear<T>(
-        &mut self,
-        question: Question,
-        picked: Variant,
-        read: impl Fn(&str) -> Result<T, Invalid>,
-    ) -> Result<Heard<T>, Leave> {
-        let heard = loop {
+    /// What `/pile` says.
+    pub(super) fn say_where_things_stand(&mut self, player: &Player) {
+        self.say(Reply::Status(player, Narration::StateOfPlay));
+        if matches!(&player.activity, Activity::Duel(seat) if seat.rival_away) {
+            self.say(Reply::Status(player, Narration::Rival(RivalNews::Away)));
+        }
+    }
+
+    pub(super) fn remind_of_code(&mut self) {
+        if let Some(code) = self.code {
+            self.say(Reply::CodeReminder(code));
+        }
+    }
+
+    pub(super) fn prompt(&mut self, question: Question, is_new: bool, scene: Scene) {
+        self.question_number = self.question_number.wrapping_add(is_new.into());
+        let prompt = Prompt { question, number: self.question_number, is_new, scene };
+        self.renderer.prompt(self.terminal.screen(), prompt);
+    }
+
+    /// Sends what has been said, and waits at the prompt for `question`.
+    pub(super) async fn listen(&mut self, question: Question) -> Result<Heard, Leave> {
+        let unreadable = loop {
             match self.terminal.read().await? {
-                Input::Line(line) if !self.heard_a_line && is_another_protocol(&line) => {
-                    return Err(Leave::WrongProtocol);
-                }
-                Input::Line(line) => {
-                    self.heard_a_line = true;
-                    let text = tidy(&line);
-                    break match read_command(&text, question, picked) {
-                        Some(command) => command.map(Heard::Command),
-                        None => read(&text).map(Heard::Answer),
-                    };
-                }
-                Input::NotUtf8 if question == Question::Name => break Err(Invalid::NameNotUtf8),
-                Input::NotUtf8 => break Err(Invalid::NotUtf8),
-                Input::TooLong => break Err(Invalid::LongLine),
-                Input::AreYouThere => {
-                    self.screen().line(wording::STILL_HERE);
-                    break Ok(Heard::Nothing);
-                }
+                Input::Line(line) => return self.hear(line),
+                Input::NotUtf8 => break Invalid::NotUtf8,
+                Input::TooLong => break Invalid::LongLine,
                 // The line that was slowed is still to come, so no prompt is due.
-                Input::Slowed => wording::slowed(self.screen()),
-                Input::Stopping => break Ok(Heard::Stopping),
-                Input::Rival => break Ok(Heard::Rival),
+                Input::Slowed => self.say(Reply::Slowed),
+                Input::AreYouThere => {
+                    self.say(Reply::StillHere);
+                    return Ok(Heard::Nothing);
+                }
+                Input::Stopping => return Ok(Heard::Stopping),
+                Input::Rival => return Ok(Heard::Rival),
             }
         };
-        Ok(heard.unwrap_or_else(|invalid| {
-            self.object(invalid, question);
-            Heard::Nothing
-        }))
+        self.renderer.hear(&mut String::new());
+        self.say(Reply::Invalid(unreadable, question));
+        Ok(Heard::Nothing)
     }
 
-    /// An open invitation in a name or a tag, which the log and the boards would show. Five symbols
-    /// can be part of a name, so this has to look, and that costs what a guess at `/join` does.
-    pub(super) async fn invitation_in(&mut self, text: &str) -> Result<Option<Invitation>, Leave> {
-        let Some(invitation) = Invitation::find(text) else { return Ok(None) };
-        self.terminal.pay_for_name(wording::slowed).await?;
-        let is_open = self.terminal.wait_for(self.shared.duels.is_open(invitation)).await?;
-        Ok(is_open.then_some(invitation))
-    }
-
-    pub(super) fn object(&mut self, invalid: Invalid, question: Question) {
-        let fault = format!("That is invalid: {invalid}.");
-        let advice = format!("Type {}.", question.allowed());
-        // The page may show the fault alone, beside the field that it concerns.
-        let apart = self.screen().is_page() || fault.len() + 1 + advice.len() > COLUMNS;
-        self.screen().lines(&[fault, advice].join(if apart { "\n" } else { " " }));
-        if let Some(reply) = self.screen().reply_to("invalid") {
-            reply.why = invalid.label();
+    fn hear(&mut self, mut line: String) -> Result<Heard, Leave> {
+        if !self.heard_a_line && is_another_protocol(&line) {
+            return Err(Leave::WrongProtocol);
         }
-    }
-
-    /// The page has it in its view instead.
-    pub(super) fn show_code(&mut self) {
-        if let Some(code) = self.code.filter(|_| !self.screen().is_page()) {
-            wording::code(self.screen(), code);
+        self.heard_a_line = true;
+        let named = self.renderer.hear(&mut line);
+        if named.is_some_and(|number| number != self.question_number) {
+            self.say(Reply::Stale);
+            return Ok(Heard::Nothing);
         }
+        let text = match tidy(&line) {
+            Cow::Borrowed(_) => line,
+            Cow::Owned(tidied) => tidied,
+        };
+        Ok(Heard::Line { text, names_question: named.is_some() })
     }
 
-    /// The one place that says goodbye. There is a `visit` if the player has joined.
-    pub(super) fn end(mut self, visit: Option<&Visit>, leave: Leave) -> Leave {
-        match (visit, leave) {
-            (Some(_), Leave::IdleTimeout | Leave::Shutdown) => self.show_code(),
-            (Some(visit), Leave::Done | Leave::Quit) => Narrator::new(self.screen(), visit).score(),
+    /// A name, a resume or an invitation costs the disk more than a move, so each has to wait its
+    /// turn in the budget of the player's address.
+    pub(super) async fn pay_for_name(&mut self) -> Result<(), Leave> {
+        self.terminal.pay_for_name(|screen| self.renderer.say(screen, Reply::Slowed)).await
+    }
+
+    /// If no open invitation is found, the player has been told why.
+    pub(super) async fn find_invitation(
+        &mut self,
+        code: InvitationCode,
+        question: Question,
+    ) -> Result<Option<Found>, Leave> {
+        // This is also what keeps a client from guessing codes quickly.
+        self.pay_for_name().await?;
+        match self.terminal.wait_for(self.shared.duels.find(code)).await? {
+            Ok(found) => return Ok(Some(found)),
+            Err(LookUpError::Busy) => self.say(notices::try_again()),
+            Err(LookUpError::Unknown) => {
+                self.say(Reply::Invalid(Invalid::NoSuchInvitation, question));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The one place that says goodbye. There is a `player` once a name or a code has been given.
+    pub(super) fn end(mut self, player: Option<&Player>, leave: Leave) -> Leave {
+        if let Some(player) = player {
+            self.last_words(player, leave);
+        }
+        let was_waiting = player.is_some_and(|player| player.question() == Question::Wait);
+        self.say(notices::goodbye(Ok(leave), was_waiting));
+        self.recorder.closed(player.map(|player| &player.visit), leave);
+        leave
+    }
+
+    /// The score for a player who has finished, or the code for one who may want to come back.
+    fn last_words(&mut self, player: &Player, leave: Leave) {
+        let in_a_duel = matches!(player.activity, Activity::Duel(_));
+        match leave {
+            Leave::CtrlC | Leave::Hangup if in_a_duel => self.remind_of_code(),
+            Leave::Done | Leave::Quit | Leave::CtrlC => {
+                self.say(Reply::Narration(player, Narration::Score));
+            }
+            Leave::IdleTimeout => self.remind_of_code(),
+            // With no store, the visit ends with the server.
+            Leave::Shutdown if self.shared.store.is_some() => self.remind_of_code(),
             _ => {}
         }
-        wording::goodbye(self.screen(), Ok(leave));
-        self.recorder.closed(visit, leave);
-        leave
     }
 }
 
-/// A bug ends only its own session, and that still ends in order.
+/// A bug ends only its own session, and that session still ends in order.
 pub(super) fn despite_panic<T>(
     talk: impl Future<Output = Result<T, Leave>>,
 ) -> impl Future<Output = Result<T, Leave>> {

@@ -1,145 +1,154 @@
 //! From the introduction to a visit in hand: a new one for a name, or an old one for its code.
 
-use super::Shared;
-use super::commands::Player;
-use super::connection::{Connection, Heard, despite_panic};
-use super::read::{Action, Arrival, Command};
-use super::recorder::Caller;
-use super::say::{Invalid, Narrator, Question, View, coaching, wording};
-use super::session::{Arrived, Session};
-use crate::store::{ClaimError, Lease};
-use crate::terminal::{Leave, Terminal};
-use crate::text::Name;
-use crate::visit::{Code, Preferences, UnixTime, Visit};
+use std::sync::Arc;
 
-/// What has been asked for before there is a visit.
+use super::commands::Reader;
+use super::connection::{Connection, Heard};
+use super::read::{Action, Command, read_command};
+use crate::player::{Forbidden, Question, Wish, Wishes};
+use crate::say::{Invalid, Reply, Scene, coaching, notices};
+use crate::store::{Lease, LookUpError, Resumed, SharedDuel};
+use crate::terminal::Leave;
+use crate::text::Name;
+use crate::visit::{Code, Preferences, SideGame, UnixTime, Visit};
+
+/// What the greeting hands over to the session.
+pub(super) struct Arrival<'a> {
+    pub(super) visit: Visit,
+    pub(super) lease: Option<Lease<'a>>,
+    /// There is one if the visit has been resumed.
+    pub(super) returning: Option<Returning>,
+    pub(super) wishes: Wishes,
+}
+
+/// What a resumed visit was doing.
+pub(super) struct Returning {
+    pub(super) side: Option<SideGame>,
+    pub(super) duel: Option<Arc<SharedDuel>>,
+}
+
 struct Greeting<'c, 'a> {
     connection: &'c mut Connection<'a>,
     preferences: Preferences,
-    side_game: Option<Action>,
-    class: Option<Action>,
+    wishes: Wishes,
 }
 
-/// If the player leaves first, the goodbye is on the screen.
-pub(super) async fn greet<'a>(
-    terminal: &'a mut Terminal,
-    shared: &'a Shared,
-    caller: Option<&'a Caller>,
-) -> Result<Session<'a>, Leave> {
-    let mut connection = Connection::new(terminal, shared, caller);
-    match despite_panic(ask_name(&mut connection)).await {
-        Ok(arrived) => Ok(Session::new(connection, arrived)),
-        Err(leave) => Err(connection.end(None, leave)),
-    }
-}
-
-async fn ask_name<'a>(connection: &mut Connection<'a>) -> Result<Arrived<'a>, Leave> {
-    let (preferences, own_code) = (connection.shared.settings.preferences, connection.code);
-    wording::introduction(connection.screen(), preferences.variant);
-    connection.show_code();
-    connection.screen().line("");
-    let mut greeting = Greeting { connection, preferences, side_game: None, class: None };
+pub(super) async fn ask_name<'a>(connection: &mut Connection<'a>) -> Result<Arrival<'a>, Leave> {
+    let preferences = connection.shared.settings.preferences;
+    connection.say(notices::introduction(preferences.variant));
+    connection.remind_of_code();
+    let mut greeting = Greeting { connection, preferences, wishes: Wishes::default() };
+    greeting.prompt(true);
     loop {
-        greeting.prompt();
-        let (connection, picked) = (&mut *greeting.connection, greeting.preferences.variant);
-        // These are boxed, so that they do not enlarge every session for good.
-        let arrived = match connection
-            .hear(Question::Name, picked, |text| Arrival::read(text, own_code))
-            .await?
-        {
-            Heard::Answer(Arrival::Name(name)) => Box::pin(greeting.begin(name)).await?,
-            Heard::Answer(Arrival::Code(code)) => Box::pin(greeting.resume(code)).await?,
-            Heard::Command(Command::Act(action)) => Box::pin(greeting.defer(*action)).await?,
-            Heard::Command(Command::Show(show)) => {
-                Box::pin(connection.obey(show, Player::Unnamed(&mut greeting.preferences))).await?;
-                None
+        match greeting.connection.listen(Question::Name).await? {
+            Heard::Line { text, .. } => {
+                if let Some(arrival) = greeting.take(&text).await? {
+                    return Ok(Arrival { wishes: greeting.wishes, ..arrival });
+                }
             }
             Heard::Stopping => return Err(Leave::Shutdown),
-            Heard::Rival | Heard::Nothing => None,
-        };
-        if let Some(arrived) = arrived {
-            return Ok(arrived);
+            Heard::Rival | Heard::Nothing => {}
         }
+        greeting.prompt(false);
     }
 }
 
 impl<'a> Greeting<'_, 'a> {
-    fn prompt(&mut self) {
-        let screen = self.connection.screen();
-        if screen.is_page() {
-            screen.message(View::before_a_name(&self.preferences), None);
-        } else {
-            Narrator::before_a_name(screen, &self.preferences).prompt(Question::Name);
-        }
+    fn prompt(&mut self, is_first: bool) {
+        let keeps_games = self.connection.shared.store.is_some();
+        let scene =
+            Scene::Unnamed { preferences: &self.preferences, wishes: &self.wishes, keeps_games };
+        self.connection.prompt(Question::Name, is_first, scene);
     }
 
-    async fn begin(&mut self, name: Name) -> Result<Option<Arrived<'a>>, Leave> {
-        if let Some(invitation) = self.connection.invitation_in(name.as_str()).await? {
-            self.side_game = Some(Action::Join(invitation));
-            self.connection
-                .screen()
-                .line("That is an invitation. Give your name alone, and you will join it.");
-            self.connection.screen().reply_to("other");
-            return Ok(None);
-        }
-        let (shared, terminal) = (self.connection.shared, &mut *self.connection.terminal);
-        terminal.name_accepted();
-        terminal.pay_for_name(wording::slowed).await?;
-        let visit = Visit::new(name, self.preferences, shared.next_seed(), UnixTime::now());
-        let interrupts = self.connection.terminal.interrupts();
-        let lease = self.connection.code.map(|code| shared.visits.begin(code, &visit, interrupts));
-        self.connection.recorder.joined(&visit, false);
-        self.connection.recorder.picks(&visit, shared.settings.preferences);
-        Ok(Some(self.arrive(visit, lease, false)))
+    fn refuse(&mut self, invalid: Invalid) {
+        self.connection.say(Reply::Invalid(invalid, Question::Name));
     }
 
-    async fn resume(&mut self, code: Code) -> Result<Option<Arrived<'a>>, Leave> {
-        let connection = &mut *self.connection;
-        connection.terminal.pay_for_name(wording::slowed).await?;
-        // A claim is bounded, and must not be dropped halfway, so nothing interrupts it.
-        match connection.shared.visits.claim(code, connection.terminal.interrupts()).await {
-            Ok((lease, visit)) => {
-                connection.code = Some(code);
-                connection.terminal.name_accepted();
-                connection.recorder.joined(&visit, true);
-                return Ok(Some(self.arrive(visit, Some(lease), true)));
+    /// Deals with one line. Only a name or a code that works ends the greeting.
+    async fn take(&mut self, text: &str) -> Result<Option<Arrival<'a>>, Leave> {
+        let as_a_name = || Name::parse(text).map(Action::Name).map(Command::Act);
+        let command = read_command(text, Question::Name, self.preferences.variant);
+        match command.unwrap_or_else(|| as_a_name().map_err(Invalid::Name)) {
+            Ok(Command::Act(action)) => return self.act(action).await,
+            Ok(Command::Resume(code)) => return self.resume(code).await,
+            Ok(Command::Show(show)) => {
+                self.connection.show(show, Reader::Unnamed(self.preferences)).await?;
             }
-            Err(ClaimError::Unknown) => connection.object(Invalid::NoSuchCode, Question::Name),
-            Err(ClaimError::Busy) => wording::try_again(connection.screen()),
+            Ok(Command::Set(setting)) => {
+                self.connection.say(setting.apply(&mut self.preferences, false));
+            }
+            Ok(Command::Quit) => return Err(Leave::Quit),
+            Err(invalid) => self.refuse(invalid),
         }
         Ok(None)
     }
 
-    fn arrive(&mut self, visit: Visit, lease: Option<Lease<'a>>, resumed: bool) -> Arrived<'a> {
-        let deferred = self.side_game.take().into_iter().chain(self.class.take()).collect();
-        Arrived { visit, lease, resumed, deferred }
+    /// An action that needs a visit is kept as a wish, if it can wait.
+    async fn act(&mut self, action: Action) -> Result<Option<Arrival<'a>>, Leave> {
+        match action {
+            Action::Name(name) => return self.begin(name).await.map(Some),
+            Action::Invite(_) | Action::Join(_) if self.connection.is_console() => {
+                self.refuse(Invalid::NoDuelsHere);
+            }
+            Action::Practice(setup) => self.keep(Wish::Practice(setup)),
+            Action::Invite(setup) => self.keep(Wish::Invite(setup)),
+            Action::Join(code) => {
+                if let Some(found) = self.connection.find_invitation(code, Question::Name).await? {
+                    self.keep(Wish::Join(found.invitation));
+                }
+            }
+            Action::Class(class) => {
+                let others = self.connection.shared.visits.playing(Some(&class));
+                self.connection.say(notices::class_kept(&class, others));
+                self.wishes.class = Some(class);
+            }
+            Action::Hint => self.connection.say(coaching::no_hint()),
+            Action::Undo => self.refuse(Invalid::Forbidden(Forbidden::UndoOutsidePractice)),
+            Action::Resign => self.refuse(Invalid::Forbidden(Forbidden::NothingToResign)),
+            Action::Back => self.refuse(Invalid::Forbidden(Forbidden::NoSideGame)),
+        }
+        Ok(None)
     }
 
-    /// Keeps an action until there is a name, if it can wait.
-    async fn defer(&mut self, action: Action) -> Result<Option<Arrived<'a>>, Leave> {
+    fn keep(&mut self, wish: Wish) {
+        self.connection.say(notices::wish_kept(&wish));
+        self.wishes.side_game = Some(wish);
+    }
+
+    async fn begin(&mut self, name: Name) -> Result<Arrival<'a>, Leave> {
         let connection = &mut *self.connection;
-        let kept = match action {
-            Action::Name(name) => return self.begin(name).await,
-            Action::Invite(_) | Action::Join(_) if connection.code.is_none() => {
-                Err(Invalid::NoDuelsHere)
+        let shared = connection.shared;
+        connection.terminal.name_accepted();
+        connection.pay_for_name().await?;
+        let visit = Visit::new(name, self.preferences, shared.next_seed(), UnixTime::now());
+        let session = connection.terminal.interrupts();
+        let lease = connection.code.map(|code| shared.visits.begin(code, &visit, session));
+        connection.recorder.joined(&visit, false);
+        connection.recorder.picks(&visit, shared.settings.preferences);
+        Ok(Arrival { visit, lease, returning: None, wishes: Wishes::default() })
+    }
+
+    async fn resume(&mut self, code: Code) -> Result<Option<Arrival<'a>>, Leave> {
+        let connection = &mut *self.connection;
+        // The code in this connection's introduction belongs to no visit yet.
+        if connection.code == Some(code) {
+            self.refuse(Invalid::NoSuchCode);
+            return Ok(None);
+        }
+        connection.pay_for_name().await?;
+        // A claim is bounded, and must not be dropped halfway, so nothing interrupts it.
+        match connection.shared.visits.claim(code, connection.terminal.interrupts()).await {
+            Ok(Resumed { lease, visit, side, duel }) => {
+                connection.code = Some(code);
+                connection.terminal.name_accepted();
+                connection.recorder.joined(&visit, true);
+                let returning = Some(Returning { side, duel });
+                let wishes = Wishes::default();
+                return Ok(Some(Arrival { visit, lease: Some(lease), returning, wishes }));
             }
-            Action::Practice(_) | Action::Invite(_) | Action::Join(_) => Ok(&mut self.side_game),
-            Action::Class(_) => Ok(&mut self.class),
-            Action::Hint => {
-                coaching::no_hint(connection.screen());
-                return Ok(None);
-            }
-            Action::Undo => Err(Invalid::UndoOutsidePractice),
-            Action::Resign => Err(Invalid::NothingToResign),
-            Action::Back => Err(Invalid::NoSideGame),
-        };
-        match kept {
-            Ok(place) => {
-                *place = Some(action);
-                connection.screen().line("I will do that as soon as you have given a name.");
-                connection.screen().reply_to("other");
-            }
-            Err(invalid) => connection.object(invalid, Question::Name),
+            Err(LookUpError::Unknown) => self.refuse(Invalid::NoSuchCode),
+            Err(LookUpError::Busy) => connection.say(notices::try_again()),
         }
         Ok(None)
     }

@@ -2,16 +2,15 @@
 
 use std::convert::Infallible;
 
-use super::Shared;
-use super::connection::despite_panic;
-use super::greeting::greet;
-use super::read::{read_move, yes_or_no};
+use super::connection::{Connection, despite_panic};
+use super::greeting::{Arrival, ask_name};
+use super::read::{Answer, read_answer};
 use super::recorder::Caller;
-use super::say::{Invalid, Question};
 use super::session::Session;
-use crate::game::{Decision, Event};
+use crate::game::Decision;
+use crate::player::Question;
+use crate::shared::Shared;
 use crate::terminal::{Leave, Terminal};
-use crate::visit::{Duel, UnixTime};
 
 /// Talks with one player until they leave. The goodbye is then on the screen, still to be sent.
 pub(crate) async fn converse(
@@ -19,7 +18,8 @@ pub(crate) async fn converse(
     shared: &Shared,
     caller: Option<&Caller>,
 ) -> Leave {
-    let mut session = match greet(terminal, shared, caller).await {
+    // Boxed, or the greeting's memory would stay taken for the whole session.
+    let mut session = match Box::pin(greet(Connection::new(terminal, shared, caller))).await {
         Ok(session) => session,
         Err(leave) => return leave,
     };
@@ -27,67 +27,58 @@ pub(crate) async fn converse(
     session.end(leave)
 }
 
+/// From the introduction to the first question of a game. If the player leaves first, the goodbye
+/// is on the screen.
+async fn greet(mut connection: Connection<'_>) -> Result<Session<'_>, Leave> {
+    let Arrival { visit, lease, returning, wishes } =
+        match despite_panic(ask_name(&mut connection)).await {
+            Ok(arrival) => arrival,
+            Err(leave) => return Err(connection.end(None, leave)),
+        };
+    let mut session = Session::new(connection, visit, lease);
+    let begin = async {
+        match returning {
+            Some(returning) => session.welcome_back(returning),
+            None => session.open_game(),
+        }
+        session.let_nimatron_move();
+        session.grant(wishes).await
+    };
+    match despite_panic(begin).await {
+        Ok(()) => Ok(session),
+        Err(leave) => Err(session.end(leave)),
+    }
+}
+
 impl Session<'_> {
     /// One loop plays the ordinary game, practice and duels. They differ in who has the other seat.
     async fn run(&mut self) -> Result<Infallible, Leave> {
-        Box::pin(self.begin()).await?;
         loop {
-            while let Some(played) = self.visit.choose_for_nimatron() {
-                self.play(Decision::Move(played));
-            }
-            // `ask` gives `None` when a command or the rival has changed the game instead.
-            let question = Question::open_in(&self.visit);
-            match question {
-                Question::Turn(position) => {
-                    let played = self.ask(question, |text| read_move(text, position)).await?;
-                    if let Some(played) = played {
-                        self.play(Decision::Move(played));
-                    }
-                }
-                Question::Replay | Question::Again => match self.ask(question, yes_or_no).await? {
-                    Some(true) => self.play_again(),
-                    Some(false) if question == Question::Again => self.leave_side_game(),
-                    Some(false) => return Err(Leave::Done),
-                    None => {}
-                },
-                Question::Wait | Question::Name => {
-                    self.ask::<()>(question, |_| Err(Invalid::OutOfTurn)).await?;
-                }
+            self.let_nimatron_move();
+            let question = self.player.question();
+            // There is no answer if a command or the rival's move came instead.
+            let Some(text) = self.ask(question).await? else { continue };
+            match read_answer(&text, question) {
+                Ok(Answer::Move(played)) => self.play(Decision::Move(played)),
+                Ok(Answer::Yes) => self.play_again(),
+                Ok(Answer::No) if question == Question::Replay => return Err(Leave::Done),
+                Ok(Answer::No) => self.leave_side_game(),
+                Err(invalid) => self.refuse(invalid),
             }
         }
     }
 
-    /// Tells a legal decision of the player's or of Nimatron's, and the end of the game if it is that.
-    pub(super) fn play(&mut self, decision: Decision) {
-        if self.visit.duel().is_some() {
-            return self.play_in_duel(decision);
+    fn let_nimatron_move(&mut self) {
+        while let Some(played) = self.player.choose_for_nimatron() {
+            self.play(Decision::Move(played));
         }
-        let event = self.visit.decide(decision, UnixTime::now);
-        self.connection
-            .tell(&self.visit, event.expect("both players choose among the legal moves"));
-        let Some(winner) = self.visit.current().winner() else { return self.save_for_class() };
-        self.connection.tell(&self.visit, Event::Won(winner));
-        if self.visit.side.is_some() {
-            return self.save_for_class();
-        }
-        let outcome = self.visit.settle(winner);
-        self.narrator().score();
-        self.save_game(outcome);
     }
 
-    fn play_again(&mut self) {
-        if self.visit.duel().is_some() {
-            return self.change_duel(Duel::again);
+    /// A duel outlives every way of leaving but `/quit`. An invitation outlives that too.
+    fn end(mut self, leave: Leave) -> Leave {
+        if leave == Leave::Quit && self.is_in_a_duel() {
+            self.leave_duel();
         }
-        self.visit.next_game();
-        self.open_game();
-    }
-
-    /// The greeting, the dice or the piles, and who goes first.
-    pub(super) fn open_game(&mut self) {
-        self.narrator().heading();
-        for event in self.visit.current().events() {
-            self.connection.tell(&self.visit, event);
-        }
+        self.close(leave)
     }
 }

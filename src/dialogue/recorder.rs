@@ -6,14 +6,13 @@ use std::net::SocketAddr;
 
 use tracing::{debug, field, info};
 
-use super::say::{names, said};
 use crate::game::{Event, Move, Opponent, Position, Seat, Turn};
+use crate::player::{Activity, Player};
+use crate::say::said;
 use crate::telemetry::Metrics;
 use crate::terminal::Leave;
 use crate::text::{Class, Name};
-use crate::visit::{Duel, Preferences, Side, Visit};
-
-const DUEL: &str = "duel";
+use crate::visit::{Duel, DuelId, Mode, Preferences, Visit};
 
 /// Where a player comes from. The console has none.
 pub(crate) struct Caller {
@@ -26,7 +25,7 @@ pub(super) struct Recorder<'a> {
     metrics: &'a Metrics,
     session: u64,
     caller: Option<&'a Caller>,
-    /// Of ordinary games on this connection, by seat.
+    /// The ordinary games that each seat has won on this connection.
     wins: [u64; 2],
 }
 
@@ -38,66 +37,84 @@ impl<'a> Recorder<'a> {
     }
 
     pub(super) fn joined(&self, visit: &Visit, resumed: bool) {
-        let (session, peer, name) =
-            (self.session, self.caller.map(|it| field::display(it.peer)), visit.name.as_str());
-        let (seed, visit) = (visit.seed.to_string(), id(visit.id));
-        let via = self.caller.map(|caller| if caller.on_web { "web" } else { "tcp" });
-        info!(message = "joined", session, peer, name, seed, visit, resumed, via);
+        info!(
+            message = "joined",
+            session = self.session,
+            peer = self.caller.map(|caller| field::display(caller.peer)),
+            name = visit.name.as_str(),
+            seed = visit.seed.to_string(),
+            visit = id(visit.id),
+            resumed,
+            via = self.caller.map(|caller| if caller.on_web { "web" } else { "tcp" })
+        );
     }
 
-    pub(super) fn event(&mut self, visit: &Visit, event: Event) {
-        let (session, (game, mode, duel)) = (self.session, which_game(visit));
-        let (duel, variant) = (duel.as_deref(), visit.current().position().variant().name());
-        // In a duel, both are people.
-        let label = |seat: Seat| if duel.is_some() { Seat::HUMAN } else { seat }.label();
-        let in_duel = |seat: Seat| duel.map(|_| ["host", "guest"][seat as usize]);
+    pub(super) fn event(&mut self, of: &Player, event: Event) {
+        let session = self.session;
+        let WhichGame { game, mode, duel } = WhichGame::of(of);
+        let duel = duel.as_deref();
+        // In a duel, both seats have a person in them.
+        let player_in = |seat: Seat| duel.map_or(seat, |_| Seat::HUMAN).against_nimatron();
         match event {
             Event::Tie | Event::Starts(_) => {}
             Event::Rolled(seat, roll) => {
-                let (player, total, seat) = (label(seat), roll.total(), in_duel(seat));
+                let player = player_in(seat);
+                let total = roll.total();
+                let seat = duel.map(|_| seat.in_a_duel());
                 info!(message = "roll", session, game, player, total, seat, mode, duel);
             }
             Event::SetOut(position) => {
-                info!(
-                    message = "setup",
-                    session,
-                    game,
-                    variant,
-                    piles = listed(position),
-                    mode,
-                    duel
-                );
+                let variant = position.variant().name();
+                let piles = listed(position);
+                info!(message = "setup", session, game, variant, piles, mode, duel);
             }
             Event::Given(Turn { seat, position }) => {
-                let (piles, take) = (listed(position), position.rules().limit());
-                let first = in_duel(seat).unwrap_or(seat.label());
+                let variant = position.variant().name();
+                let piles = listed(position);
+                let take = position.rules().limit();
+                let first = if duel.is_some() { seat.in_a_duel() } else { player_in(seat) };
                 info!(message = "setup", session, game, variant, piles, take, first, mode, duel);
             }
             Event::Played(seat, Move::Pile(stones), _) => {
-                info!(message = "pile", session, game, player = label(seat), stones, mode, duel);
+                let player = player_in(seat);
+                info!(message = "pile", session, game, player, stones, mode, duel);
             }
             Event::Played(seat, Move::Take(source, stones), position) => {
-                let (player, left) = (label(seat), position.stones());
-                let several = !position.variant().has_one_pile();
-                let (from, piles) = several.then(|| (said(source), listed(position))).unzip();
-                let took = u32::from(stones) * source.0.count_ones();
+                let has_several_piles = !position.variant().has_one_pile();
                 info!(
                     message = "move",
-                    session, game, player, took, left, variant, from, piles, mode, duel
+                    session,
+                    game,
+                    player = player_in(seat),
+                    took = u32::from(stones) * source.0.count_ones(),
+                    left = position.stones(),
+                    variant = position.variant().name(),
+                    from = has_several_piles.then(|| said(source)),
+                    piles = has_several_piles.then(|| listed(position)),
+                    mode,
+                    duel
                 );
                 self.metrics.moves.inc();
             }
-            Event::Resigned(_) => self.decision(visit, "resigned"),
+            Event::Resigned(_) => self.decision(of, "resigned"),
             Event::Won(seat) => {
-                let (player, ordinary) = (label(seat), mode.is_none());
-                let name = names(visit)[if duel.is_some() { seat } else { Seat::HUMAN } as usize];
-                let opponent = visit.nimatron().map_or(player, Opponent::name);
-                let hinted = ordinary.then_some(visit.coach.hinted_game);
+                let player = player_in(seat);
+                let is_ordinary = of.activity.is_own_game();
+                // Against Nimatron, `name` is the person's whoever has won.
+                let named = if duel.is_some() { seat } else { Seat::HUMAN };
                 info!(
                     message = "won",
-                    session, game, player, name, opponent, hinted, variant, mode, duel
+                    session,
+                    game,
+                    player,
+                    name = of.names()[named as usize],
+                    opponent = of.nimatron().map_or(player, Opponent::name),
+                    hinted = is_ordinary.then_some(of.visit.coach.hinted_game),
+                    variant = of.game().map(|game| game.position().variant().name()),
+                    mode,
+                    duel
                 );
-                if ordinary {
+                if is_ordinary {
                     self.metrics.games.count(player);
                     self.wins[seat as usize] += 1;
                 }
@@ -106,8 +123,8 @@ impl<'a> Recorder<'a> {
     }
 
     /// Something that the player chose to do in the current game.
-    pub(super) fn decision(&self, visit: &Visit, message: &'static str) {
-        let (game, mode, duel) = which_game(visit);
+    pub(super) fn decision(&self, of: &Player, message: &'static str) {
+        let WhichGame { game, mode, duel } = WhichGame::of(of);
         info!(message, session = self.session, game, mode, duel);
     }
 
@@ -138,25 +155,29 @@ impl<'a> Recorder<'a> {
         );
     }
 
-    pub(super) fn duel_began(&self, visit: &Visit) {
-        let ([host, guest], (_, mode, duel)) = (names(visit), which_game(visit));
+    pub(super) fn duel_began(&self, of: &Player) {
+        let [host, guest] = of.names();
+        let WhichGame { mode, duel, .. } = WhichGame::of(of);
         info!(message = "duel began", session = self.session, host, guest, mode, duel);
     }
 
-    pub(super) fn duel_ended(&self, ended: &Duel) {
-        let (session, duel, [host_wins, guest_wins]) = (self.session, id(ended.id), ended.wins);
-        match ended.guest {
-            Some(_) => {
-                info!(message = "duel ended", session, host_wins, guest_wins, mode = DUEL, duel)
-            }
-            None => info!(message = "withdrawn", session, mode = DUEL, duel),
-        }
+    pub(super) fn duel_ended(&self, duel: DuelId, ended: &Duel) {
+        let session = self.session;
+        let [host_wins, guest_wins] = ended.wins;
+        let mode = Mode::Duel.name();
+        info!(message = "duel ended", session, host_wins, guest_wins, mode, duel = id(duel));
+    }
+
+    pub(super) fn withdrawn(&self, duel: DuelId) {
+        let mode = Mode::Duel.name();
+        info!(message = "withdrawn", session = self.session, mode, duel = id(duel));
     }
 
     /// There is a `visit` if the player has joined.
     pub(super) fn closed(self, visit: Option<&Visit>, leave: Leave) {
         let Self { session, wins: [wins, losses], .. } = self;
-        let (peer, reason) = (self.caller.map(|it| field::display(it.peer)), leave.label());
+        let peer = self.caller.map(|caller| field::display(caller.peer));
+        let reason = leave.label();
         match visit.map(|visit| visit.name.as_str()) {
             Some(name) => info!(message = "closed", session, name, wins, losses, reason),
             None => debug!(message = "left unnamed", session, peer, reason),
@@ -171,12 +192,23 @@ impl Drop for Recorder<'_> {
     }
 }
 
-/// The current game's number. For a side game, also its `mode`, and a duel's id.
-fn which_game(visit: &Visit) -> (u64, Option<&'static str>, Option<String>) {
-    match visit.side.as_deref() {
-        None => (visit.games, None, None),
-        Some(Side::Practice { games, .. }) => (games.number.into(), Some("practice"), None),
-        Some(Side::Duel { duel, .. }) => (duel.games.number.into(), Some(DUEL), Some(id(duel.id))),
+/// The fields that tell which game an event belongs to.
+struct WhichGame {
+    game: u64,
+    /// Only a side game has one.
+    mode: Option<&'static str>,
+    duel: Option<String>,
+}
+
+impl WhichGame {
+    fn of(player: &Player) -> Self {
+        let mode = match player.activity {
+            Activity::OwnGame => None,
+            Activity::Practice(_) => Some(Mode::Practice),
+            Activity::Inviting(_) | Activity::Duel(_) => Some(Mode::Duel),
+        };
+        let duel = player.activity.place().map(|place| id(place.id()));
+        Self { game: player.game_number(), mode: mode.map(Mode::name), duel }
     }
 }
 

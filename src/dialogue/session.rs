@@ -1,170 +1,107 @@
-//! A connection with its visit: it asks until it has an answer, and saves what has changed.
+//! A connection with its player: what the other files of the dialogue work on, and how it is saved.
 
-use super::actions::offered;
-use super::commands::Player;
-use super::connection::{Connection, Heard};
-use super::duel::Rival;
-use super::read::{Action, Command};
-use super::say::{Invalid, Narrator, Question, View, wording};
+use tokio::time::Instant;
+
+use super::connection::Connection;
+use crate::player::{Activity, Player, Question};
+use crate::say::{Invalid, Narration, Reply};
 use crate::store::Lease;
-use crate::terminal::{Leave, Screen};
-use crate::visit::{Outcome, Visit};
+use crate::terminal::Leave;
+use crate::visit::Visit;
 
 pub(super) struct Session<'a> {
     pub(super) connection: Connection<'a>,
-    pub(super) visit: Visit,
-    /// There is one just when the visit has a duel or an invitation.
-    pub(super) rival: Option<Box<Rival<'a>>>,
-    /// The console has none.
+    pub(super) player: Player,
+    /// The console has none, and saves nothing.
     lease: Option<Lease<'a>>,
-    resumed: bool,
-    /// What was asked for at the name prompt, the next last.
-    deferred: Vec<Action>,
+    /// The latest question. There is none until the first prompt after the name.
+    pub(super) asked: Option<Asked>,
+    /// There is one from the moment that the rival leaves until the player's next line.
+    pub(super) ended_duel: Option<EndedDuel>,
     /// The server is stopping, so no game follows this one.
-    last_game: bool,
+    pub(super) stopping: bool,
 }
 
-/// What the greeting hands over.
-pub(super) struct Arrived<'a> {
-    pub(super) visit: Visit,
-    pub(super) lease: Option<Lease<'a>>,
-    pub(super) resumed: bool,
-    pub(super) deferred: Vec<Action>,
+/// A question, with enough about its game to tell it from an earlier one with the same words.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Asked {
+    pub(super) question: Question,
+    /// Which side game of the visit it is in, or `None` in the ordinary game.
+    pub(super) side_game: Option<u32>,
+    pub(super) game: u64,
+    pub(super) moves: Option<usize>,
 }
 
-/// What has come of a command, or of the rival's doing.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Change {
-    None,
-    /// Something has been said, so the prompt is due again.
-    Text,
-    /// The question may be another one now.
-    Game,
+/// The rival has left, and a line that the player typed for the duel may still be on its way.
+pub(super) struct EndedDuel {
+    /// What the duel was asking.
+    pub(super) question: Question,
+    pub(super) at: Instant,
 }
 
 impl<'a> Session<'a> {
-    pub(super) fn new(connection: Connection<'a>, arrived: Arrived<'a>) -> Self {
-        let Arrived { visit, lease, resumed, deferred } = arrived;
-        Self { connection, visit, rival: None, lease, resumed, deferred, last_game: false }
+    pub(super) fn new(connection: Connection<'a>, visit: Visit, lease: Option<Lease<'a>>) -> Self {
+        let player = Player { visit, activity: Activity::OwnGame };
+        Self { connection, player, lease, asked: None, ended_duel: None, stopping: false }
     }
 
-    pub(super) fn screen(&mut self) -> &mut Screen {
-        self.connection.screen()
+    pub(super) fn say(&mut self, reply: Reply) {
+        self.connection.say(reply);
     }
 
-    pub(super) fn narrator(&mut self) -> Narrator<'_> {
-        Narrator::new(self.connection.screen(), &self.visit)
+    pub(super) fn narrate(&mut self, narration: Narration) {
+        self.connection.say(Reply::Narration(&self.player, narration));
     }
 
-    /// Opens the first game of a new visit, or shows where a resumed one stands.
-    pub(super) async fn begin(&mut self) -> Result<(), Leave> {
-        if !self.resumed {
-            self.open_game();
-            return Ok(());
-        }
-        self.narrator().welcome_back();
-        self.connection.show_code();
-        if self.visit.duel().is_some() {
-            return self.return_to_duel().await;
-        }
-        self.narrator().score();
-        self.narrator().state_of_play();
-        Ok(())
+    pub(super) fn refuse(&mut self, invalid: Invalid) {
+        self.say(Reply::Invalid(invalid, self.player.question()));
     }
 
-    /// Gives what `read` makes of the first answer that it takes, or `None` if the game changes first.
-    pub(super) async fn ask<T>(
-        &mut self,
-        question: Question,
-        read: impl Fn(&str) -> Result<T, Invalid>,
-    ) -> Result<Option<T>, Leave> {
-        // Actions are boxed here and below, so that rare paths do not enlarge every session.
-        if let Some(action) = self.deferred.pop() {
-            Box::pin(self.act(action, question)).await?;
-            return Ok(None);
-        }
-        if let Question::Turn(position) = question {
-            self.narrator().picture(position);
-        }
-        // A side game is saved as it is, so a stop need not wait for it.
-        let may_finish = matches!(question, Question::Turn(_)) && self.visit.side.is_none();
-        let mut change = Change::Text;
-        while may_finish || !self.last_game {
-            match change {
-                Change::None => {}
-                Change::Text => self.prompt(question),
-                Change::Game => return Ok(None),
-            }
-            change = match self
-                .connection
-                .hear(question, self.visit.preferences.variant, &read)
-                .await?
-            {
-                Heard::Answer(answer) => return Ok(Some(answer)),
-                Heard::Command(Command::Act(action)) => {
-                    Box::pin(self.act(*action, question)).await?
-                }
-                Heard::Command(Command::Show(show)) => {
-                    let rival_away = self.rival_is_away();
-                    let player = Player::Named { visit: &mut self.visit, rival_away };
-                    Box::pin(self.connection.obey(show, player)).await?;
-                    Change::Text
-                }
-                Heard::Rival => self.catch_up(),
-                Heard::Stopping => {
-                    self.last_game = true;
-                    if may_finish {
-                        let grace = self.connection.shared.settings.shutdown_grace;
-                        self.screen().line(wording::last_call(grace));
-                    }
-                    Change::Text
-                }
-                Heard::Nothing => Change::Text,
-            };
-        }
-        Err(Leave::Shutdown)
+    pub(super) fn is_in_a_duel(&self) -> bool {
+        matches!(self.player.activity, Activity::Duel(_))
     }
 
-    fn prompt(&mut self, question: Question) {
-        if self.screen().is_page() {
-            let (code, can) = (self.connection.code, offered(&self.visit, question));
-            let view = View::of(&self.visit, code, can, self.rival_is_away(), self.last_game);
-            self.connection.screen().message(view, None);
-        } else {
-            self.narrator().prompt(question);
+    pub(super) fn begin_side_game(&mut self, activity: Activity) {
+        // A player who asked for it at the name prompt has just seen an ordinary game open.
+        if self.asked.is_none() && self.player.activity.is_own_game() {
+            self.narrate(Narration::SetAside);
         }
+        self.player.activity = activity;
     }
 
+    pub(super) fn return_to_own_game(&mut self) {
+        self.player.activity = Activity::OwnGame;
+        self.narrate(Narration::BackToOwnGame);
+        self.save();
+    }
+
+    /// The duel is saved with the visit, so the stored visit has never been told of more than the
+    /// stored duel holds.
     pub(super) fn save(&self) {
+        if let Some(place) = self.player.activity.place() {
+            place.save();
+        }
         if let Some(lease) = &self.lease {
-            lease.save(&self.visit);
+            lease.save(&self.player.visit, self.player.activity.side_game());
         }
     }
 
     /// A teacher sees a pupil's figures in mid-game too.
     pub(super) fn save_for_class(&self) {
-        if self.visit.class.is_some() {
+        if self.player.visit.class.is_some() {
             self.save();
         }
     }
 
-    pub(super) fn save_game(&self, outcome: Outcome) {
-        if let Some(store) = &self.connection.shared.store {
-            store.record(&self.visit.name, outcome);
-        }
-        self.save();
-    }
-
-    pub(super) fn end(mut self, leave: Leave) -> Leave {
-        // An invitation outlives its host's connection, and a duel all but a deliberate exit.
-        if leave == Leave::Quit && self.visit.duel().is_some_and(|(_, duel)| duel.guest.is_some()) {
-            self.leave_duel();
-        }
-        self.connection.end(Some(&self.visit), leave);
-        // The seat is free before the visit is, so that whoever claims the one can take the other.
-        drop(self.rival);
+    /// Says goodbye, and lets go of the visit.
+    pub(super) fn close(self, leave: Leave) -> Leave {
+        self.connection.end(Some(&self.player), leave);
+        let Player { visit, activity } = self.player;
+        let side_game = activity.side_game();
+        // The seat in a duel is freed first, so that whoever resumes the visit finds it empty.
+        drop(activity);
         if let Some(lease) = self.lease {
-            lease.release(self.visit);
+            lease.release(visit, side_game);
         }
         leave
     }

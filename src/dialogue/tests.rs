@@ -13,10 +13,11 @@ use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt, ReadBuf, duplex, join, s
 use tokio::time::{Instant, sleep};
 use tokio_util::io::InspectWriter;
 
-use super::{Settings, Shared, converse};
+use super::converse;
 use crate::game::{Opponent, Variant};
 use crate::interrupt::{Interrupt, Interrupts};
 use crate::limits::{Budgets, Limits};
+use crate::shared::{DialogueSettings, Shared};
 use crate::telemetry::Metrics;
 use crate::terminal::{ByteStream, Duplex, Leave, Style, Terminal};
 use crate::visit::Preferences;
@@ -33,7 +34,7 @@ async fn serve(stream: impl Duplex) -> Duration {
     let start = Instant::now();
     let mut terminal =
         Terminal::new(ByteStream::new(stream, Style::Network), &LIMITS, None, Arc::default());
-    let settings = Settings {
+    let settings = DialogueSettings {
         preferences: Preferences::new(Variant::Classic, Opponent::Random),
         first_seed: Some(1),
         shutdown_grace: MINUTE,

@@ -21,7 +21,21 @@ pub(crate) struct Figures {
 }
 
 impl Figures {
-    fn count_chance(&mut self, found: bool) {
+    /// Only the first hint on a turn counts.
+    pub(crate) fn count_hint(&mut self, had_one_already: bool) {
+        self.hints = self.hints.saturating_add((!had_one_already).into());
+    }
+
+    /// Counts the turn if it was a chance.
+    pub(crate) fn watch(&mut self, position: Position, decision: Decision, hinted: bool) {
+        let can_slip = || position.moves().any(|played| !position.is_won_by(played));
+        if position.is_bare() || position.is_lost() || !can_slip() {
+            return;
+        }
+        let found = match decision {
+            Decision::Move(played) => position.is_won_by(played) && !hinted,
+            Decision::Resign => false,
+        };
         self.chances = self.chances.saturating_add(1);
         self.found = self.found.saturating_add(found.into());
         self.run = if found { self.run.saturating_add(1) } else { 0 };
@@ -58,16 +72,27 @@ pub(crate) struct Review {
 }
 
 impl Review {
-    /// For a game that no coach has watched.
+    /// From the moves of a whole game.
     pub(crate) fn of(game: &Game, seat: Seat) -> Self {
-        let (mut coach, uncounted) = (Coach::default(), &mut Figures::default());
+        let mut review = Self::default();
         for (turn, played) in game.moves().filter(|(turn, _)| turn.seat == seat) {
-            coach.watch(turn.position, Decision::Move(played), uncounted);
+            review.watch(turn.position, Decision::Move(played));
         }
         if game.resigned() == Some(seat) && game.now().seat == seat {
-            coach.watch(game.position(), Decision::Resign, uncounted);
+            review.watch(game.position(), Decision::Resign);
         }
-        coach.this_game
+        review
+    }
+
+    fn watch(&mut self, position: Position, decision: Decision) {
+        if position.is_lost() {
+            return;
+        }
+        self.had_a_win = true;
+        match decision {
+            Decision::Move(played) => self.slips.extend(Slip::find(position, played)),
+            Decision::Resign => self.resigned_a_win = true,
+        }
     }
 }
 
@@ -82,27 +107,14 @@ pub(crate) struct Coach {
 impl Coach {
     /// Counts a hint, and tells whether this turn has had one already.
     pub(crate) fn hint(&mut self, figures: &mut Figures) -> bool {
-        figures.hints = figures.hints.saturating_add((!self.hinted_turn).into());
+        figures.count_hint(self.hinted_turn);
         self.hinted_game = true;
         mem::replace(&mut self.hinted_turn, true)
     }
 
     pub(crate) fn watch(&mut self, position: Position, decision: Decision, figures: &mut Figures) {
-        let hinted = mem::take(&mut self.hinted_turn);
-        if position.is_lost() {
-            return;
-        }
-        let (slip, resigned) = match decision {
-            Decision::Move(played) => (Slip::find(position, played), false),
-            Decision::Resign => (None, true),
-        };
-        self.this_game.had_a_win = true;
-        self.this_game.slips.extend(slip);
-        self.this_game.resigned_a_win = resigned;
-        let could_slip = || slip.is_some() || position.moves().any(|it| !position.is_won_by(it));
-        if !position.is_bare() && could_slip() {
-            figures.count_chance(slip.is_none() && !resigned && !hinted);
-        }
+        figures.watch(position, decision, mem::take(&mut self.hinted_turn));
+        self.this_game.watch(position, decision);
     }
 
     /// Keeps the game for review, and tells whether it had a hint.

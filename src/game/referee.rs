@@ -26,11 +26,16 @@ impl Seat {
         }
     }
 
-    /// Against Nimatron, the `player` in the log and the `winner` in the metrics.
-    pub(crate) fn label(self) -> &'static str {
+    /// Who has this seat in a game against Nimatron, as the log, the metrics and the store say it.
+    pub(crate) fn against_nimatron(self) -> &'static str {
+        if self == Self::HUMAN { "human" } else { "nimatron" }
+    }
+
+    /// As the log says it of a duel.
+    pub(crate) fn in_a_duel(self) -> &'static str {
         match self {
-            Self::HUMAN => "human",
-            Self::NIMATRON => "nimatron",
+            Self::Host => "host",
+            Self::Guest => "guest",
         }
     }
 }
@@ -177,6 +182,14 @@ impl Game {
 
     pub(crate) fn opening(&self) -> (&Opening, Turn) {
         (&self.opening, self.first)
+    }
+
+    pub(crate) fn starter(&self) -> Seat {
+        self.first.seat
+    }
+
+    pub(crate) fn move_count(&self) -> usize {
+        self.moves.len()
     }
 
     /// Each move, with the turn on which it was made.

@@ -1,11 +1,12 @@
 //! A connection that wants a session, by either port.
 
 use std::io::Read;
+use std::mem;
 
 use socket2::SockRef;
 use tokio::net::TcpStream;
 
-use crate::dialogue::refuse;
+use crate::say::turn_away;
 use crate::terminal::{ByteStream, Refusal, Screen, Style, Transport};
 use crate::web::WebSocket;
 
@@ -26,8 +27,8 @@ impl Client {
     pub(super) fn dismiss(self, refusal: Refusal) {
         let text = |style| {
             let mut screen = Screen::new(style);
-            refuse(&mut screen, refusal);
-            screen.into_bytes()
+            turn_away(&mut screen, refusal);
+            mem::take(screen.bytes())
         };
         match self {
             Self::Web(mut socket) => {

@@ -22,9 +22,11 @@ use super::client::Client;
 use super::pending::PendingRequests;
 use super::proxy::{Opening, read_opening};
 use super::signals::{StopSignals, notify, show_outages};
-use crate::dialogue::{Caller, Shared, converse, refuse};
+use crate::dialogue::{Caller, converse};
 use crate::interrupt::{Broadcast, Interrupt};
 use crate::limits::{Budgets, Limits, Warnings, canonical, is_proxy, network};
+use crate::say;
+use crate::shared::Shared;
 use crate::terminal::{Refusal, Terminal, Wire};
 use crate::web::{self, Site};
 
@@ -196,7 +198,7 @@ impl Server {
         };
         self.connections.spawn(async move {
             let mut wire = Wire::new(client.transport());
-            refuse(&mut wire.screen, refusal);
+            say::turn_away(&mut wire.screen, refusal);
             wire.close(Err(refusal), async {}).await;
             drop(closing);
         });

@@ -1,168 +1,206 @@
-//! Keeps duels through a restart. What is in one is not the store's business.
+//! Seats players in duels. A duel has no task of its own: whoever moves changes the shared value
+//! under its lock, and interrupts the other player's session.
 
 use std::sync::Arc;
 
-use super::bounds::VISIT_LIFE;
-use super::handle::{ClaimError, StoreHandle};
+use parking_lot::Mutex;
+
+use super::handle::{LookUpError, StoreHandle};
 use super::queue::{Queue, When};
-use crate::visit::UnixTime;
+use super::shared_duel::{Seated, SharedDuel};
+use crate::game::{Event, Seat};
+use crate::interrupt::Interrupts;
+use crate::text::Name;
+use crate::visit::{Duel, DuelId, Invitation, InvitationCode, Match, Stage, UnixTime};
 
-/// It has no `Debug`, to keep the invitation out of the log.
-#[derive(Clone)]
-pub(crate) struct SavedDuel {
-    pub(crate) id: i64,
-    /// The invitation's code, while it is open.
-    pub(crate) invitation: Option<i64>,
-    /// A lower one never replaces a higher one.
-    pub(crate) version: i64,
-    pub(crate) seen: UnixTime,
-    pub(crate) state: String,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) enum DuelKey {
-    Id(i64),
-    Invitation(i64),
-}
-
-impl SavedDuel {
-    /// It still replaces an earlier version, but is never found, and is the first to be pruned.
-    pub(crate) fn expired(self) -> Self {
-        Self { seen: UnixTime::default(), ..self }
-    }
-
-    /// In pruning, an open invitation goes before any duel that has begun.
-    pub(super) fn worth(&self) -> i64 {
-        if self.invitation.is_some() { -1 } else { self.version }
-    }
-
-    fn answers_to(&self, key: DuelKey) -> bool {
-        let matches = match key {
-            DuelKey::Id(id) => self.id == id,
-            DuelKey::Invitation(code) => self.invitation == Some(code),
-        };
-        matches && self.seen >= UnixTime::ago(VISIT_LIFE)
-    }
-}
-
-pub(crate) struct SavedDuels {
+pub(crate) struct Duels {
     queue: Arc<Queue>,
     store: Option<StoreHandle>,
+    /// A guest who is inviting too locks both duels. Two friends who join each other would lock
+    /// them in opposite orders and wait for ever, so joins take turns.
+    joining: Mutex<()>,
 }
 
-impl SavedDuels {
-    pub(crate) fn new(store: Option<StoreHandle>) -> Self {
-        Self { queue: store.as_ref().map(|it| Arc::clone(&it.queue)).unwrap_or_default(), store }
+/// An invitation that was open when it was looked up.
+pub(crate) struct Found {
+    pub(crate) invitation: Arc<Invitation>,
+    duel: Arc<SharedDuel>,
+}
+
+impl Duels {
+    pub(super) fn new(queue: Arc<Queue>, store: Option<StoreHandle>) -> Self {
+        Self { queue, store, joining: Mutex::default() }
     }
 
-    pub(crate) fn save(&self, duel: SavedDuel) {
-        let duel = Arc::new(duel);
-        self.queue.save(When::Soon, |unsaved| unsaved.put_duel(duel));
+    pub(crate) fn invite(
+        &self,
+        host: Name,
+        games: Match,
+        session: &Arc<Interrupts>,
+    ) -> (Place, Arc<Invitation>) {
+        let (duel, invitation) = self.queue.duels.open(|code| Invitation::new(code, host, games));
+        let place = self.sit_down(&duel, &mut duel.lock(), Seat::Host, session);
+        place.save();
+        (place, invitation)
     }
 
-    /// Looks in memory only.
-    pub(crate) fn unsaved(&self, key: DuelKey) -> Option<SavedDuel> {
-        self.latest(key, Vec::new())
+    pub(crate) async fn find(&self, code: InvitationCode) -> Result<Found, LookUpError> {
+        let duel = match (self.queue.duels.by_code(code), &self.store) {
+            (Some(duel), _) => duel,
+            (None, Some(store)) => store.invitation(code).await?,
+            (None, None) => return Err(LookUpError::Unknown),
+        };
+        let invitation = duel.lock().open_invitation().ok_or(LookUpError::Unknown)?;
+        Ok(Found { invitation, duel })
     }
 
-    /// The highest version in memory or on disk. Of several with one invitation, the latest seen.
-    pub(crate) async fn find(&self, key: DuelKey) -> Result<Option<SavedDuel>, ClaimError> {
-        let Some(store) = &self.store else { return Ok(self.unsaved(key)) };
-        // It may leave memory for the disk while we wait, and the disk then fail to answer.
-        let before = self.unsaved(key);
-        match store.duels(key).await {
-            Some(on_disk) => Ok(self.latest(key, on_disk)),
-            None => self.latest(key, Vec::from_iter(before)).map(Some).ok_or(ClaimError::Busy),
+    /// Begins the duel, unless the invitation has been used or withdrawn since it was found.
+    ///
+    /// `own` is the guest's place in an invitation of their own, which is withdrawn in the same
+    /// step. If somebody has just accepted that one, this fails. So two friends who join each
+    /// other end up in one duel.
+    pub(crate) fn join(
+        &self,
+        found: &Found,
+        guest: &Name,
+        session: &Arc<Interrupts>,
+        own: Option<&Place>,
+    ) -> Option<(Place, Arc<Duel>)> {
+        if own.is_some_and(|own| Arc::ptr_eq(&own.duel, &found.duel)) {
+            return None;
         }
-    }
-
-    fn latest(&self, key: DuelKey, known: Vec<SavedDuel>) -> Option<SavedDuel> {
-        let unsaved = self.queue.unsaved();
-        let mut all = unsaved.duels(key);
-        for duel in known {
-            all.retain(|it| it.id != duel.id);
-            let in_memory = unsaved.duels(DuelKey::Id(duel.id)).pop();
-            all.push(in_memory.filter(|it| it.version >= duel.version).unwrap_or(duel.into()));
-        }
-        all.into_iter()
-            .filter(|it| it.answers_to(key))
-            .max_by_key(|it| it.seen)
-            .map(Arc::unwrap_or_clone)
-    }
-}
-
-#[cfg(test)]
-impl SavedDuel {
-    pub(super) fn example(id: i64, invitation: Option<i64>, version: i64) -> Self {
-        Self { id, invitation, version, seen: UnixTime::now(), state: format!("{id} at {version}") }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::time::Duration;
-
-    use super::*;
-    use crate::store::ScoreFile;
-
-    fn on_disk(folder: &tempfile::TempDir) -> (StoreHandle, SavedDuels) {
-        let store = StoreHandle::start(ScoreFile::in_folder(folder.path()), |_| true).unwrap();
-        (store.clone(), SavedDuels::new(Some(store)))
-    }
-
-    /// A loaded machine can make the disk look busy.
-    async fn state(duels: &SavedDuels, key: DuelKey) -> Option<String> {
-        for _ in 0..20 {
-            if let Ok(found) = duels.find(key).await {
-                return found.map(|duel| duel.state);
+        let (place, duel) = {
+            let _turn = self.joining.lock();
+            let mut seated = found.duel.lock();
+            let invitation = seated.open_invitation()?;
+            if let Some(own) = own {
+                let mut own = own.duel.lock();
+                let withdrawn = Stage::Withdrawn(own.open_invitation()?);
+                own.advance(Seat::Host, withdrawn);
             }
-        }
-        panic!("the disk stayed busy");
+            let duel = Arc::new(invitation.accept(guest));
+            seated.advance(Seat::Guest, Stage::Begun(Arc::clone(&duel)));
+            (self.sit_down(&found.duel, &mut seated, Seat::Guest, session), duel)
+        };
+        place.save();
+        Some((place, duel))
     }
 
-    fn aged(hours: u64, duel: SavedDuel) -> SavedDuel {
-        SavedDuel { seen: UnixTime::ago(Duration::from_hours(hours)), ..duel }
+    /// Gives a resumed visit its seat again. `None` if the duel has expired, or if the seat has
+    /// gone to a guest whom another server let in.
+    pub(crate) fn return_to(
+        &self,
+        duel: &Arc<SharedDuel>,
+        seat: Seat,
+        name: &Name,
+        session: &Arc<Interrupts>,
+    ) -> Option<Place> {
+        let mut seated = duel.lock();
+        let is_theirs = match seated.stage() {
+            Stage::Open(_) => seat == Seat::Host,
+            Stage::Withdrawn(_) => false,
+            Stage::Begun(duel) => duel.has_seat_for(seat, name),
+        };
+        let is_free = !seated.is_taken(seat) && !seated.has_expired();
+        (is_theirs && is_free).then(|| self.sit_down(duel, &mut seated, seat, session))
     }
 
-    #[tokio::test]
-    async fn the_highest_version_counts_with_a_disk_or_without() {
-        let folder = tempfile::tempdir().unwrap();
-        for duels in [SavedDuels::new(None), on_disk(&folder).1] {
-            duels.save(aged(2, SavedDuel::example(1, Some(7), 1)));
-            duels.save(aged(1, SavedDuel::example(2, Some(7), 1)));
-            duels.save(aged(25, SavedDuel::example(3, None, 1)));
-            assert_eq!(state(&duels, DuelKey::Invitation(7)).await.unwrap(), "2 at 1");
-            duels.save(SavedDuel::example(2, None, 3));
-            assert_eq!(state(&duels, DuelKey::Invitation(7)).await.unwrap(), "1 at 1");
-            duels.save(SavedDuel::example(2, Some(7), 2));
-            assert_eq!(state(&duels, DuelKey::Invitation(7)).await.unwrap(), "1 at 1");
-            assert_eq!(state(&duels, DuelKey::Id(2)).await.unwrap(), "2 at 3");
-            assert_eq!(state(&duels, DuelKey::Id(3)).await, None);
-        }
-    }
-
-    #[test]
-    fn an_invitation_on_disk_that_memory_has_closed_is_not_found() {
-        let duels = SavedDuels::new(None);
-        duels.save(SavedDuel::example(1, None, 2));
-        assert!(
-            duels.latest(DuelKey::Invitation(7), vec![SavedDuel::example(1, Some(7), 1)]).is_none()
-        );
-    }
-
-    #[tokio::test]
-    async fn a_duel_outlives_its_server_and_a_locked_disk_leaves_what_is_in_memory() {
-        let folder = tempfile::tempdir().unwrap();
-        let (store, duels) = on_disk(&folder);
-        duels.save(SavedDuel::example(1, None, 1));
-        store.close().await;
-
-        let (_, duels) = on_disk(&folder);
-        assert_eq!(state(&duels, DuelKey::Id(1)).await.unwrap(), "1 at 1");
-        let lock = rusqlite::Connection::open(folder.path().join("scores.db")).unwrap();
-        lock.execute_batch("BEGIN EXCLUSIVE").unwrap();
-        duels.save(SavedDuel::example(2, None, 1));
-        assert_eq!(state(&duels, DuelKey::Id(2)).await.unwrap(), "2 at 1");
-        assert!(matches!(duels.find(DuelKey::Id(1)).await, Err(ClaimError::Busy)));
+    fn sit_down(
+        &self,
+        duel: &Arc<SharedDuel>,
+        seated: &mut Seated,
+        seat: Seat,
+        session: &Arc<Interrupts>,
+    ) -> Place {
+        seated.sessions[seat as usize] = Some(Arc::clone(session));
+        seated.interrupt(seat.other());
+        let id = seated.saved.state.id;
+        Place { id, seat, duel: Arc::clone(duel), queue: Arc::clone(&self.queue) }
     }
 }
+
+/// One session's seat in a duel. Dropping it saves the duel as it is, to come back to.
+pub(crate) struct Place {
+    id: DuelId,
+    seat: Seat,
+    duel: Arc<SharedDuel>,
+    queue: Arc<Queue>,
+}
+
+impl Place {
+    pub(crate) fn id(&self) -> DuelId {
+        self.id
+    }
+
+    pub(crate) fn seat(&self) -> Seat {
+        self.seat
+    }
+
+    /// The duel as it is now, and whether the other seat is empty.
+    pub(crate) fn look(&self) -> (Stage, bool) {
+        let seated = self.duel.lock();
+        (seated.stage().clone(), !seated.is_taken(self.seat.other()))
+    }
+
+    /// Replaces the invitation, unless a guest has accepted it already.
+    pub(crate) fn amend(&self, invitation: Invitation) -> Option<Arc<Invitation>> {
+        let invitation = Arc::new(invitation);
+        let mut seated = self.duel.lock();
+        seated.open_invitation()?;
+        seated.advance(self.seat, Stage::Open(Arc::clone(&invitation)));
+        Some(invitation)
+    }
+
+    /// If the duel allows the change, gives its events and the duel as it then is.
+    pub(crate) fn change(
+        &self,
+        change: impl FnOnce(&mut Duel, Seat) -> Option<Vec<Event>>,
+    ) -> Option<(Vec<Event>, Arc<Duel>)> {
+        let mut seated = self.duel.lock();
+        let Stage::Begun(before) = seated.stage() else { return None };
+        let mut duel = Duel::clone(before);
+        let events = change(&mut duel, self.seat)?;
+        let duel = Arc::new(duel);
+        seated.advance(self.seat, Stage::Begun(Arc::clone(&duel)));
+        let rival_is_here = seated.is_taken(self.seat.other());
+        drop(seated);
+
+        // A move in mid-game need not be saved, unless the rival may resume on another server.
+        let is_mid_game = matches!(events.last(), Some(Event::Played(..)));
+        if !(is_mid_game && rival_is_here) {
+            self.save();
+        }
+        Some((events, duel))
+    }
+
+    /// Withdraws the invitation or ends the duel. Gives what it has come to, unless it was over.
+    pub(crate) fn leave(self) -> Option<Stage> {
+        let mut seated = self.duel.lock();
+        let stage = match seated.stage() {
+            Stage::Open(invitation) => Stage::Withdrawn(Arc::clone(invitation)),
+            Stage::Begun(duel) if duel.left.is_none() => {
+                Stage::Begun(Arc::new(Duel { left: Some(self.seat), ..Duel::clone(duel) }))
+            }
+            Stage::Begun(_) | Stage::Withdrawn(_) => return None,
+        };
+        seated.advance(self.seat, stage.clone());
+        Some(stage)
+    }
+
+    pub(crate) fn save(&self) {
+        self.duel.lock().saved.seen = UnixTime::now();
+        self.queue.save(When::Soon, |unsaved| unsaved.put_duel(self.id, Arc::clone(&self.duel)));
+    }
+}
+
+impl Drop for Place {
+    fn drop(&mut self) {
+        self.save();
+        let mut seated = self.duel.lock();
+        seated.sessions[self.seat as usize] = None;
+        seated.interrupt(self.seat.other());
+    }
+}
+
+#[cfg(test)]
+mod tests;

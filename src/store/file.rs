@@ -8,6 +8,7 @@ use std::fs::{DirBuilder, File};
 use std::io::{self, ErrorKind};
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
@@ -166,24 +167,34 @@ fn check_pages(db: &Connection, check: Check) -> Result<(), Problem> {
     if verdict == "ok" { Ok(()) } else { Err(Problem::Damaged) }
 }
 
-/// An older release's file, or a backup of one, lacks tables. A reader must not change it, and so
-/// gets empty ones in memory.
+/// A table or an index that is not part of format 1.
+struct Addition {
+    name: &'static str,
+    is_table: bool,
+    /// Its statement, without the word `CREATE`.
+    sql: &'static str,
+}
+
+static ADDITIONS: LazyLock<Vec<Addition>> = LazyLock::new(|| {
+    let statements = include_str!("tables/additions.sql").split("\nCREATE ").skip(1);
+    let addition = |sql: &'static str| {
+        let name = sql.split(' ').nth(1).unwrap_or_default();
+        Addition { name, is_table: sql.starts_with("TABLE"), sql }
+    };
+    statements.map(addition).collect()
+});
+
+/// An older release's file, or a backup of one, lacks some tables. A writer adds them. A reader
+/// must not change the file, and so gets empty tables in memory.
 fn add_tables(db: &Connection, access: Access) -> rusqlite::Result<()> {
-    let mut present = db.prepare("SELECT name FROM sqlite_schema")?;
-    let present: Vec<String> =
-        present.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
-    for addition in include_str!("tables/additions.sql").split("\nCREATE ").skip(1) {
-        let mut words = addition.split(' ');
-        let (kind, name) = (words.next(), words.next());
-        if present.iter().any(|it| Some(it.as_str()) == name) {
-            continue;
-        }
-        match (access, kind) {
-            (Access::Read, Some("TABLE")) => {
-                db.execute_batch(&format!("CREATE TEMP {addition}"))?
-            }
-            (Access::Read, _) => {}
-            _ => db.execute_batch(&format!("CREATE {addition}"))?,
+    let mut select = db.prepare("SELECT name FROM sqlite_schema")?;
+    let present: Vec<String> = select.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
+    let missing = ADDITIONS.iter().filter(|addition| !present.iter().any(|it| it == addition.name));
+    for Addition { is_table, sql, .. } in missing {
+        match access {
+            Access::Write | Access::Create => db.execute_batch(&format!("CREATE {sql}"))?,
+            Access::Read if *is_table => db.execute_batch(&format!("CREATE TEMP {sql}"))?,
+            Access::Read => {}
         }
     }
     Ok(())

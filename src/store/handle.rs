@@ -7,16 +7,17 @@ use std::time::Duration;
 use tokio::sync::oneshot;
 use tokio::time::{Instant, sleep, timeout};
 
-use super::duels::{DuelKey, SavedDuel};
 use super::file::{ScoreFile, StoreError};
-use super::queue::{Claim, Query, Queue, ReplyTo, Requests, When};
+use super::published::Published;
+use super::queue::{Claim, Loaded, Query, Queue, ReplyTo, Requests, When};
+use super::shared_duel::SharedDuel;
 use super::tables::boards::Board;
 use super::tables::report::{Players, Standing};
-use super::tables::visits::{Claimed, SavedVisit};
-use super::worker::{Published, StoreWorker};
+use super::tables::visits::Claimed;
+use super::worker::StoreWorker;
 use crate::game::{Opponent, Variant};
 use crate::text::{Class, Name};
-use crate::visit::{Code, Outcome};
+use crate::visit::{Code, InvitationCode, Outcome};
 
 /// How long a table waits to be up to date, before it settles for the last known.
 const FRESH_WAIT: Duration = Duration::from_millis(500);
@@ -25,15 +26,16 @@ const DISK_WAIT: Duration = Duration::from_millis(2500);
 /// However many people watch a class board, the disk is read for it only this often.
 const BOARD_AGE: Duration = Duration::from_secs(1);
 /// How long a claim waits for another server to save the visit, and how often it looks.
-const TWIN_WAIT: Duration = Duration::from_secs(1);
-const TWIN_POLL: Duration = Duration::from_millis(100);
+const OTHER_SERVER_WAIT: Duration = Duration::from_secs(1);
+const OTHER_SERVER_POLL: Duration = Duration::from_millis(100);
 /// A transaction that takes this long is an outage, although nothing has failed yet.
 const HUNG: Duration = Duration::from_secs(10);
 
+/// Why a visit or an invitation was not found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum ClaimError {
+pub(crate) enum LookUpError {
     Unknown,
-    /// It may well exist, so try again.
+    /// The disk did not answer in time. What was asked for may well exist, so try again.
     Busy,
 }
 
@@ -49,10 +51,16 @@ impl StoreHandle {
         file: ScoreFile,
         is_outage: impl Fn(&StoreError) -> bool,
     ) -> Result<Self, StoreError> {
-        let handle = Self { queue: Arc::default(), published: Arc::default() };
-        StoreWorker::new(file, Arc::clone(&handle.queue), Arc::clone(&handle.published))
-            .start(is_outage)?;
+        let (handle, worker) = Self::with_worker(file);
+        worker.start(is_outage)?;
         Ok(handle)
+    }
+
+    pub(super) fn with_worker(file: ScoreFile) -> (Self, StoreWorker) {
+        let handle = Self { queue: Arc::default(), published: Arc::default() };
+        let worker =
+            StoreWorker::new(file, Arc::clone(&handle.queue), Arc::clone(&handle.published));
+        (handle, worker)
     }
 
     pub(crate) fn record(&self, name: &Name, outcome: Outcome) {
@@ -61,7 +69,8 @@ impl StoreHandle {
 
     /// The tally and best ten, and whether they are up to date. A slow disk gives the last known.
     pub(crate) async fn best(&self, variant: Variant, opponent: Opponent) -> (Board, bool) {
-        let (contest, now) = ((variant, opponent), Instant::now());
+        let contest = (variant, opponent);
+        let now = Instant::now();
         let fresh = self.ask(FRESH_WAIT, |reply| Query::Best(contest, now, reply)).await;
         (self.published.boards.get(&contest).unwrap_or_default(), fresh.is_some())
     }
@@ -72,15 +81,22 @@ impl StoreHandle {
         variant: Variant,
         class: Option<&Class>,
     ) -> (Arc<Standing>, bool) {
-        self.read_standing((variant, Players::LastHour(class.cloned())), Instant::now()).await
+        let key = (variant, Players::LastHour(class.cloned()));
+        self.read_standing(key, Instant::now()).await.unwrap_or_default()
     }
 
-    /// A standing that is at most a second old, and whether the disk allowed that.
-    pub(crate) async fn standing(&self, variant: Variant, who: Players) -> (Arc<Standing>, bool) {
-        let (key, now) = ((variant, who), Instant::now());
+    /// A standing, and whether it is at most a second old. A slow disk gives the last known
+    /// standing, or `None` if none is known.
+    pub(crate) async fn standing(
+        &self,
+        variant: Variant,
+        who: Players,
+    ) -> Option<(Arc<Standing>, bool)> {
+        let key = (variant, who);
+        let now = Instant::now();
         let oldest = now.checked_sub(BOARD_AGE).unwrap_or(now);
         match self.published.standings.get_if_read_since(&key, oldest) {
-            Some(standing) => (standing, true),
+            Some(standing) => Some((standing, true)),
             None => self.read_standing(key, oldest).await,
         }
     }
@@ -89,11 +105,9 @@ impl StoreHandle {
         &self,
         key: (Variant, Players),
         oldest: Instant,
-    ) -> (Arc<Standing>, bool) {
+    ) -> Option<(Arc<Standing>, bool)> {
         let read = self.ask(FRESH_WAIT, |reply| Query::Standing(key.clone(), oldest, reply)).await;
-        let known = self.published.standings.get(&key);
-        let fresh = read.is_some() && known.is_some();
-        (known.unwrap_or_default(), fresh)
+        Some((self.published.standings.get(&key)?, read.is_some()))
     }
 
     /// Returns when all that has been saved so far is on disk, or the disk proves to be stuck.
@@ -129,31 +143,37 @@ impl StoreHandle {
         self.published.status.borrow().outage.clone()
     }
 
-    /// Takes a visit from the disk. One that is held or missing there may have just left another
-    /// server, whose save gets a moment to arrive.
-    pub(super) async fn claim(&self, code: Code) -> Result<SavedVisit, ClaimError> {
-        let deadline = Instant::now() + TWIN_WAIT;
+    /// Takes a visit from the disk. If the disk has it as held, or not at all, the player may have
+    /// just left another server. That server's save gets a second to arrive.
+    pub(super) async fn claim(&self, code: Code) -> Result<Loaded, LookUpError> {
+        let deadline = Instant::now() + OTHER_SERVER_WAIT;
         loop {
             let force = Instant::now() >= deadline;
             let claim = |requests: &mut Requests, reply| {
                 requests.claims.push(Claim { code, force, reply });
             };
-            match self.request(DISK_WAIT, claim).await.ok_or(ClaimError::Busy)? {
-                Claimed::Yes(saved) => return Ok(*saved),
-                Claimed::NotYet if !force => sleep(TWIN_POLL).await,
-                Claimed::NotYet | Claimed::Never => return Err(ClaimError::Unknown),
+            match self.request(DISK_WAIT, claim).await.ok_or(LookUpError::Busy)? {
+                Claimed::Yes(loaded) => return Ok(*loaded),
+                Claimed::NotYet if !force => sleep(OTHER_SERVER_POLL).await,
+                Claimed::NotYet | Claimed::Never => return Err(LookUpError::Unknown),
             }
         }
     }
 
-    pub(super) async fn duels(&self, key: DuelKey) -> Option<Vec<SavedDuel>> {
-        self.ask(DISK_WAIT, |reply| Query::Duels(key, reply)).await
+    /// The duel whose row has this invitation as open.
+    pub(super) async fn invitation(
+        &self,
+        code: InvitationCode,
+    ) -> Result<Arc<SharedDuel>, LookUpError> {
+        let answer = self.ask(DISK_WAIT, |reply| Query::Invitation(code, reply)).await;
+        answer.ok_or(LookUpError::Busy)?.ok_or(LookUpError::Unknown)
     }
 
     async fn ask<T>(&self, wait: Duration, query: impl FnOnce(ReplyTo<T>) -> Query) -> Option<T> {
         self.request(wait, |requests, reply| requests.queries.push_back(query(reply))).await
     }
 
+    /// `None` during an outage, or if the worker has not answered within `wait`.
     async fn request<T>(
         &self,
         wait: Duration,

@@ -1,28 +1,40 @@
 //! What outlives a connection: visits, duels, the boards and the report.
 //!
-//! Sessions use [`StoreHandle`], [`Visits`] and [`SavedDuels`], which touch only memory: they put
-//! what is to be saved, and what they want to know, in one queue. A worker thread takes both to
-//! the [`ScoreFile`], and prunes it in between.
+//! Sessions use [`StoreHandle`], [`Visits`] and [`Duels`], which touch only memory. They put what
+//! is to be saved, and what they want to know, in one queue. A worker thread takes both to the
+//! [`ScoreFile`], and prunes that file in between.
 
 mod bounds;
 mod duels;
 mod file;
 mod handle;
+mod holders;
 mod housekeeping;
 mod operator;
+mod published;
 mod queue;
+mod shared_duel;
 mod tables;
 mod unsaved;
 mod visits;
 mod worker;
 
-pub(crate) use duels::{DuelKey, SavedDuel, SavedDuels};
+use std::sync::Arc;
+
+pub(crate) use duels::{Duels, Found, Place};
 pub(crate) use file::{ScoreFile, StoreError};
-pub(crate) use handle::{ClaimError, StoreHandle};
+pub(crate) use handle::{LookUpError, StoreHandle};
+pub(crate) use shared_duel::SharedDuel;
 pub(crate) use tables::boards::{Board, Row};
 pub(crate) use tables::hidden::Hidden;
 pub(crate) use tables::report::{GOAL, Players, ReportRow, Standing};
-pub(crate) use visits::{Lease, Visits};
+pub(crate) use visits::{Lease, Resumed, Visits};
 
 /// What `RUST_LOG` calls this module.
 const LOG: &str = "nimatron::scores";
+
+/// With no store, both use a queue that no worker empties, and so last until the server stops.
+pub(crate) fn visits_and_duels(store: Option<StoreHandle>) -> (Visits, Duels) {
+    let queue = store.as_ref().map(|store| Arc::clone(&store.queue)).unwrap_or_default();
+    (Visits::new(Arc::clone(&queue), store.clone()), Duels::new(queue, store))
+}

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::mem;
+use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
@@ -9,13 +10,13 @@ use tokio::sync::{Notify, oneshot};
 use tokio::time::{Instant, timeout_at};
 
 use super::bounds::MAX_ROWS;
-use super::duels::{DuelKey, SavedDuel};
+use super::shared_duel::{DuelIndex, SharedDuel};
 use super::tables::boards::Contest;
 use super::tables::report::Players;
 use super::tables::visits::{Claimed, SavedVisit};
 use super::unsaved::Unsaved;
 use crate::game::Variant;
-use crate::visit::Code;
+use crate::visit::{Code, InvitationCode};
 
 /// Saves gather this long. With the write itself, a crash must lose less than a second.
 const GATHER: Duration = Duration::from_millis(500);
@@ -29,22 +30,29 @@ pub(super) struct Claim {
     pub(super) code: Code,
     /// Take the visit even if it is held.
     pub(super) force: bool,
-    pub(super) reply: ReplyTo<Claimed>,
+    pub(super) reply: ReplyTo<Claimed<Box<Loaded>>>,
+}
+
+/// A claimed visit, with the duel that it is in.
+pub(super) struct Loaded {
+    pub(super) saved: SavedVisit,
+    pub(super) duel: Option<Arc<SharedDuel>>,
 }
 
 /// Each is answered after all that was saved before it has been written.
 pub(super) enum Query {
     Flushed(ReplyTo<()>),
-    Duels(DuelKey, ReplyTo<Vec<SavedDuel>>),
-    /// The answers to these two go into the cache, which must then be no older than the instant.
+    Invitation(InvitationCode, ReplyTo<Option<Arc<SharedDuel>>>),
+    /// Reads a best ten into the cache, unless it has been read since the instant.
     Best(Contest, Instant, ReplyTo<()>),
+    /// Does the same for a standing.
     Standing((Variant, Players), Instant, ReplyTo<()>),
 }
 
 impl Query {
     pub(super) fn is_awaited(&self) -> bool {
         match self {
-            Self::Duels(_, reply) => !reply.is_closed(),
+            Self::Invitation(_, reply) => !reply.is_closed(),
             Self::Flushed(reply) | Self::Best(.., reply) | Self::Standing(.., reply) => {
                 !reply.is_closed()
             }
@@ -60,7 +68,9 @@ pub(super) struct Requests {
 
 #[derive(Default)]
 pub(super) struct Queue {
+    pub(super) duels: DuelIndex,
     state: Mutex<State>,
+    /// Wakes the worker to look at `due` and `closing` again.
     due_sooner: Notify,
 }
 
@@ -68,6 +78,7 @@ pub(super) struct Queue {
 struct State {
     unsaved: Unsaved,
     requests: Requests,
+    /// When the worker must next go to the disk.
     due: Option<Instant>,
     closing: bool,
     /// The worker has gone, so nothing will be answered.
@@ -82,7 +93,7 @@ pub(super) enum When {
 }
 
 impl Queue {
-    /// For a look, or for the worker. It schedules nothing.
+    /// Unlike [`Self::save`], this does not ask the worker to write.
     pub(super) fn unsaved(&self) -> MappedMutexGuard<'_, Unsaved> {
         MutexGuard::map(self.state.lock(), |state| &mut state.unsaved)
     }
@@ -125,7 +136,8 @@ impl Queue {
     pub(super) fn try_finish(&self) -> bool {
         let mut state = self.state.lock();
         if state.closing && state.unsaved.is_empty() {
-            (state.finished, state.requests) = (true, Requests::default());
+            state.finished = true;
+            state.requests = Requests::default();
         }
         state.finished
     }
@@ -168,14 +180,14 @@ mod tests {
     use tokio::time::{sleep, timeout};
 
     use super::*;
-    use crate::visit::{UnixTime, Visit};
+    use crate::visit::Visit;
 
     const fn ms(count: u64) -> Duration {
         Duration::from_millis(count)
     }
 
     fn save(queue: &Queue, when: When) {
-        queue.save(when, |unsaved| unsaved.put_duel(SavedDuel::example(1, None, 1).into()));
+        queue.save_visit(when, Code::random(), SavedVisit::example(Visit::example(0)));
     }
 
     fn ask(queue: &Queue) {
@@ -213,9 +225,7 @@ mod tests {
     }
 
     fn crowd(queue: &Queue) {
-        let (seen, visit) = (UnixTime::now(), Visit::example(0));
-        let saved = SavedVisit { generation: 0, held: true, seen, visit };
-        (0..LARGE_BATCH).for_each(|_| queue.save_visit(When::Soon, Code::random(), saved.clone()));
+        (0..LARGE_BATCH).for_each(|_| save(queue, When::Soon));
     }
 
     #[tokio::test(start_paused = true)]

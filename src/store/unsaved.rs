@@ -1,13 +1,14 @@
 //! All that is not on disk yet, in bounded memory. With no disk, or a stuck one, it stays here.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
+use std::mem;
 use std::sync::Arc;
 
 use super::bounds::{Entry, MAX_ROWS, VISIT_LIFE, least_valuable};
-use super::duels::{DuelKey, SavedDuel};
+use super::shared_duel::SharedDuel;
 use super::tables::boards::Games;
 use super::tables::visits::SavedVisit;
-use crate::visit::Code;
+use crate::visit::{Code, DuelId};
 
 /// How many go at once when memory is full, so that the search for them is rare.
 const ROOM: usize = MAX_ROWS / 10;
@@ -16,16 +17,14 @@ const ROOM: usize = MAX_ROWS / 10;
 pub(super) struct Unsaved {
     pub(super) games: Games,
     visits: HashMap<Code, Arc<SavedVisit>>,
-    duels: HashMap<i64, Arc<SavedDuel>>,
-    /// The invitation and the id of each of `duels` that is open.
-    invitations: BTreeSet<(i64, i64)>,
+    duels: HashMap<DuelId, Arc<SharedDuel>>,
 }
 
 /// What one transaction writes.
 pub(super) struct Batch {
     pub(super) games: Games,
     pub(super) visits: Vec<(Code, Arc<SavedVisit>)>,
-    pub(super) duels: Vec<Arc<SavedDuel>>,
+    pub(super) duels: HashMap<DuelId, Arc<SharedDuel>>,
 }
 
 impl Unsaved {
@@ -53,64 +52,40 @@ impl Unsaved {
         }
     }
 
-    /// Several duels may have drawn the same invitation.
-    pub(super) fn duels(&self, key: DuelKey) -> Vec<Arc<SavedDuel>> {
-        let duel = |id| self.duels.get(id).cloned();
-        match key {
-            DuelKey::Id(ref id) => duel(id).into_iter().collect(),
-            DuelKey::Invitation(code) => {
-                let open = self.invitations.range((code, i64::MIN)..=(code, i64::MAX));
-                open.filter_map(|(_, id)| duel(id)).collect()
-            }
-        }
-    }
-
-    pub(super) fn put_duel(&mut self, duel: Arc<SavedDuel>) {
-        if self.duels.get(&duel.id).is_some_and(|known| known.version > duel.version) {
-            return;
-        }
-        self.remove_duel(duel.id);
-        self.invitations.extend(duel.invitation.map(|code| (code, duel.id)));
-        self.duels.insert(duel.id, duel);
+    pub(super) fn put_duel(&mut self, id: DuelId, duel: Arc<SharedDuel>) {
+        self.duels.insert(id, duel);
         if self.duels.len() > MAX_ROWS {
-            let entries = self.duels.values();
-            let entries = entries.map(|it| Entry { key: it.id, worth: it.worth(), time: it.seen });
+            let entries = self.duels.values().map(|duel| duel.lock().saved.entry());
             for entry in least_valuable(entries.collect(), ROOM, VISIT_LIFE) {
-                self.remove_duel(entry.key);
+                self.duels.remove(&entry.key);
             }
         }
     }
 
-    fn remove_duel(&mut self, id: i64) {
-        if let Some(code) = self.duels.remove(&id).and_then(|duel| duel.invitation) {
-            self.invitations.remove(&(code, id));
-        }
-    }
-
-    /// Visits and duels stay here too while they are written, to be found if that hangs.
+    /// Visits also stay here while they are written, so that a resume finds them if the write hangs.
     pub(super) fn batch(&mut self) -> Batch {
         Batch {
-            games: std::mem::take(&mut self.games),
+            games: mem::take(&mut self.games),
             visits: self.visits.iter().map(|(&code, saved)| (code, Arc::clone(saved))).collect(),
-            duels: self.duels.values().cloned().collect(),
+            duels: mem::take(&mut self.duels),
         }
     }
 
-    /// Forgets what is now on disk, but not what has been saved again since.
+    /// Forgets the visits that are now on disk, but not those that have been saved again since.
     pub(super) fn written(&mut self, batch: &Batch) {
         for (code, saved) in &batch.visits {
             if self.visits.get(code).is_some_and(|latest| Arc::ptr_eq(latest, saved)) {
                 self.visits.remove(code);
             }
         }
-        for duel in &batch.duels {
-            if self.duels.get(&duel.id).is_some_and(|latest| Arc::ptr_eq(latest, duel)) {
-                self.remove_duel(duel.id);
-            }
-        }
         // A crowd or an outage should leave no memory taken.
         self.visits.shrink_to_fit();
-        self.duels.shrink_to_fit();
+    }
+
+    /// Takes back a batch that could not be written.
+    pub(super) fn not_written(&mut self, batch: Batch) {
+        self.games.merge(batch.games);
+        batch.duels.into_iter().for_each(|(id, duel)| self.put_duel(id, duel));
     }
 }
 
@@ -119,11 +94,14 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::visit::{UnixTime, Visit};
+    use crate::game::Seat;
+    use crate::store::shared_duel::DuelIndex;
+    use crate::text::Name;
+    use crate::visit::{Invitation, Stage, UnixTime, Visit};
 
     fn visit(hours_old: u64, moves: u32) -> Arc<SavedVisit> {
         let seen = UnixTime::ago(Duration::from_hours(hours_old));
-        Arc::new(SavedVisit { generation: 0, held: false, seen, visit: Visit::example(moves) })
+        Arc::new(SavedVisit { seen, ..SavedVisit::example(Visit::example(moves)) })
     }
 
     #[test]
@@ -142,32 +120,37 @@ mod tests {
 
     #[test]
     fn a_flood_of_invitations_pushes_out_no_duel() {
-        let mut unsaved = Unsaved::default();
-        let seen = UnixTime::ago(Duration::from_hours(23));
-        unsaved.put_duel(SavedDuel { seen, ..SavedDuel::example(-1, None, 0) }.into());
-        for id in 0..MAX_ROWS as i64 + 5 {
-            unsaved.put_duel(SavedDuel::example(id, Some(id), 9).into());
-        }
-        assert!(unsaved.duels.len() <= MAX_ROWS);
-        assert_eq!(unsaved.invitations.len(), unsaved.duels.len() - 1);
-        assert_eq!(unsaved.duels(DuelKey::Id(-1)).len(), 1);
+        let (mut unsaved, index) = (Unsaved::default(), DuelIndex::default());
+        let mut invite = || {
+            let (duel, invitation) = index.open(Invitation::example);
+            let id = duel.lock().saved.state.id;
+            unsaved.put_duel(id, Arc::clone(&duel));
+            (id, duel, invitation)
+        };
+        let (id, duel, invitation) = invite();
+        let begun = invitation.accept(&Name::parse("bob").unwrap());
+        duel.lock().advance(Seat::Guest, Stage::Begun(begun.into()));
+        duel.lock().saved.seen = UnixTime::ago(Duration::from_hours(23));
+        (0..MAX_ROWS + 5).for_each(|_| drop(invite()));
+        assert!(unsaved.duels.len() <= MAX_ROWS && unsaved.duels.contains_key(&id));
     }
 
     #[test]
     fn what_is_saved_again_during_a_write_stays_unsaved() {
         let (mut unsaved, [once, twice]) = (Unsaved::default(), [(); 2].map(|()| Code::random()));
+        let (duel, _) = DuelIndex::default().open(Invitation::example);
         unsaved.put_visit(once, visit(0, 1));
         unsaved.put_visit(twice, visit(0, 1));
-        unsaved.put_duel(SavedDuel::example(1, Some(7), 1).into());
+        unsaved.put_duel(1, Arc::clone(&duel));
         let batch = unsaved.batch();
         unsaved.put_visit(twice, visit(0, 2));
-        unsaved.put_duel(SavedDuel::example(1, None, 2).into());
+        unsaved.put_duel(1, duel);
         assert!(unsaved.visit(once).is_some());
         unsaved.written(&batch);
 
         let rest = unsaved.batch();
         assert!(matches!(&rest.visits[..], [(_, saved)] if saved.visit.moves() == 2));
-        assert!(matches!(&rest.duels[..], [duel] if duel.version == 2));
+        assert_eq!(rest.duels.len(), 1);
         unsaved.written(&rest);
         assert!(unsaved.is_empty());
     }

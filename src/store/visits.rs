@@ -1,170 +1,150 @@
 //! Hands each visit to one session at a time.
 //!
-//! A claim waits for its turn among the claims on that code, interrupts the holder, waits for its
-//! lease to be dropped, and then loads the visit. Between servers, each claim raises a generation
-//! on disk, and a save from an older generation is ignored.
+//! The session that plays a visit holds its *lease*. A *claim* is a `/resume`: it waits for its turn
+//! among the claims on that code, interrupts the holder, waits for the lease to be dropped, and then
+//! loads the visit. Each claim also raises the visit's *generation* on disk. If another server still
+//! holds the visit, its saves are of an older generation, and are ignored.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use tokio::sync::oneshot;
 use tokio::time::timeout;
 
-use super::handle::{ClaimError, StoreHandle};
-use super::queue::{Queue, When};
+use super::handle::{LookUpError, StoreHandle};
+use super::holders::Holders;
+use super::queue::{Loaded, Queue, When};
+use super::shared_duel::SharedDuel;
 use super::tables::visits::SavedVisit;
-use crate::interrupt::{Interrupt, Interrupts};
+use crate::interrupt::Interrupts;
 use crate::text::Class;
-use crate::visit::{Code, UnixTime, Visit};
+use crate::visit::{Code, Doing, SideGame, UnixTime, Visit};
 
 /// A holder lets go at once, and an earlier claim soon ends. This bounds the waits all the same.
 const HANDOVER_WAIT: Duration = Duration::from_secs(10);
 
 pub(crate) struct Visits {
     holders: Mutex<Holders>,
-    /// The codes that are being claimed. Each claimant has a clone, and they lock it in turn.
-    claims: Mutex<HashMap<Code, Arc<tokio::sync::Mutex<()>>>>,
+    /// The codes that are being claimed.
+    claims: Mutex<HashMap<Code, Claims>>,
     queue: Arc<Queue>,
     store: Option<StoreHandle>,
 }
 
+/// The claims on one code.
 #[derive(Default)]
-struct Holders {
-    by_code: HashMap<Code, Holder>,
-    /// The ids of the visits that are held, for each class that has any.
-    by_class: HashMap<Class, HashSet<i64>>,
+struct Claims {
+    count: usize,
+    /// They lock this one after another, in the order in which they came.
+    turn: Arc<tokio::sync::Mutex<()>>,
 }
 
-struct Holder {
-    session: Arc<Interrupts>,
-    /// The visit's class and id. Boxed, since most have none.
-    member: Option<Box<(Class, i64)>>,
-    /// Dropping this tells a claimant that the visit is free.
-    claimant: Option<oneshot::Sender<()>>,
+/// What a claim brings.
+pub(crate) struct Resumed<'a> {
+    pub(crate) lease: Lease<'a>,
+    pub(crate) visit: Visit,
+    pub(crate) side: Option<SideGame>,
+    /// The duel that `side` names, if it still exists.
+    pub(crate) duel: Option<Arc<SharedDuel>>,
 }
 
 impl Visits {
-    pub(crate) fn new(store: Option<StoreHandle>) -> Self {
-        let queue = store.as_ref().map(|it| Arc::clone(&it.queue)).unwrap_or_default();
+    pub(super) fn new(queue: Arc<Queue>, store: Option<StoreHandle>) -> Self {
         Self { holders: Mutex::default(), claims: Mutex::default(), queue, store }
     }
 
     /// Holds and saves a visit that has just begun, under a new code.
     pub(crate) fn begin(&self, code: Code, visit: &Visit, session: &Arc<Interrupts>) -> Lease<'_> {
-        let lease = self.holders.lock().hold(self, code, 0, session);
-        lease.save(visit);
+        self.holders.lock().hold(code, session);
+        let lease = Lease { visits: self, code, generation: 0 };
+        lease.save(visit, None);
         lease
     }
 
-    /// The latest claim wins. One that is overtaken before its turn comes is `Busy`.
+    /// The latest claim wins. If another is waiting behind this one, this one is `Busy`.
     pub(crate) async fn claim(
         &self,
         code: Code,
         session: &Arc<Interrupts>,
-    ) -> Result<(Lease<'_>, Visit), ClaimError> {
+    ) -> Result<Resumed<'_>, LookUpError> {
         let claimant = Claimant::new(self, code);
-        let _turn = timeout(HANDOVER_WAIT, claimant.turn.lock()).await.or(Err(ClaimError::Busy))?;
+        let _turn =
+            timeout(HANDOVER_WAIT, claimant.turn.lock()).await.or(Err(LookUpError::Busy))?;
         if claimant.is_overtaken() {
-            return Err(ClaimError::Busy);
+            return Err(LookUpError::Busy);
         }
         loop {
             let freed = self.holders.lock().interrupt(code);
             if let Some(freed) = freed {
-                let _ = timeout(HANDOVER_WAIT, freed).await.or(Err(ClaimError::Busy))?;
+                let _ = timeout(HANDOVER_WAIT, freed).await.or(Err(LookUpError::Busy))?;
             }
-            let (SavedVisit { generation, held, mut visit, .. }, on_disk) = self.load(code).await?;
+            let (Loaded { saved, duel }, from_disk) = self.load(code).await?;
+            let SavedVisit { generation, held, mut visit, side, .. } = saved;
             let mut holders = self.holders.lock();
-            // The introduction shows a code, so its visit can begin while it is being claimed.
-            if holders.by_code.contains_key(&code) {
+            // The introduction shows a code before there is a name. So the visit may have begun
+            // just now, while we were waiting for the disk to have it.
+            if holders.is_held(code) {
                 continue;
             }
-            let lease = holders.hold(self, code, generation, session);
-            holders.enrol(code, &visit);
+            holders.hold(code, session);
+            holders.enrol(code, &visit, Doing::of(side.as_ref()));
             drop(holders);
+
+            let lease = Lease { visits: self, code, generation };
+            // Play went on after this save, so it may be from before a lost game or a missed chance.
             if held {
                 visit.end_streaks();
+                visit.end_runs();
             }
-            if !on_disk {
-                // So that the disk learns of this claim when it is back.
-                lease.save(&visit);
+            // The disk must learn of the new generation when it is back.
+            if !from_disk {
+                lease.save(&visit, side.clone());
             }
-            return Ok((lease, visit));
+            return Ok(Resumed { lease, visit, side, duel });
         }
     }
 
-    /// The latest save with its next generation, and whether the disk gave it.
-    async fn load(&self, code: Code) -> Result<(SavedVisit, bool), ClaimError> {
+    /// The latest save with its next generation, and whether it came from the disk.
+    async fn load(&self, code: Code) -> Result<(Loaded, bool), LookUpError> {
         let unsaved = self.queue.unsaved().visit(code);
         // The disk comes first, because another server may have had the visit since.
         let error = match &self.store {
             Some(store) => match store.claim(code).await {
-                Ok(saved) => return Ok((saved, true)),
+                Ok(loaded) => return Ok((loaded, true)),
                 Err(error) => error,
             },
-            None => ClaimError::Unknown,
+            None => LookUpError::Unknown,
         };
         let saved = Arc::unwrap_or_clone(unsaved.ok_or(error)?);
-        Ok((saved.claimed().ok_or(ClaimError::Unknown)?, false))
+        let saved = saved.claimed().ok_or(LookUpError::Unknown)?;
+        let duel_id = saved.side.as_ref().and_then(SideGame::duel_id);
+        let duel = duel_id.and_then(|id| self.queue.duels.by_id(id));
+        // The duel is on a disk that does not answer. Going on without it would end it.
+        if duel_id.is_some() && duel.is_none() && error == LookUpError::Busy {
+            return Err(error);
+        }
+        Ok((Loaded { saved, duel }, false))
     }
 
     /// How many people are connected here: in a class, or in all.
     pub(crate) fn playing(&self, class: Option<&Class>) -> usize {
         let holders = self.holders.lock();
         match class {
-            Some(class) => holders.by_class.get(class).map_or(0, HashSet::len),
-            None => holders.by_code.len(),
+            Some(class) => holders.in_class(class).map_or(0, HashMap::len),
+            None => holders.count(),
         }
     }
 
-    /// Whether the visit with this id is connected here, in this class.
-    pub(crate) fn is_here(&self, class: &Class, visit: i64) -> bool {
-        self.holders.lock().by_class.get(class).is_some_and(|here| here.contains(&visit))
-    }
-}
-
-impl Holders {
-    fn hold<'a>(
-        &mut self,
-        visits: &'a Visits,
-        code: Code,
-        generation: i64,
-        session: &Arc<Interrupts>,
-    ) -> Lease<'a> {
-        let holder = Holder { session: Arc::clone(session), member: None, claimant: None };
-        self.by_code.insert(code, holder);
-        Lease { visits, code, generation }
+    /// What the pupil with this visit is doing. `None` unless they are connected here.
+    pub(crate) fn doing(&self, class: &Class, visit: i64) -> Option<Doing> {
+        self.holders.lock().in_class(class)?.get(&visit).copied()
     }
 
-    /// Tells the holder, if there is one, to let go. The receiver wakes when it has.
-    fn interrupt(&mut self, code: Code) -> Option<oneshot::Receiver<()>> {
-        let (holder, (claimant, freed)) = (self.by_code.get_mut(&code)?, oneshot::channel());
-        holder.claimant = Some(claimant);
-        holder.session.raise(Interrupt::Claimed);
-        Some(freed)
-    }
-
-    /// Counts a held visit in the class that it is now in.
-    fn enrol(&mut self, code: Code, visit: &Visit) {
-        let (Some(class), Some(holder)) = (&visit.class, self.by_code.get_mut(&code)) else {
-            return;
-        };
-        if holder.member.as_ref().is_none_or(|member| member.0 != *class) {
-            let before = holder.member.replace(Box::new((class.clone(), visit.id)));
-            self.leave_class(before);
-            self.by_class.entry(class.clone()).or_default().insert(visit.id);
-        }
-    }
-
-    fn leave_class(&mut self, member: Option<Box<(Class, i64)>>) {
-        if let Some((class, id)) = member.as_deref()
-            && let Some(here) = self.by_class.get_mut(class)
-            && here.remove(id)
-            && here.is_empty()
-        {
-            self.by_class.remove(class);
-        }
+    /// The visit's id of each pupil who is connected here, and what they are doing.
+    pub(crate) fn doings(&self, class: &Class) -> Vec<(i64, Doing)> {
+        let holders = self.holders.lock();
+        holders.in_class(class).into_iter().flatten().map(|(&id, &doing)| (id, doing)).collect()
     }
 }
 
@@ -177,23 +157,25 @@ struct Claimant<'a> {
 
 impl<'a> Claimant<'a> {
     fn new(visits: &'a Visits, code: Code) -> Self {
-        Self { visits, code, turn: Arc::clone(visits.claims.lock().entry(code).or_default()) }
+        let mut all = visits.claims.lock();
+        let claims = all.entry(code).or_default();
+        claims.count += 1;
+        Self { visits, code, turn: Arc::clone(&claims.turn) }
     }
 
-    /// Whether anyone has a clone, besides the map and us.
     fn is_overtaken(&self) -> bool {
-        Arc::strong_count(&self.turn) > 2
+        self.visits.claims.lock().get(&self.code).is_some_and(|claims| claims.count > 1)
     }
 }
 
 impl Drop for Claimant<'_> {
     fn drop(&mut self) {
-        let mut claims = self.visits.claims.lock();
-        if !self.is_overtaken() {
-            claims.remove(&self.code);
+        let mut all = self.visits.claims.lock();
+        let Some(claims) = all.get_mut(&self.code) else { return };
+        claims.count -= 1;
+        if claims.count == 0 {
+            all.remove(&self.code);
         }
-        // Under the lock, so that of two who leave at once the second sees that it is the last.
-        drop(std::mem::take(&mut self.turn));
     }
 }
 
@@ -206,29 +188,27 @@ pub(crate) struct Lease<'a> {
 
 impl Lease<'_> {
     /// For a visit that goes on.
-    pub(crate) fn save(&self, visit: &Visit) {
+    pub(crate) fn save(&self, visit: &Visit, side: Option<SideGame>) {
         if visit.class.is_some() {
-            self.visits.holders.lock().enrol(self.code, visit);
+            self.visits.holders.lock().enrol(self.code, visit, Doing::of(side.as_ref()));
         }
-        self.put(visit.clone(), true, When::Soon);
+        self.visits.queue.save_visit(When::Soon, self.code, self.saved(visit.clone(), side));
     }
 
     /// Saves at once, since a player who has been cut off may be on the way to another server.
-    pub(crate) fn release(self, visit: Visit) {
-        self.put(visit, false, When::Now);
+    pub(crate) fn release(self, visit: Visit, side: Option<SideGame>) {
+        let saved = SavedVisit { held: false, ..self.saved(visit, side) };
+        self.visits.queue.save_visit(When::Now, self.code, saved);
     }
 
-    fn put(&self, visit: Visit, held: bool, when: When) {
-        let saved = SavedVisit { generation: self.generation, held, seen: UnixTime::now(), visit };
-        self.visits.queue.save_visit(when, self.code, saved);
+    fn saved(&self, visit: Visit, side: Option<SideGame>) -> SavedVisit {
+        SavedVisit { generation: self.generation, held: true, seen: UnixTime::now(), visit, side }
     }
 }
 
 impl Drop for Lease<'_> {
     fn drop(&mut self) {
-        let mut holders = self.visits.holders.lock();
-        let member = holders.by_code.remove(&self.code).and_then(|holder| holder.member);
-        holders.leave_class(member);
+        self.visits.holders.lock().let_go(self.code);
     }
 }
 

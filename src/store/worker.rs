@@ -1,90 +1,45 @@
 //! The thread that goes to the disk, so that no session has to.
+//!
+//! It works in *rounds*. A round writes all that is unsaved and the claims in one transaction, and
+//! then answers queries. If the file cannot be used, that is an *outage*: the saves stay in memory,
+//! and the worker keeps trying.
 
-use std::collections::{HashMap, VecDeque};
-use std::hash::Hash;
+use std::collections::VecDeque;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::Ordering;
 use std::thread;
 use std::time::Duration;
 
-use parking_lot::Mutex;
-use tokio::sync::watch;
+use rusqlite::Connection;
 use tokio::time::{Instant, sleep, timeout};
 use tracing::{info, warn};
 
 use super::LOG;
 use super::file::{Access, Check, ScoreFile, StoreError};
 use super::housekeeping::Housekeeping;
-use super::queue::{Claim, Query, Queue, Requests, When};
-use super::tables::boards::{Board, Contest};
-use super::tables::report::{Players, Standing};
+use super::published::Published;
+use super::queue::{Claim, Loaded, Query, Queue, Requests, When};
+use super::shared_duel::SharedDuel;
 use super::tables::visits::Claimed;
 use super::tables::{boards, duels, report, visits};
-use crate::game::Variant;
+use crate::visit::{DuelId, SideGame};
 
 /// The least time from one write to the next, whatever players ask for.
 const WRITE_PAUSE: Duration = Duration::from_millis(200);
-/// After a round it rests as long, within these bounds, so that others get at the file too.
-const REST: (Duration, Duration) = (Duration::from_millis(20), Duration::from_millis(100));
-/// Queries that a round has not reached by then wait until after the next save.
+/// After a round the worker rests for as long as the round took, but within these two bounds.
+/// That lets another server, or the operator's commands, get at the file too.
+const SHORTEST_REST: Duration = Duration::from_millis(20);
+const LONGEST_REST: Duration = Duration::from_millis(100);
+/// A round answers queries for this long. The rest wait until after the next save.
 const READING_TIME: Duration = Duration::from_millis(100);
+/// How often the file is tried during an outage.
 const RETRY: Duration = Duration::from_millis(500);
-/// Looking for the end of damage reads the whole file.
+/// A damaged file is tried less often, because each try reads all of it.
 const RECHECK: Duration = Duration::from_secs(2);
 const OUTAGE_REMINDER: Duration = Duration::from_secs(30);
-const MOST_CACHED: usize = 128;
-
-/// What the worker lets the sessions see.
-#[derive(Default)]
-pub(super) struct Published {
-    pub(super) status: watch::Sender<Status>,
-    /// When the work that is under way began.
-    pub(super) busy_since: Mutex<Option<Instant>>,
-    /// Rises as rows are written. Writing the same ones again after a failure does not count.
-    pub(super) progress: AtomicUsize,
-    pub(super) boards: Cache<Contest, Board>,
-    pub(super) standings: Cache<(Variant, Players), Arc<Standing>>,
-}
-
-#[derive(Default)]
-pub(super) struct Status {
-    /// Why the file cannot be used, while that is so.
-    pub(super) outage: Option<String>,
-    pub(super) closed: bool,
-}
-
-/// The latest answers, each with the start of the round that read it.
-pub(super) struct Cache<K, V>(Mutex<HashMap<K, (Instant, V)>>);
-
-impl<K, V> Default for Cache<K, V> {
-    fn default() -> Self {
-        Self(Mutex::default())
-    }
-}
-
-impl<K: Clone + Eq + Hash, V: Clone> Cache<K, V> {
-    pub(super) fn get(&self, key: &K) -> Option<V> {
-        self.0.lock().get(key).map(|(_, value)| value.clone())
-    }
-
-    pub(super) fn get_if_read_since(&self, key: &K, oldest: Instant) -> Option<V> {
-        self.0.lock().get(key).filter(|(read, _)| *read >= oldest).map(|(_, value)| value.clone())
-    }
-
-    fn put(&self, key: K, read: Instant, value: V) {
-        let mut cache = self.0.lock();
-        cache.insert(key, (read, value));
-        if cache.len() > MOST_CACHED
-            && let Some((oldest, _)) = cache.iter().min_by_key(|(_, (read, _))| read)
-        {
-            let oldest = oldest.clone();
-            cache.remove(&oldest);
-        }
-    }
-}
 
 struct Outage {
-    /// The file is left untouched until it passes this.
+    /// Nothing is written to the file until it has passed this check.
     check: Option<Check>,
     next_reminder: Instant,
 }
@@ -95,11 +50,13 @@ pub(super) struct StoreWorker {
     published: Arc<Published>,
     housekeeping: Housekeeping,
     outage: Option<Outage>,
-    /// The file has been there, so its absence is worth a warning.
+    /// The file was there at the last look, so its absence is worth a warning.
     had_file: bool,
+    /// The earliest time for the next write.
     may_write: Instant,
     /// The queries that are still to be answered, oldest first.
     queries: VecDeque<Query>,
+    /// In the transactions that have succeeded.
     rows_written: usize,
 }
 
@@ -118,6 +75,7 @@ impl StoreWorker {
         }
     }
 
+    /// Tries the file once, and then starts the thread.
     pub(super) fn start(
         mut self,
         is_outage: impl Fn(&StoreError) -> bool,
@@ -128,8 +86,8 @@ impl StoreWorker {
             Ok(()) => {}
         }
         let file = self.file.clone();
-        // A runtime of its own for its timers, since SQLite blocks it. With the I/O driver they wait
-        // for a length of time and not until a moment, and so keep working under libfaketime.
+        // SQLite blocks the thread, so the worker has a runtime of its own for its timers. It needs
+        // no I/O driver, but with one the timers keep working under a faked clock (libfaketime).
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
         let spawned = runtime.and_then(|runtime| {
             thread::Builder::new().name("scores".into()).spawn(move || runtime.block_on(self.run()))
@@ -139,7 +97,7 @@ impl StoreWorker {
 
     /// Saves and requests come first. Housekeeping gets one small step after each round of them,
     /// so that no load starves it, and more when there is nothing else to do.
-    async fn run(mut self) {
+    pub(super) async fn run(mut self) {
         loop {
             let requests = match &self.outage {
                 None => tokio::select! {
@@ -167,7 +125,7 @@ impl StoreWorker {
                 Ok(()) => self.recover(),
                 Err(error) => self.fail(&error, None),
             }
-            sleep(start.elapsed().clamp(REST.0, REST.1)).await;
+            sleep(start.elapsed().clamp(SHORTEST_REST, LONGEST_REST)).await;
         }
         self.housekeeping.log();
         self.published.status.send_modify(|status| status.closed = true);
@@ -207,7 +165,7 @@ impl StoreWorker {
             self.answer(query, start)?;
             if reading.elapsed() > READING_TIME && !self.queries.is_empty() {
                 self.queries.retain(Query::is_awaited);
-                // So that another round comes at once.
+                // An empty request brings the next round at once.
                 self.queue.request(|_| {});
                 break;
             }
@@ -217,27 +175,32 @@ impl StoreWorker {
 
     /// One transaction for all that is unsaved, and then for the claims.
     fn write(&mut self, claims: Vec<Claim>, start: Instant) -> Result<(), StoreError> {
-        let (mut batch, mut rows) = (None, self.rows_written);
+        let mut batch = None;
+        let mut rows = self.rows_written;
+        // `fetch_max`, so that writing the same rows again after a failure is no progress.
         let mut progress = || {
             rows += 1;
             self.published.progress.fetch_max(rows, Ordering::Relaxed);
         };
         let written = self.file.transact(Access::Write, |db| {
-            // Taken only now that we have the lock, which may have been long in coming.
+            // The file's lock may have been long in coming, so the batch is taken only now.
             let batch = batch.insert(self.queue.unsaved().batch());
             boards::add(db, &batch.games, &mut progress)?;
             visits::save(db, &batch.visits, &mut progress)?;
             duels::save(db, &batch.duels, &mut progress)?;
-            // Whoever has stopped waiting may have taken one of those saves from memory instead.
-            let claims = claims.into_iter().filter(|claim| !claim.reply.is_closed());
-            let answers = claims.map(|it| Ok((visits::claim(db, it.code, it.force)?, it)));
-            Ok((answers.collect::<rusqlite::Result<Vec<_>>>()?, db.total_changes() > 0))
+            let mut answers = Vec::new();
+            // A session that has stopped waiting may have taken its visit from memory instead.
+            // Raising the generation now would make the disk ignore that session's saves.
+            for claim in claims.into_iter().filter(|claim| !claim.reply.is_closed()) {
+                answers.push((self.claim(db, &claim)?, claim));
+            }
+            Ok((answers, db.total_changes() > 0))
         });
         let Some(batch) = batch else { return written.map(drop) };
         let (answers, changed) = match written {
             Ok(written) => written,
             Err(error) => {
-                self.queue.unsaved().games.merge(batch.games);
+                self.queue.unsaved().not_written(batch);
                 return Err(error);
             }
         };
@@ -246,11 +209,11 @@ impl StoreWorker {
         self.rows_written = rows + 1;
         self.published.progress.fetch_max(self.rows_written, Ordering::Relaxed);
         for (answer, Claim { code, reply, .. }) in answers {
-            // Nobody took the visit after all, so it is not held.
-            if let Err(Claimed::Yes(saved)) = reply.send(answer) {
+            // The row now says that the visit is held. If nobody took it after all, put that right.
+            if let Err(Claimed::Yes(loaded)) = reply.send(answer) {
                 self.queue.save(When::Soon, |unsaved| {
                     if unsaved.visit(code).is_none() {
-                        unsaved.put_visit(code, saved.into());
+                        unsaved.put_visit(code, loaded.saved.into());
                     }
                 });
             }
@@ -265,12 +228,39 @@ impl StoreWorker {
         Ok(())
     }
 
+    /// A visit and its duel are read in one transaction, so a resume gets both or neither.
+    fn claim(&self, db: &Connection, claim: &Claim) -> rusqlite::Result<Claimed<Box<Loaded>>> {
+        let saved = match visits::claim(db, claim.code, claim.force)? {
+            Claimed::Yes(saved) => saved,
+            Claimed::NotYet => return Ok(Claimed::NotYet),
+            Claimed::Never => return Ok(Claimed::Never),
+        };
+        // The player may have left a duel on another server, while the rival waits on this one.
+        if let Some(id) = saved.visit.left_duel.filter(|&id| self.queue.duels.by_id(id).is_some()) {
+            self.load_duel(db, id)?;
+        }
+        let duel = match saved.side.as_ref().and_then(SideGame::duel_id) {
+            Some(id) => self.load_duel(db, id)?,
+            None => None,
+        };
+        Ok(Claimed::Yes(Box::new(Loaded { saved, duel })))
+    }
+
+    fn load_duel(&self, db: &Connection, id: DuelId) -> rusqlite::Result<Option<Arc<SharedDuel>>> {
+        Ok(match duels::by_id(db, id)? {
+            Some(row) => Some(self.queue.duels.load(row)),
+            None => self.queue.duels.by_id(id),
+        })
+    }
+
     fn answer(&self, query: Query, round: Instant) -> Result<(), StoreError> {
-        let (file, Published { boards, standings, .. }) = (&self.file, &*self.published);
+        let file = &self.file;
+        let Published { boards, standings, .. } = &*self.published;
         match query {
             Query::Flushed(reply) => _ = reply.send(()),
-            Query::Duels(key, reply) => {
-                _ = reply.send(file.transact(Access::Read, |db| duels::find(db, key))?);
+            Query::Invitation(code, reply) => {
+                let row = file.transact(Access::Read, |db| duels::by_code(db, code))?;
+                _ = reply.send(row.map(|row| self.queue.duels.load(row)));
             }
             Query::Best(contest, oldest, reply) => {
                 if boards.get_if_read_since(&contest, oldest).is_none() {
@@ -313,3 +303,6 @@ impl StoreWorker {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

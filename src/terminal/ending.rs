@@ -8,7 +8,10 @@ pub(crate) type Ending = Result<Leave, Refusal>;
 pub(crate) enum Leave {
     /// The player answered N.
     Done,
+    /// The player typed `/quit`.
     Quit,
+    /// Ctrl-C or Ctrl-D. Unlike `/quit`, it leaves a duel open to come back to.
+    CtrlC,
     /// The input ended, or the connection broke.
     Hangup,
     NameTimeout,
@@ -23,7 +26,8 @@ pub(crate) enum Leave {
 }
 
 impl Leave {
-    pub(crate) const ALL: [Self; 9] = [
+    /// All but `CtrlC`, which has the label of `Quit`.
+    pub(crate) const WITH_OWN_LABEL: [Self; 9] = [
         Self::Done,
         Self::Quit,
         Self::Hangup,
@@ -39,7 +43,7 @@ impl Leave {
     pub(crate) fn label(self) -> &'static str {
         match self {
             Self::Done => "done",
-            Self::Quit => "quit",
+            Self::Quit | Self::CtrlC => "quit",
             Self::Hangup => "hangup",
             Self::NameTimeout => "name_timeout",
             Self::IdleTimeout => "idle_timeout",

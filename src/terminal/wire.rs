@@ -35,9 +35,9 @@ impl Wire {
     }
 
     fn poll_send(&mut self, cx: &mut Context) -> Poll<Result<(), Leave>> {
-        let sent = ready!(self.transport.poll_send(cx, &mut self.screen.unsent));
+        let sent = ready!(self.transport.poll_send(cx, self.screen.bytes()));
         // A waiting session holds no buffer.
-        self.screen.unsent = Vec::new();
+        *self.screen.bytes() = Vec::new();
         Poll::Ready(sent.map_err(|_| Leave::Hangup))
     }
 
@@ -47,7 +47,7 @@ impl Wire {
         consume_budget().await;
         poll_fn(|cx| {
             // Input that is here already shares the write.
-            if self.screen.unsent.len() < MOST_UNSENT
+            if self.screen.bytes().len() < MOST_UNSENT
                 && self.transport.has_input()
                 && let Poll::Ready(Some(frame)) = self.transport.poll_frame(cx)
             {
@@ -66,7 +66,7 @@ impl Wire {
             for _ in 0..MOST_AFTER_CTRL_C {
                 let Ok(frame) = self.next_frame().await else { break };
                 if let Frame::Reply(reply) = frame {
-                    self.screen.raw(&reply);
+                    self.screen.bytes().extend(reply);
                     if reply == TIMING_MARK_REPLY && !self.transport.has_input() {
                         break;
                     }

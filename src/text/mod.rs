@@ -10,5 +10,5 @@ mod tidy;
 
 pub(crate) use class::{Class, MAX_TAG};
 pub(crate) use fold::{fold, has_word};
-pub(crate) use name::{BadName, MAX_NAME, Name, caseless};
+pub(crate) use name::{BadName, MAX_NAME, MAX_NAME_BYTES, Name, caseless};
 pub(crate) use tidy::{digit, tidy};

@@ -12,7 +12,7 @@ use super::tidy::{JOINERS, category, tidy};
 
 /// In characters as people see them.
 pub(crate) const MAX_NAME: usize = 40;
-const MAX_NAME_BYTES: usize = 256;
+pub(crate) const MAX_NAME_BYTES: usize = 256;
 const SECOND: &str = " (2)";
 
 /// More than any script needs for one character. A taller stack of accents covers other lines.

@@ -1,4 +1,7 @@
 //! The secrets that people copy by hand: the code that resumes a visit, and an invitation's.
+//!
+//! Both are drawn so that several digits come directly before a letter, which is rare in a name.
+//! So [`Form::of`] can tell them from names without looking anything up.
 
 use std::fmt::{self, Display};
 
@@ -6,55 +9,70 @@ use icu_normalizer::ComposingNormalizerBorrowed;
 
 /// Crockford's base 32, which leaves out the letters that are mistaken for digits.
 const ALPHABET: &[u8; 32] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
-const LENGTH: usize = 10;
-const INVITATION_LENGTH: usize = 5;
+/// New codes also do without 0 and 1, which are mistaken for letters.
+const ISSUED: &[u8] = ALPHABET.split_at(2).1;
 const BITS_EACH: usize = 5;
+const CODE_LENGTH: usize = 10;
+const INVITATION_LENGTH: usize = 5;
+/// In bytes. It leaves room for a code in full-width characters, with a space after each.
+const LONGEST_TYPED: usize = 80;
 
-/// A code that we issue has this many digits that come directly before a letter. No name does.
-const LEAST_PAIRS: usize = 3;
+/// What a text is, to judge by its form alone.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Form {
+    Invitation(InvitationCode),
+    Code(Code),
+    /// A visit's code with one symbol wrong, missing or doubled. It still gives most of the
+    /// code away, so it must not become a name that the log and the boards show.
+    Slip,
+}
 
-/// It has no `Debug`, to keep it out of the log.
+impl Form {
+    /// Of the whole of `text`, in any letter case and through any punctuation.
+    pub(crate) fn of(text: &str) -> Option<Self> {
+        Self::of_symbols(&symbols(text)?)
+    }
+
+    fn of_symbols(symbols: &[u8]) -> Option<Self> {
+        let is_pair = |two: &&[u8]| two[0].is_ascii_digit() && !two[1].is_ascii_digit();
+        let pairs = symbols.windows(2).filter(is_pair).count();
+        let never_issued = symbols.iter().filter(|symbol| !ISSUED.contains(symbol)).count();
+        match (symbols.len(), pairs, never_issued) {
+            (5, 2, 0) => Some(Self::Invitation(InvitationCode(bits(symbols)?))),
+            (10, 3.., 0) => Some(Self::Code(Code(bits(symbols)?))),
+            (9, 2.., 0) | (10, 2.., 0 | 1) | (11, 3.., 0) => Some(Self::Slip),
+            _ => None,
+        }
+    }
+}
+
+/// It resumes a visit. It has no `Debug`, to keep it out of the log.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Code(i64);
 
 impl Code {
-    /// One of more than 2^46 that are unmistakable.
+    /// One of more than 2^46.
     pub(crate) fn random() -> Self {
-        Self(draw::<LENGTH>(LEAST_PAIRS))
+        loop {
+            if let Some(Form::Code(code)) = Form::of_symbols(&random_symbols::<CODE_LENGTH>()) {
+                return code;
+            }
+        }
     }
 
-    /// In any letter case, through any punctuation, and with O for 0 and I or L for 1.
+    /// For text that is known to be meant as a code. Any ten symbols will do, since older
+    /// servers issued any. O is read as 0, and I and L as 1.
     pub(crate) fn parse(typed: &str) -> Option<Self> {
-        Self::of(&words(typed).concat())
+        parse(typed, CODE_LENGTH).map(Self)
     }
 
-    /// Whether `text` holds all the symbols of one that we may have issued.
-    pub(crate) fn is_in(text: &str) -> bool {
-        words(text).concat().windows(LENGTH).any(is_unmistakable)
-    }
-
-    /// `None` if `text` can be a name. Otherwise the code in it, if that has clear ends.
-    pub(crate) fn find(text: &str) -> Option<Option<Self>> {
-        let words = words(text);
-        if Self::is_in(text) {
-            return Some(
-                spans(&words, LENGTH)
-                    .rfind(|span| is_unmistakable(span))
-                    .and_then(|span| Self::of(&span)),
-            );
-        }
-        if words.len() <= 2 && is_one_slip_away(&words.concat()) {
-            return Some(None);
-        }
-        // Older servers issued any ten symbols. Typed just as shown, most of those are no name either.
-        let as_shown = |code: &Self| code.to_string().eq_ignore_ascii_case(text);
-        let has_digits =
-            text.trim_end_matches(|c: char| c.is_ascii_digit()).contains(char::is_numeric);
-        Self::parse(text).filter(|code| as_shown(code) && has_digits).map(Some)
-    }
-
-    fn of(symbols: &[u8]) -> Option<Self> {
-        bits(symbols).filter(|_| symbols.len() == LENGTH).map(Self)
+    /// Whether `text` is a code just as we issue them, in any case and with or without its hyphen.
+    pub(crate) fn is_issued(text: &str) -> bool {
+        let is_whole_or_halved = || {
+            let parts = text.split(is_separator).map(|part| part.chars().count());
+            parts.into_iter().all(|length| length % (CODE_LENGTH / 2) == 0)
+        };
+        matches!(Form::of(text), Some(Form::Code(_))) && is_whole_or_halved()
     }
 
     pub(crate) fn key(self) -> i64 {
@@ -62,119 +80,91 @@ impl Code {
     }
 }
 
+impl Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let shown = shown(self.0, CODE_LENGTH);
+        let (first, second) = shown.split_at(CODE_LENGTH / 2);
+        write!(f, "{first}-{second}")
+    }
+}
+
 /// It lets one person join a duel, and gives no access to a visit. It has no `Display` or
 /// revealing `Debug`, to keep it out of the log.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Invitation(pub(crate) i64);
+pub(crate) struct InvitationCode(pub(crate) i64);
 
-impl Invitation {
+impl InvitationCode {
+    /// Its form leaves no room for three letters in a row, so it never spells a word.
     pub(crate) fn random() -> Self {
-        Self(draw::<INVITATION_LENGTH>(1))
+        loop {
+            let symbols = random_symbols::<INVITATION_LENGTH>();
+            if let Some(Form::Invitation(code)) = Form::of_symbols(&symbols) {
+                return code;
+            }
+        }
     }
 
     /// As leniently as [`Code::parse`].
     pub(crate) fn parse(typed: &str) -> Option<Self> {
-        let symbols = words(typed).concat();
-        bits(&symbols).filter(|_| symbols.len() == INVITATION_LENGTH).map(Self)
+        parse(typed, INVITATION_LENGTH).map(Self)
     }
 
-    /// The last thing in `text` that has the form of those that we issue. It may be part of a name.
-    pub(crate) fn find(text: &str) -> Option<Self> {
-        Self::among(&words(text))
-    }
-
-    /// The same, but only as all that follows the word `join`, as in a link or a pasted line.
-    pub(crate) fn after_join(text: &str) -> Option<Self> {
-        let words = words(text);
-        let rest = &words[words.iter().rposition(|word| word == b"JOIN")? + 1..];
-        Self::among(&[rest.concat()])
-    }
-
-    fn among(words: &[Vec<u8>]) -> Option<Self> {
-        bits(&spans(words, INVITATION_LENGTH).rfind(|span| has_issued_form(span, 1))?).map(Self)
+    /// The one that `text` starts with, whatever follows it, as in `K7M2Q&from=chat`.
+    pub(crate) fn at_start_of(text: &str) -> Option<Self> {
+        let ends = text.match_indices(is_separator).map(|(index, _)| index).chain([text.len()]);
+        ends.take(INVITATION_LENGTH + 1).find_map(|end| Self::parse(&text[..end]))
     }
 
     pub(crate) fn shown(self) -> String {
-        symbols(self.0, INVITATION_LENGTH).collect()
+        shown(self.0, INVITATION_LENGTH)
     }
 }
 
-impl fmt::Debug for Invitation {
+impl fmt::Debug for InvitationCode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Invitation")
+        f.write_str("InvitationCode")
     }
 }
 
-fn draw<const N: usize>(least_pairs: usize) -> i64 {
-    loop {
-        let symbols = [(); N].map(|()| ALPHABET[rand::random_range(0..ALPHABET.len())]);
-        if let Some(bits) = bits(&symbols).filter(|_| has_issued_form(&symbols, least_pairs)) {
-            return bits;
-        }
+fn random_symbols<const LENGTH: usize>() -> [u8; LENGTH] {
+    [(); LENGTH].map(|()| ISSUED[rand::random_range(0..ISSUED.len())])
+}
+
+/// A Japanese keyboard's hyphen key gives `ー`, which Unicode counts as a letter.
+fn is_separator(c: char) -> bool {
+    !c.is_alphanumeric() || c == 'ー'
+}
+
+/// The letters and digits in upper case, with full-width ones as ASCII. `None` if `typed` is too
+/// long for a code, or has letters of another script.
+fn symbols(typed: &str) -> Option<Vec<u8>> {
+    if typed.len() > LONGEST_TYPED {
+        return None;
     }
+    let typed = ComposingNormalizerBorrowed::new_nfkc().normalize(typed);
+    let symbols = typed.chars().filter(|&c| !is_separator(c));
+    symbols.map(|c| c.is_ascii().then(|| c.to_ascii_uppercase() as u8)).collect()
 }
 
-/// It has no 0 or 1, which look like letters.
-fn has_issued_form(symbols: &[u8], least_pairs: usize) -> bool {
-    symbols.iter().all(|symbol| ALPHABET[2..].contains(symbol)) && pairs(symbols) >= least_pairs
-}
-
-/// How many digits come directly before a letter.
-fn pairs(symbols: &[u8]) -> usize {
-    symbols.windows(2).filter(|pair| pair[0].is_ascii_digit() && !pair[1].is_ascii_digit()).count()
-}
-
-fn is_unmistakable(symbols: &[u8]) -> bool {
-    symbols.len() == LENGTH && has_issued_form(symbols, LEAST_PAIRS)
-}
-
-/// With one symbol wrong, missing or doubled, a code would still give most of itself away.
-fn is_one_slip_away(symbols: &[u8]) -> bool {
-    let wrong = symbols.iter().filter(|symbol| !ALPHABET[2..].contains(symbol)).count();
-    let least_pairs = if symbols.len() > LENGTH { LEAST_PAIRS } else { LEAST_PAIRS - 1 };
-    symbols.len().abs_diff(LENGTH) + wrong <= 1 && pairs(symbols) >= least_pairs
-}
-
-fn symbols(bits: i64, length: usize) -> impl Iterator<Item = char> {
-    (0..length).rev().map(move |place| ALPHABET[(bits >> (place * BITS_EACH) & 31) as usize].into())
-}
-
-/// The runs of ASCII letters and digits, in upper case. Full-width ones count.
-fn words(typed: &str) -> Vec<Vec<u8>> {
-    let typed = ComposingNormalizerBorrowed::new_nfkc().normalize(typed).to_ascii_uppercase();
-    let words = typed.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-    words.map(Vec::from).collect()
-}
-
-/// Each run of whole words that has `length` symbols.
-fn spans(words: &[Vec<u8>], length: usize) -> impl DoubleEndedIterator<Item = Vec<u8>> {
-    (0..words.len()).filter_map(move |start| {
-        let mut span = Vec::new();
-        words[start..].iter().find(|word| {
-            span.extend_from_slice(word);
-            span.len() >= length
-        });
-        (span.len() == length).then_some(span)
-    })
+fn parse(typed: &str, length: usize) -> Option<i64> {
+    bits(&symbols(typed).filter(|symbols| symbols.len() == length)?)
 }
 
 fn bits(symbols: &[u8]) -> Option<i64> {
-    symbols.iter().try_fold(0, |bits, symbol| {
+    symbols.iter().try_fold(0, |bits, &symbol| {
         let symbol = match symbol {
-            b'O' => &b'0',
-            b'I' | b'L' => &b'1',
+            b'O' => b'0',
+            b'I' | b'L' => b'1',
             symbol => symbol,
         };
-        Some(bits << BITS_EACH | (0..).zip(ALPHABET).find(|(_, it)| *it == symbol)?.0)
+        let value = ALPHABET.iter().position(|&it| it == symbol)?;
+        Some(bits << BITS_EACH | value as i64)
     })
 }
 
-impl Display for Code {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let shown: String = symbols(self.0, LENGTH).collect();
-        let (first, second) = shown.split_at(LENGTH / 2);
-        write!(f, "{first}-{second}")
-    }
+fn shown(bits: i64, length: usize) -> String {
+    let symbol_at = |place| char::from(ALPHABET[(bits >> (place * BITS_EACH) & 31) as usize]);
+    (0..length).rev().map(symbol_at).collect()
 }
 
 #[cfg(test)]
@@ -206,20 +196,15 @@ mod tests {
     }
 
     #[test]
-    fn an_issued_code_is_found_however_it_is_written_and_is_never_a_name() {
+    fn an_issued_code_has_its_form_however_it_is_written() {
         for code in [(); 300].map(|()| Code::random()) {
             let shown = code.to_string();
             let spaced = shown.chars().flat_map(|c| [c, ' ']).collect::<String>();
-            for typed in [
-                shown.to_lowercase().replace('-', ""),
-                shown.replace('-', "ー"),
-                format!("To continue later, reconnect and type: /resume {shown}"),
-                format!("code: {shown}, please"),
-                spaced,
-            ] {
-                assert!(Code::find(&typed) == Some(Some(code)), "{typed}");
+            assert!(Form::of(&spaced) == Some(Form::Code(code)), "{spaced}");
+            for typed in [shown.to_lowercase().replace('-', ""), shown.replace('-', "ー"), shown] {
+                assert!(Form::of(&typed) == Some(Form::Code(code)), "{typed}");
+                assert!(Code::is_issued(&typed), "{typed}");
             }
-            assert!(Code::find(&format!("resume{shown}x")).is_some());
         }
     }
 
@@ -227,20 +212,23 @@ mod tests {
     fn a_code_with_a_slip_in_it_is_no_name_either() {
         for code in [(); 50].map(|()| Code::random()) {
             let symbols = code.to_string().replace('-', "");
-            for (at, gap) in (0..LENGTH).flat_map(|at| ["-", " ", "ー", ""].map(|gap| (at, gap))) {
+            for at in 0..CODE_LENGTH {
                 for instead in ["", "O", "A", "2", &symbols[at..=at].repeat(2)] {
-                    let mut typed = symbols.clone();
-                    typed.replace_range(at..=at, instead);
-                    typed.insert_str(LENGTH / 2, gap);
-                    assert!(Code::find(&typed).is_some(), "{typed}");
+                    for gap in ["-", " ", "ー", ""] {
+                        let mut typed = symbols.clone();
+                        typed.replace_range(at..=at, instead);
+                        typed.insert_str(CODE_LENGTH / 2, gap);
+                        assert!(Form::of(&typed).is_some(), "{typed}");
+                    }
                 }
             }
         }
     }
 
     #[test]
-    fn names_hold_no_code() {
+    fn names_and_tags_are_no_codes() {
         for name in [
+            "Sam7b",
             "Sarah-Grace",
             "player1234",
             "MARGARETHA",
@@ -249,20 +237,33 @@ mod tests {
             "Emma B 7b 2026",
             "Emma7b Sam7b",
             "l33t h4x0r",
+            "李7B2QX",
         ] {
-            assert!(Code::find(name).is_none(), "{name}");
+            assert!(Form::of(name).is_none(), "{name}");
+        }
+        for text in ["MATHS-7A-7B-7C", "YR-7A-7B-7C-8D", "Sam7b Max7b", "K7M2Q"] {
+            assert!(!Code::is_issued(text), "{text}");
+        }
+    }
+
+    #[test]
+    fn no_invitation_has_three_letters_in_a_row() {
+        for code in (0..8000).map(|_| InvitationCode::random()) {
+            let shown = code.shown();
+            assert!(shown.split(char::is_numeric).all(|letters| letters.len() < 3), "{shown}");
+            assert!(Form::of(&shown.to_lowercase()) == Some(Form::Invitation(code)), "{shown}");
         }
     }
 
     #[test]
     fn a_code_has_more_than_46_random_bits() {
         // Every arrangement of digits and letters, and in how many ways it can be filled in.
-        let codes = (0..1 << LENGTH).map(|digits: u32| {
-            let symbols: Vec<_> =
-                (0..LENGTH).map(|at| if digits >> at & 1 == 1 { b'2' } else { b'A' }).collect();
-            let ways =
-                8_u64.pow(digits.count_ones()) * 22_u64.pow(LENGTH as u32 - digits.count_ones());
-            ways * u64::from(is_unmistakable(&symbols))
+        let codes = (0..1 << CODE_LENGTH).map(|digits: u32| {
+            let symbol_at = |at| if digits >> at & 1 == 1 { b'2' } else { b'A' };
+            let symbols: Vec<_> = (0..CODE_LENGTH).map(symbol_at).collect();
+            let letters = CODE_LENGTH as u32 - digits.count_ones();
+            let ways = 8_u64.pow(digits.count_ones()) * 22_u64.pow(letters);
+            ways * u64::from(matches!(Form::of_symbols(&symbols), Some(Form::Code(_))))
         });
         assert!(codes.sum::<u64>() > 1 << 46);
         let issued = [(); 200].map(|()| Code::random().0);

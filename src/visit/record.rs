@@ -1,8 +1,9 @@
-//! What a visit has come to in one variant, and what a finished game adds to it.
+//! A visit's results and figures, and what a move or a finished game adds to them.
 
 use super::time::UnixTime;
-use crate::game::{Figures, Opponent, Variant};
+use crate::game::{Decision, Figures, Move, Opponent, Rules, Variant};
 
+/// Of the ordinary games in one variant.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Record {
     pub(crate) variant: Variant,
@@ -13,12 +14,72 @@ pub(crate) struct Record {
     pub(crate) last_played: UnixTime,
 }
 
-/// One finished game.
+/// The two kinds of side game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Mode {
+    Practice,
+    Duel,
+}
+
+impl Mode {
+    pub(super) const ALL: [Self; 2] = [Self::Practice, Self::Duel];
+
+    /// The same word in the log, the report and the score file.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Practice => "practice",
+            Self::Duel => "duel",
+        }
+    }
+}
+
+/// Of the side games of one kind, under one set of rules. Only a class's teacher sees it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct SideRecord {
+    pub(crate) mode: Mode,
+    pub(crate) rules: Rules,
+    pub(crate) wins: u32,
+    pub(crate) losses: u32,
+    pub(crate) figures: Figures,
+    /// The player's own takes and resignations.
+    pub(crate) moves: u32,
+    pub(crate) last_played: UnixTime,
+}
+
+impl SideRecord {
+    pub(super) fn new(mode: Mode, rules: Rules) -> Self {
+        Self {
+            mode,
+            rules,
+            wins: 0,
+            losses: 0,
+            figures: Figures::default(),
+            moves: 0,
+            last_played: UnixTime::default(),
+        }
+    }
+
+    pub(crate) fn count_move(&mut self, decision: Decision) {
+        self.moves = self.moves.saturating_add(counts_as_a_move(decision).into());
+    }
+
+    pub(crate) fn count_game(&mut self, won: bool) {
+        let games = if won { &mut self.wins } else { &mut self.losses };
+        *games = games.saturating_add(1);
+    }
+}
+
+/// Choosing the pile does not count.
+pub(super) fn counts_as_a_move(decision: Decision) -> bool {
+    !matches!(decision, Decision::Move(Move::Pile(_)))
+}
+
+/// One finished ordinary game.
 #[derive(Clone, Copy)]
 pub(crate) struct Outcome {
     pub(crate) variant: Variant,
     pub(crate) opponent: Opponent,
-    /// By the player.
+    /// Whether the player won.
     pub(crate) won: bool,
     pub(crate) streak: u32,
 }
@@ -27,6 +88,7 @@ pub(crate) struct Outcome {
 pub(crate) struct Score {
     pub(crate) wins: u32,
     pub(crate) losses: u32,
+    /// Wins in a row with no hint, against each opponent.
     pub(crate) streaks: [u32; Opponent::ALL.len()],
 }
 

@@ -3,18 +3,26 @@
 //! know, so a new key must be optional, and need not raise the version.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
+use super::duel::{DuelId, Stage, Told};
+use super::games::Match;
+use super::practice::Practice;
+use super::record::{Mode, Record, Score, SideRecord};
+use super::side_game::SideGame;
+use super::state::{Preferences, Visit};
 use super::stored_game::{
-    StoredDuel, StoredGame, StoredMatch, StoredMove, position, seat, working,
+    StoredDuel, StoredGame, StoredMatch, StoredMove, Unreadable, parse, position, read_name, rules,
+    seat, working,
 };
-use super::{Preferences, Record, Score, Side, UnixTime, Visit};
+use super::time::UnixTime;
 use crate::game::{
     Coach, Figures, Game, Opening, Opponent, Position, Review, Rng, Rules, Seat, Slip, Turn,
     Variant,
 };
-use crate::text::{Class, Name};
+use crate::text::Class;
 
 const FORM: u32 = 1;
 /// More turns than any game has.
@@ -27,6 +35,7 @@ struct Stored<'a> {
     name: Cow<'a, str>,
     began: i64,
     seed: u64,
+    /// The generator of the ordinary games.
     chance: Rng,
     games: u64,
     /// A variant and an opponent: those of the latest game, and those picked for the next.
@@ -44,15 +53,36 @@ struct Stored<'a> {
     color: bool,
     picture: bool,
     line_prompts: bool,
+    // The keys from here on are the optional ones.
     history: Option<StoredGame<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     class: Option<Cow<'a, str>>,
     last_move: Option<i64>,
     #[serde(default)]
     side_games: u32,
     /// With whether this turn has had a hint.
+    #[serde(skip_serializing_if = "Option::is_none")]
     practice: Option<(StoredMatch<'a>, bool)>,
-    /// With whether this visit is its host.
+    /// The practice game's `first_new_move` and `counted`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    practice_watched: Option<(u8, bool)>,
+    /// Version 0.1.0 stored a whole copy of the duel, and whether this visit is its host.
+    #[serde(skip_serializing)]
     duel: Option<(StoredDuel<'a>, bool)>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    duel_seat: Option<StoredSeat>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    left_duel: Option<DuelId>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    side_records: Vec<StoredSideRecord<'a>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredSeat {
+    id: DuelId,
+    host: bool,
+    /// The two parts of [`Told`]. There are none while the player is inviting.
+    told: Option<(u64, usize)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -81,24 +111,40 @@ struct StoredRecord<'a> {
     last_played: i64,
 }
 
+/// Side games have no streaks, so those of its `record` are 0.
+#[derive(Serialize, Deserialize)]
+struct StoredSideRecord<'a> {
+    mode: &'a str,
+    take: Option<u8>,
+    record: StoredRecord<'a>,
+}
+
+/// A visit as it comes from the disk.
+pub(crate) struct Restored {
+    pub(crate) visit: Visit,
+    /// If only the side game is damaged, the ordinary game can still go on.
+    pub(crate) side: Result<Option<SideGame>, Unreadable>,
+}
+
 impl Visit {
-    pub(crate) fn to_stored(&self) -> String {
-        let (player, piles) = match self.game.winner() {
+    pub(crate) fn to_stored(&self, side: Option<&SideGame>) -> String {
+        let game = &self.games.game;
+        let (player, piles) = match game.winner() {
             Some(winner) => (winner, None),
-            None => (self.game.now().seat, Some(self.game.position().piles().to_vec())),
+            None => (game.now().seat, Some(game.position().piles().to_vec())),
         };
         let Preferences { variant, opponent, color, picture, line_prompts } = self.preferences;
-        let stored = Stored {
+        let mut stored = Stored {
             form: FORM,
             id: self.id,
             name: self.name.as_str().into(),
             began: self.began.0,
             seed: self.seed,
-            chance: self.rng.clone(),
-            games: self.games,
+            chance: self.games.rng.clone(),
+            games: self.games.number,
             latest: (self.variant().name(), self.opponent.name()),
             next: (variant.name(), opponent.name()),
-            player: player.label(),
+            player: player.against_nimatron(),
             piles,
             hinted_game: self.coach.hinted_game,
             hinted_turn: self.coach.hinted_turn,
@@ -108,70 +154,142 @@ impl Visit {
             color,
             picture,
             line_prompts,
-            history: Some(StoredGame::of(&self.game)),
+            history: Some(StoredGame::of(game)),
             class: self.class.as_ref().map(|class| class.as_str().into()),
             last_move: Some(self.last_move.0),
             side_games: self.side_games,
-            practice: match self.side.as_deref() {
-                Some(Side::Practice { games, hinted_turn }) => {
-                    Some((StoredMatch::of(games), *hinted_turn))
-                }
-                _ => None,
-            },
-            duel: self.duel().map(|(seat, duel)| (StoredDuel::of(duel), seat == Seat::Host)),
+            practice: None,
+            practice_watched: None,
+            duel: None,
+            duel_seat: None,
+            left_duel: self.left_duel,
+            side_records: self.side_records.iter().map(StoredSideRecord::of).collect(),
         };
+        if let Some(side) = side {
+            stored.put_side_game(side);
+        }
         serde_json::to_string(&stored).expect("plain data is always valid JSON")
     }
 
-    /// `None` if `json` is damaged or newer, or holds what no game can come to.
-    pub(crate) fn from_stored(json: &[u8]) -> Option<Self> {
-        let stored = serde_json::from_slice::<Stored>(json).ok().filter(|it| it.form == FORM)?;
-        let records: Vec<_> =
-            stored.records.iter().map(StoredRecord::read).collect::<Option<_>>()?;
-        let recorded_once =
-            |variant| records.iter().filter(|it| it.variant == variant).count() <= 1;
-        (stored.games > 0 && Variant::ALL.into_iter().all(recorded_once)).then_some(())?;
+    /// Fails if `json` is damaged or newer, or holds what no game can come to.
+    pub(crate) fn from_stored(json: &[u8]) -> Result<Restored, Unreadable> {
+        let stored: Stored = parse(json)?;
+        if stored.form != FORM {
+            return Err("its form is not one that this server knows");
+        }
+        let records = read_records(&stored).ok_or("its figures are impossible")?;
         let last_played =
             records.iter().map(|it| it.last_played).fold(UnixTime(stored.began), Ord::max);
-        Some(Self {
+        let opponent = |name| Opponent::named(name).ok_or("an opponent is unknown");
+        let visit = Self {
             id: stored.id,
-            name: Name::restore(&stored.name)?,
+            name: read_name(&stored.name)?,
             class: stored.class.as_deref().and_then(Class::parse),
             began: UnixTime(stored.began),
             last_move: stored.last_move.map_or(last_played, UnixTime),
-            side: side_game(&stored).map(Box::new),
-            side_games: stored.side_games,
             seed: stored.seed,
-            rng: working(&stored.chance)?,
-            games: stored.games,
-            game: latest_game(&stored)?,
-            opponent: Opponent::named(stored.latest.1)?,
-            coach: Coach {
-                hinted_game: stored.hinted_game,
-                hinted_turn: stored.hinted_turn,
-                this_game: stored.this_game.read()?,
-                last_game: match stored.last_game {
-                    Some(review) => Some(review.read()?),
-                    None => None,
-                },
-            },
-            records,
             preferences: Preferences {
-                variant: Variant::named(stored.next.0)?,
-                opponent: Opponent::named(stored.next.1)?,
+                variant: Variant::named(stored.next.0).ok_or("a variant is unknown")?,
+                opponent: opponent(stored.next.1)?,
                 color: stored.color,
                 picture: stored.picture,
                 line_prompts: stored.line_prompts,
             },
-        })
+            games: read_games(&stored).ok_or("its game breaks the rules")?,
+            opponent: opponent(stored.latest.1)?,
+            coach: read_coach(&stored).ok_or("the coach's notes are impossible")?,
+            records,
+            side_records: read_side_records(&stored).ok_or("its figures are impossible")?,
+            side_games: stored.side_games,
+            left_duel: stored.left_duel,
+        };
+        Ok(Restored { visit, side: stored.side_game() })
     }
+}
+
+impl Stored<'_> {
+    fn put_side_game(&mut self, side: &SideGame) {
+        match *side {
+            SideGame::Practice(ref practice) => {
+                let games = StoredMatch::of(&practice.games, practice.previous.as_ref());
+                let first_new_move = practice.first_new_move.try_into().unwrap_or(u8::MAX);
+                self.practice = Some((games, practice.hinted_turn));
+                self.practice_watched = Some((first_new_move, practice.counted));
+            }
+            SideGame::Invitation(id) => {
+                self.duel_seat = Some(StoredSeat { id, host: true, told: None });
+            }
+            SideGame::Duel { id, seat, told } => {
+                let told = Some((told.game, told.events));
+                self.duel_seat = Some(StoredSeat { id, host: seat == Seat::Host, told });
+            }
+        }
+    }
+
+    fn side_game(&self) -> Result<Option<SideGame>, Unreadable> {
+        if let Some((games, hinted_turn)) = &self.practice {
+            let (games, previous) = games.read().ok_or("its practice game breaks the rules")?;
+            let (first_new_move, counted) = match self.practice_watched {
+                Some((first_new_move, counted)) => (first_new_move.into(), counted),
+                None => (games.game.move_count(), games.game.winner().is_some()),
+            };
+            let hinted_turn = *hinted_turn;
+            let practice = Practice { games, previous, hinted_turn, first_new_move, counted };
+            return Ok(Some(SideGame::Practice(Box::new(practice))));
+        }
+        if let Some((copy, is_host)) = &self.duel {
+            let copy = copy.read()?;
+            return Ok(Some(match &copy.stage {
+                Stage::Open(_) | Stage::Withdrawn(_) => SideGame::Invitation(copy.id),
+                Stage::Begun(duel) => {
+                    SideGame::Duel { id: copy.id, seat: seat(*is_host), told: duel.all_told() }
+                }
+            }));
+        }
+        Ok(self.duel_seat.as_ref().map(|&StoredSeat { id, host, told }| match told {
+            None => SideGame::Invitation(id),
+            Some((game, events)) => {
+                SideGame::Duel { id, seat: seat(host), told: Told { game, events } }
+            }
+        }))
+    }
+}
+
+fn read_records(stored: &Stored) -> Option<Vec<Record>> {
+    let records: Vec<_> = stored.records.iter().map(StoredRecord::read).collect::<Option<_>>()?;
+    let variants: HashSet<_> = records.iter().map(|record| record.variant).collect();
+    (variants.len() == records.len()).then_some(records)
+}
+
+fn read_side_records(stored: &Stored) -> Option<Vec<SideRecord>> {
+    let records = stored.side_records.iter().map(StoredSideRecord::read);
+    let records: Vec<_> = records.collect::<Option<_>>()?;
+    let kinds: HashSet<_> = records.iter().map(|it| (it.mode.name(), it.rules)).collect();
+    (kinds.len() == records.len()).then_some(records)
+}
+
+fn read_coach(stored: &Stored) -> Option<Coach> {
+    Some(Coach {
+        hinted_game: stored.hinted_game,
+        hinted_turn: stored.hinted_turn,
+        this_game: stored.this_game.read()?,
+        last_game: match &stored.last_game {
+            Some(review) => Some(review.read()?),
+            None => None,
+        },
+    })
+}
+
+fn read_games(stored: &Stored) -> Option<Match> {
+    let number = Some(stored.games).filter(|&games| games > 0)?;
+    Some(Match { rng: working(&stored.chance)?, number, game: latest_game(stored)? })
 }
 
 /// The latest game, from what every release stores of it, and its history if that agrees.
 fn latest_game(stored: &Stored) -> Option<Game> {
     let variant = Variant::named(stored.latest.0)?;
     let rules = Rules::usual(variant);
-    let seat = Seat::BOTH.into_iter().find(|seat| seat.label() == stored.player)?;
+    let seat = Seat::BOTH.into_iter().find(|seat| seat.against_nimatron() == stored.player)?;
     let now = match &stored.piles {
         Some(piles) => Turn { seat, position: position(rules, piles).filter(|it| !it.is_empty())? },
         // `seat` has won, so the piles are empty, and the turn is whichever gives that result.
@@ -186,16 +304,6 @@ fn latest_game(stored: &Stored) -> Option<Game> {
             == (game.turn(), game.winner(), rules)
     };
     Some(stored.history.as_ref().and_then(StoredGame::read).filter(agrees).unwrap_or(game))
-}
-
-/// One that is damaged is dropped, and the ordinary game goes on.
-fn side_game(stored: &Stored) -> Option<Side> {
-    if let Some((games, hinted_turn)) = &stored.practice {
-        return Some(Side::Practice { games: games.read()?, hinted_turn: *hinted_turn });
-    }
-    let (duel, is_host) = stored.duel.as_ref()?;
-    let duel = duel.read().filter(|duel| *is_host || duel.guest.is_some())?;
-    Some(Side::Duel { seat: seat(*is_host), duel })
 }
 
 impl StoredReview<'_> {
@@ -230,10 +338,8 @@ impl StoredRecord<'_> {
     fn of(record: &Record) -> Self {
         let Score { wins, losses, streaks } = record.score;
         let Figures { hints, chances, found, run, best_run } = record.figures;
-        let (variant, moves, last_played) =
-            (record.variant.name(), record.moves, record.last_played.0);
         Self {
-            variant,
+            variant: record.variant.name(),
             wins,
             losses,
             streaks,
@@ -242,8 +348,8 @@ impl StoredRecord<'_> {
             found,
             run,
             best_run,
-            moves,
-            last_played,
+            moves: record.moves,
+            last_played: record.last_played.0,
         }
     }
 
@@ -257,6 +363,28 @@ impl StoredRecord<'_> {
             figures: Figures { hints, chances, found, run, best_run },
             moves,
             last_played: UnixTime(self.last_played),
+        })
+    }
+}
+
+impl StoredSideRecord<'_> {
+    fn of(side: &SideRecord) -> Self {
+        let SideRecord { mode, rules, wins, losses, figures, moves, last_played } = *side;
+        let score = Score { wins, losses, ..Score::default() };
+        let record = Record { variant: rules.variant(), score, figures, moves, last_played };
+        Self { mode: mode.name(), take: rules.limit(), record: StoredRecord::of(&record) }
+    }
+
+    fn read(&self) -> Option<SideRecord> {
+        let Record { variant, score, figures, moves, last_played } = self.record.read()?;
+        Some(SideRecord {
+            mode: Mode::ALL.into_iter().find(|mode| mode.name() == self.mode)?,
+            rules: rules(variant, self.take)?,
+            wins: score.wins,
+            losses: score.losses,
+            figures,
+            moves,
+            last_played,
         })
     }
 }

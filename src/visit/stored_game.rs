@@ -2,15 +2,21 @@
 //! moves, and reading it replays them through the referee.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use rand::Rng as _;
 use serde::{Deserialize, Serialize};
 
-use super::{Duel, Invitation, Match};
+use super::code::InvitationCode;
+use super::duel::{Duel, DuelState, Invitation, Stage};
+use super::games::Match;
 use crate::game::{
     Decision, Game, Move, Opening, Position, Rng, Roll, Rules, Seat, Source, Turn, Variant,
 };
 use crate::text::Name;
+
+/// Why something stored cannot be read, for the log. It holds nothing of what was stored.
+pub(super) type Unreadable = &'static str;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredGame<'a> {
@@ -27,13 +33,15 @@ pub(super) struct StoredGame<'a> {
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredMatch<'a> {
+    /// The generator of its dice and of Nimatron's choices.
     chance: Rng,
-    number: u32,
+    number: u64,
     #[serde(borrow)]
     game: StoredGame<'a>,
     previous: Option<StoredGame<'a>>,
 }
 
+/// With no `guest` it is an invitation, and `host_left` then means that it was withdrawn.
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredDuel<'a> {
     id: i64,
@@ -83,8 +91,7 @@ impl StoredGame<'_> {
     }
 
     pub(super) fn read(&self) -> Option<Game> {
-        let usual = Rules::usual(Variant::named(self.variant)?);
-        let rules = self.take.map_or(Some(usual), |limit| usual.with_limit(limit))?;
+        let rules = rules(Variant::named(self.variant)?, self.take)?;
         let opening = match &self.rolls[..] {
             [] if self.set_out => Opening::SetOut,
             [] => Opening::Given,
@@ -107,66 +114,105 @@ impl StoredGame<'_> {
 }
 
 impl StoredMatch<'_> {
-    pub(super) fn of(games: &Match) -> Self {
-        let (game, previous) =
-            (StoredGame::of(&games.game), games.previous.as_ref().map(StoredGame::of));
-        Self { chance: games.rng.clone(), number: games.number, game, previous }
+    pub(super) fn of(games: &Match, previous: Option<&Game>) -> Self {
+        Self {
+            chance: games.rng.clone(),
+            number: games.number,
+            game: StoredGame::of(&games.game),
+            previous: previous.map(StoredGame::of),
+        }
     }
 
-    pub(super) fn read(&self) -> Option<Match> {
-        let (game, previous) =
-            (self.game.read()?, self.previous.as_ref().and_then(StoredGame::read));
-        Some(Match { rng: working(&self.chance)?, number: self.number, game, previous })
+    /// The match, and the game before its latest.
+    pub(super) fn read(&self) -> Option<(Match, Option<Game>)> {
+        let rng = working(&self.chance)?;
+        let games = Match { rng, number: self.number, game: self.game.read()? };
+        Some((games, self.previous.as_ref().and_then(StoredGame::read)))
     }
 }
 
 impl<'a> StoredDuel<'a> {
-    pub(super) fn of(duel: &'a Duel) -> Self {
-        Self {
-            id: duel.id,
-            version: duel.version,
-            invitation: duel.invitation.0,
-            host: duel.host.as_str().into(),
-            guest: duel.guest.as_ref().map(|guest| guest.as_str().into()),
-            games: StoredMatch::of(&duel.games),
-            wins: duel.wins,
-            wants_again: duel.wants_again,
-            host_left: duel.left.map(|seat| seat == Seat::Host),
+    fn of(state: &'a DuelState) -> Self {
+        let DuelState { id, version, ref stage } = *state;
+        match stage {
+            Stage::Open(invitation) | Stage::Withdrawn(invitation) => Self {
+                id,
+                version,
+                invitation: invitation.code.0,
+                host: invitation.host.as_str().into(),
+                guest: None,
+                games: StoredMatch::of(&invitation.games, None),
+                wins: [0; 2],
+                wants_again: [false; 2],
+                host_left: matches!(stage, Stage::Withdrawn(_)).then_some(true),
+            },
+            Stage::Begun(duel) => Self {
+                id,
+                version,
+                invitation: duel.code.0,
+                host: duel.names[0].as_str().into(),
+                guest: Some(duel.names[1].as_str().into()),
+                games: StoredMatch::of(&duel.games, duel.previous.as_ref()),
+                wins: duel.wins,
+                wants_again: duel.wants_again,
+                host_left: duel.left.map(|seat| seat == Seat::Host),
+            },
         }
     }
 
-    pub(super) fn read(&self) -> Option<Duel> {
-        Some(Duel {
-            id: self.id,
-            version: self.version,
-            invitation: Invitation(self.invitation),
-            host: Name::restore(&self.host)?,
-            guest: match &self.guest {
-                Some(guest) => Some(Name::restore(guest)?),
-                None => None,
-            },
-            games: self.games.read()?,
-            wins: self.wins,
-            // With both Ys, the next game would have begun.
-            wants_again: Some(self.wants_again).filter(|&both| both != [true; 2])?,
-            left: self.host_left.map(seat),
-        })
+    pub(super) fn read(&self) -> Result<DuelState, Unreadable> {
+        let code = InvitationCode(self.invitation);
+        let host = read_name(&self.host)?;
+        let (games, previous) = self.games.read().ok_or("its game breaks the rules")?;
+        let stage = match (&self.guest, self.host_left) {
+            (None, None) => Stage::Open(Arc::new(Invitation { code, host, games })),
+            (None, Some(_)) => Stage::Withdrawn(Arc::new(Invitation { code, host, games })),
+            (Some(_), _) if self.wants_again == [true; 2] => {
+                return Err("both said Y, but no game began");
+            }
+            (Some(guest), host_left) => Stage::Begun(Arc::new(Duel {
+                code,
+                names: [host, read_name(guest)?],
+                games,
+                previous,
+                wins: self.wins,
+                wants_again: self.wants_again,
+                left: host_left.map(seat),
+            })),
+        };
+        Ok(DuelState { id: self.id, version: self.version, stage })
     }
 }
 
-impl Duel {
+impl DuelState {
     pub(crate) fn to_stored(&self) -> String {
         serde_json::to_string(&StoredDuel::of(self)).expect("plain data is always valid JSON")
     }
 
-    /// `None` if `json` is damaged.
-    pub(crate) fn from_stored(json: &str) -> Option<Self> {
-        serde_json::from_str::<StoredDuel>(json).ok()?.read()
+    pub(crate) fn from_stored(json: &[u8]) -> Result<Self, Unreadable> {
+        parse::<StoredDuel>(json)?.read()
     }
+}
+
+/// Serde's own message can quote the text, which may hold an invitation's code.
+pub(super) fn parse<'a, T: Deserialize<'a>>(json: &'a [u8]) -> Result<T, Unreadable> {
+    serde_json::from_slice(json).map_err(|error| match error.is_data() {
+        true => "a key is missing, or has the wrong kind of value",
+        false => "it is not JSON, or is cut short",
+    })
+}
+
+pub(super) fn read_name(stored: &str) -> Result<Name, Unreadable> {
+    Name::restore(stored).ok_or("a name in it is not allowed")
 }
 
 pub(super) fn seat(is_host: bool) -> Seat {
     if is_host { Seat::Host } else { Seat::Guest }
+}
+
+pub(super) fn rules(variant: Variant, take: Option<u8>) -> Option<Rules> {
+    let usual = Rules::usual(variant);
+    take.map_or(Some(usual), |limit| usual.with_limit(limit))
 }
 
 /// With no piles, the starter has yet to choose one.
@@ -177,7 +223,7 @@ pub(super) fn position(rules: Rules, piles: &[u8]) -> Option<Position> {
     }
 }
 
-/// `None` for a generator of all zeros, which stays so. Its dice would tie for ever.
+/// `None` for a generator whose state is all zeros. It gives only zeros, so its dice would tie for ever.
 pub(super) fn working(rng: &Rng) -> Option<Rng> {
     let mut trial = rng.clone();
     (0..4).any(|_| trial.next_u64() != 0).then(|| rng.clone())

@@ -11,21 +11,21 @@ use crate::text::Name;
 
 /// The fixture was made by games that rolled no dice, so these do the same.
 fn without_dice(visit: &mut Visit, rng: Rng) {
-    let position = visit.game.position();
+    let position = visit.games.game.position();
     if position.is_bare() {
-        visit.rng = rng;
-        visit.game = Game::new(Opening::Given, Turn { seat: Seat::HUMAN, position });
+        visit.games.rng = rng;
+        visit.games.game = Game::new(Opening::Given, Turn { seat: Seat::HUMAN, position });
     }
 }
 
 /// Takes one step of any kind, by the visit's own dice.
 fn step(visit: &mut Visit) {
-    let Some(Turn { seat, position }) = visit.game.turn() else {
-        let rng = visit.rng.clone();
+    let Some(Turn { seat, position }) = visit.games.game.turn() else {
+        let rng = visit.games.rng.clone();
         visit.next_game();
         return without_dice(visit, rng);
     };
-    let (preferences, rng) = (&mut visit.preferences, &mut visit.rng);
+    let (preferences, rng) = (&mut visit.preferences, &mut visit.games.rng);
     match rng.random_range(0..12) {
         0 => preferences.variant = Variant::ALL[rng.random_range(0..4)],
         1 => preferences.opponent = Opponent::ALL[rng.random_range(0..3)],
@@ -34,7 +34,7 @@ fn step(visit: &mut Visit) {
         _ => {
             let played = visit.opponent.choose(position, rng).unwrap();
             visit.decide(Decision::Move(played), || UnixTime(2000)).unwrap();
-            if let Some(winner) = visit.game.winner() {
+            if let Some(winner) = visit.games.game.winner() {
                 visit.settle(winner);
             }
         }
@@ -51,11 +51,11 @@ fn visit(seed: u64, steps: usize) -> Visit {
 }
 
 fn stored(visit: &Visit) -> Value {
-    serde_json::from_str(&visit.to_stored()).unwrap()
+    serde_json::from_str(&visit.to_stored(None)).unwrap()
 }
 
 fn read(stored: &Value) -> Option<Visit> {
-    Visit::from_stored(stored.to_string().as_bytes())
+    Visit::from_stored(stored.to_string().as_bytes()).ok().map(|restored| restored.visit)
 }
 
 /// The JSON pointer of every number, string and switch.
@@ -73,11 +73,11 @@ fn leaves(value: &Value, path: &str) -> Vec<String> {
 #[test]
 fn form_1_stays_as_it_is_and_so_does_the_generator_in_it() {
     let fixture = include_str!("../../tests/fixtures/visit-v1.json").trim_end();
-    let read_back = Visit::from_stored(fixture.as_bytes()).unwrap();
+    let read_back = Visit::from_stored(fixture.as_bytes()).unwrap().visit;
     // Later keys come at the end.
     for visit in [visit(3, 90), read_back] {
         assert_eq!(
-            visit.to_stored()[..fixture.len()],
+            visit.to_stored(None)[..fixture.len()],
             fixture[..fixture.len() - 1].to_owned() + ","
         );
     }
@@ -131,7 +131,7 @@ proptest! {
     ) {
         let mut damaged = stored(&visit(seed, 60));
         let whole = damaged.to_string().into_bytes();
-        prop_assert_eq!(Visit::from_stored(&whole[..cut.index(whole.len())]), None);
+        prop_assert!(Visit::from_stored(&whole[..cut.index(whole.len())]).is_err());
         let pointer = leaf.get(&leaves(&damaged, "")).clone();
         *damaged.pointer_mut(&pointer).unwrap() = damage;
         if let Some(mut visit) = read(&damaged) {

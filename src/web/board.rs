@@ -7,8 +7,8 @@ use fast_qr::{ECL, QRBuilder};
 use hyper::StatusCode;
 use serde_json::json;
 
-use crate::dialogue::Shared;
 use crate::game::{Opponent, Variant};
+use crate::shared::Shared;
 use crate::store::{GOAL, Players, ReportRow};
 use crate::text::Class;
 use crate::visit::{Code, UnixTime};
@@ -22,14 +22,14 @@ pub(crate) async fn standing(shared: &Shared, query: &str) -> Reply {
     let variant = parameter(query, "variant")
         .map_or(Some(shared.settings.preferences.variant), |it| Variant::named(&it));
     // Nobody could join a class whose tag has the form of a visit's code.
-    let tag = |text: Cow<str>| Class::parse(&text).filter(|_| !Code::is_in(&text)).map(Some);
+    let tag = |text: Cow<str>| Class::parse(&text).filter(|_| !Code::is_issued(&text)).map(Some);
     let class = parameter(query, "class").map_or(Some(None), tag);
     let (Some(variant), Some(class)) = (variant, class) else {
         return failure(StatusCode::BAD_REQUEST, "There is no such game or class tag.");
     };
     let who = class.clone().map_or(Players::LastHour(None), Players::Class);
     let (standing, fresh) = match &shared.store {
-        Some(store) => store.standing(variant, who).await,
+        Some(store) => store.standing(variant, who).await.unwrap_or_default(),
         None => Default::default(),
     };
 
@@ -39,7 +39,7 @@ pub(crate) async fn standing(shared: &Shared, query: &str) -> Reply {
         let last_move = row.last_move.unwrap_or(row.started);
         json!({
             "name": row.name,
-            "here": shared.visits.is_here(class, row.visit),
+            "here": shared.visits.doing(class, row.visit).is_some(),
             "moved": last_move > row.started,
             "idle_seconds": (now.seconds() - last_move.seconds()).max(0),
             "chances": row.chances,

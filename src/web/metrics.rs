@@ -6,7 +6,7 @@ use hyper::{Method, Request, StatusCode};
 use tokio::net::TcpStream;
 
 use super::http::{Reply, answer, failure, reply};
-use crate::dialogue::Shared;
+use crate::shared::Shared;
 
 /// Answers one request.
 pub(crate) async fn metrics(shared: &Shared, mut stream: TcpStream) {

@@ -20,8 +20,8 @@ use super::http::{Reply, answer, failure, reply};
 use super::request::{Sender, has_one_host, is_same_site, items, sender};
 use super::websocket::WebSocket;
 use super::{board, pages};
-use crate::dialogue::Shared;
 use crate::limits::{Budgets, Warnings};
+use crate::shared::Shared;
 use crate::terminal::{Style, linger};
 
 /// The `reason` for a WebSocket that another site's page asks for.

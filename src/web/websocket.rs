@@ -27,7 +27,8 @@ use crate::terminal::{
 const MAX_MESSAGE: usize = 16 << 10;
 /// Every waiting session holds one, and people send short messages.
 const READ_BUFFER: usize = 128;
-/// Each also keeps a buffer as large as the largest frame that it has been sent. A turn fits in one.
+/// A socket keeps a buffer as large as the largest frame that it has sent, so long messages go in
+/// fragments of this size. A turn fits in one.
 const PAGE_FRAGMENT: usize = 1280;
 const LONGEST_FRAME_HEADER: usize = 14;
 /// Proxies drop a socket that has been quiet for a minute.
@@ -129,6 +130,10 @@ impl<S: Duplex> Transport for WebSocket<S> {
                     *unpaid = unpaid.saturating_sub(text.len() + LONGEST_FRAME_HEADER);
                     // Its pong may be queued behind lines that are being slowed.
                     self.pings_missed = 0;
+                    // A script in a browser cannot send or see pings, so the page asks this way.
+                    if text.is_empty() && self.style == Style::Page {
+                        return Poll::Ready(Some(Frame::AreYouThere));
+                    }
                     self.unread.extend_from_slice(text.as_bytes());
                     if !text.ends_with(['\n', '\r']) {
                         self.unread.extend_from_slice(b"\n");
@@ -167,16 +172,7 @@ impl<S: Duplex> Transport for WebSocket<S> {
             if unsent.is_empty() {
                 return Poll::Ready(Ok(()));
             }
-            let (size, is_final) = match self.style {
-                Style::Page => {
-                    let most = unsent.len().min(PAGE_FRAGMENT);
-                    memchr(b'\n', &unsent[..most]).map_or((most, false), |end| (end + 1, true))
-                }
-                _ => {
-                    let text = str::from_utf8(unsent).map_err(io::Error::other)?;
-                    (text.floor_char_boundary(MAX_MESSAGE), true)
-                }
-            };
+            let (size, is_final) = next_fragment(unsent, self.style)?;
             let goes_on = mem::replace(&mut self.mid_message, !is_final);
             let kind = OpCode::Data(if goes_on { Data::Continue } else { Data::Text });
             let fragment = Fragment::message(unsent[..size].to_vec(), kind, is_final);
@@ -213,10 +209,24 @@ impl<S: Duplex> Transport for WebSocket<S> {
     }
 }
 
+/// How much of `unsent` goes in the next frame, and whether that frame ends its message.
+///
+/// A frame ends between characters. The protocol allows a cut anywhere, but this way a reader
+/// that checks each frame as UTF-8 on its own still accepts it.
+fn next_fragment(unsent: &[u8], style: Style) -> io::Result<(usize, bool)> {
+    let text = str::from_utf8(unsent).map_err(io::Error::other)?;
+    if style != Style::Page {
+        return Ok((text.floor_char_boundary(MAX_MESSAGE), true));
+    }
+    // Each of the page's messages is one line.
+    let most = text.floor_char_boundary(PAGE_FRAGMENT);
+    Ok(memchr(b'\n', &unsent[..most]).map_or((most, false), |end| (end + 1, true)))
+}
+
 fn close_for(why: Ending) -> Close {
     let code = match why {
         Ok(Leave::Done) => 1000,
-        Ok(Leave::Quit) => 4000,
+        Ok(Leave::Quit | Leave::CtrlC) => 4000,
         Ok(Leave::Hangup) => 4001,
         Ok(Leave::NameTimeout) => 4002,
         Ok(Leave::IdleTimeout) => 4003,
@@ -236,6 +246,20 @@ mod tests {
     use tokio::io::{AsyncWriteExt, duplex};
 
     use super::*;
+
+    #[test]
+    fn a_long_message_is_cut_only_between_characters() {
+        for padding in 0..4 {
+            let message = format!("{}{}\n", "x".repeat(padding), "𝟚".repeat(1000));
+            let mut rest = message.as_bytes();
+            while !rest.is_empty() {
+                let (size, is_final) = next_fragment(rest, Style::Page).unwrap();
+                assert!(size <= PAGE_FRAGMENT && str::from_utf8(&rest[..size]).is_ok());
+                rest = &rest[size..];
+                assert_eq!(is_final, rest.is_empty());
+            }
+        }
+    }
 
     #[tokio::test]
     async fn a_message_comes_only_after_the_empty_fragments_before_it_have_been_paid_for() {

@@ -1,6 +1,10 @@
 //! The commands that every player has, and the display.
 
-use crate::support::{Client, Folder, HUMAN_STARTS, Server, Style, assert_goodbye, assert_has};
+use serde_json::json;
+
+use crate::support::{
+    Client, Folder, HUMAN_STARTS, Server, Style, assert_fields, assert_goodbye, assert_has,
+};
 
 /// A client at each of the four prompts. The server's first seed lets the human start.
 fn at_every_prompt(server: &Server) -> [Client; 4] {
@@ -159,7 +163,7 @@ fn a_class_and_a_mended_name_stay_with_the_visit_and_neither_can_be_a_code() {
     let server = Server::start(&[HUMAN_STARTS]);
     let mut ada = server.visit();
     ada.answer("/class 7b");
-    assert_has(&ada.answer("adq"), "You are in class 7B.\r\nHow many stones in the pile?");
+    assert_has(&ada.answer("adq"), "You are in class 7B.\r\nNobody else in it is here.");
     assert!(ada.answer("/name  mary-JANE").starts_with("You are now Mary-Jane.\r\n"));
     let code = ada.code.clone();
     for line in [
@@ -175,4 +179,90 @@ fn a_class_and_a_mended_name_stay_with_the_visit_and_neither_can_be_a_code() {
     let (mut ada, reply) = server.resume(&code);
     assert!(reply.starts_with("Welcome back, Mary-Jane."));
     assert!(ada.answer("/class").starts_with("You are in class 7B."));
+}
+
+#[test]
+fn the_advice_after_a_bad_command_is_about_that_command() {
+    let server = Server::start(&[HUMAN_STARTS]);
+    let mut ada = server.join("ada");
+    for line in [
+        "/class 7 b",
+        "/name 42",
+        "/join",
+        "/join 2a2a2",
+        "/undo",
+        "/back",
+        "/top x",
+        "/help me",
+        "/dance",
+        "/color red",
+        "/variant x",
+        "/practice 99",
+        "/invite 7 take 99",
+        "/resume x",
+    ] {
+        let reply = ada.answer(line);
+        assert!(reply.starts_with("That is invalid: ") && !reply.contains("10 to 50"), "{reply}");
+        assert!(reply.lines().all(|line| line.len() <= 79), "{reply}");
+    }
+}
+
+#[test]
+fn a_refused_number_is_quoted_if_it_is_short_and_printable() {
+    let server = Server::start(&[HUMAN_STARTS]);
+    let mut ada = server.join("ada");
+    ada.answer("21");
+    for (typed, quoted) in
+        [("32", "\"32\" is "), ("123456", "\"123456\" is "), ("1234567", ""), ("2\u{e000}", "")]
+    {
+        let refusal =
+            format!("That is invalid: {quoted}not a number that the rules allow. Type 1, 2 or 3.");
+        assert_eq!(ada.answer(typed).lines().next(), Some(&*refusal));
+    }
+}
+
+#[test]
+fn a_move_that_starts_with_the_word_pile_is_a_move() {
+    let server = Server::start(&[HUMAN_STARTS]);
+    let mut ada = server.join("ada");
+    ada.answer("/practice rows 3 4 5");
+    assert!(ada.answer("pile a 2").starts_with("Ada takes 2 stones from A,"));
+    assert!(ada.answer("pile").starts_with("Practice game."));
+}
+
+#[test]
+fn a_new_name_starts_its_streak_afresh_and_the_run_goes_on() {
+    let folder = Folder::new();
+    let mut server = folder.server(&[HUMAN_STARTS, "--variant=rows", "--opponent=perfect"]);
+    let mut ada = server.join("ada");
+    let mut win_after = |line: &str| {
+        let reply = ada.answer(line);
+        ada.finish_in("rows", true);
+        ada.answer("y");
+        reply.contains("starts afresh")
+    };
+    let told = ["/score", "/name ADA", "/name bob"].map(&mut win_after);
+    assert_eq!(told, [false, false, true]);
+    drop(ada);
+    server.stop();
+    let players = &folder.scores(&["--variant=rows"])["perfect"]["players"];
+    assert_fields(&players[0], &json!({"name": "Ada", "best_streak": 2}));
+    assert_fields(&players[1], &json!({"name": "Bob", "best_streak": 1}));
+    let line = &folder.report()[0];
+    assert_eq!(line["best_run"], line["chances"]);
+}
+
+#[test]
+fn joining_a_class_says_how_many_others_are_here_and_that_figures_move() {
+    let server = Server::start(&[]);
+    let mut class = ["ada", "bob", "cy"].map(|name| server.join(name));
+    let replies = class.each_mut().map(|pupil| pupil.answer("/class 7b"));
+    for (reply, others) in replies.iter().zip(["check the tag.", "1 other is", "2 others are"]) {
+        assert!(reply.contains(others) && !reply.contains("figures"), "{reply}");
+    }
+    assert_has(&server.visit().answer("/class 7B"), "3 others are here.");
+    assert_has(&class[0].answer("/class 7b"), "2 others are here.");
+    // The second letter is Cyrillic.
+    let slip = class[0].answer("/class 7В");
+    assert_has(&slip, "check the tag.\r\nYour figures move with you, and leave class 7B.");
 }

@@ -56,7 +56,7 @@ fn what_is_no_set_up_says_what_is_allowed_and_changes_nothing() {
         ("51", "classic has 1 pile of 1 to 50"),
         ("3 4 5", "classic has 1 pile of 1 to 50"),
         ("2.5", "classic has 1 pile of 1 to 50"),
-        ("misere", "misere has 1 pile of 1 to 50"),
+        ("misere take 2", "that needs the stones too"),
         ("wythoff 21 3", "wythoff has 2 piles of 1 to 20"),
         ("rows 3", "rows has 2 to 4 piles of 1 to 15"),
         ("rows 1 2 3 4 5", "rows has 2 to 4 piles of 1 to 15"),
@@ -64,13 +64,12 @@ fn what_is_no_set_up_says_what_is_allowed_and_changes_nothing() {
         ("7 take 10", "take is 2 to 9"),
         ("7 take", "take is 2 to 9"),
         ("rows 3 4 take 2", "take is for classic and misere"),
-        ("seven", "try /practice 7 take 2 second"),
-        ("7 first second", "try /practice 7 take 2 second"),
+        ("seven", "I cannot read that set-up"),
+        ("7 first second", "I cannot read that set-up"),
     ] {
-        let expected = format!(
-            "That is invalid: {why}. Type 10 to 50.\r\nHow many stones in the pile? (10-50): "
-        );
-        assert_eq!(ada.answer(&format!("/practice {words}")), expected);
+        let reply = ada.answer(&format!("/practice {words}"));
+        assert!(reply.starts_with(&format!("That is invalid: {why}. Try /practice ")), "{reply}");
+        assert!(reply.ends_with(".\r\nHow many stones in the pile? (10-50): "), "{reply}");
     }
     for example in ada.answer("/practice").lines().filter_map(|line| line.strip_prefix("  ")) {
         assert!(ada.answer(example.split("  ").next().unwrap()).starts_with("Practice game."));
@@ -128,7 +127,8 @@ fn it_waits_for_a_name_and_works_on_the_console() {
     let text = play(HUMAN_STARTS, "/practice 2\n/invite\nada\n2\nn\n/join k7m2q\n");
     assert_has(
         &text,
-        "Practice game.\nPlaying: classic against perfect\nStones left: 2\nAda goes first.",
+        "Practice game.\nPlaying: classic against perfect\nRules: Take 1 to 3. The last stone wins.\n\
+         Stones left: 2\nAda goes first.",
     );
     assert_has(
         &text,

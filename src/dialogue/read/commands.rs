@@ -1,18 +1,22 @@
 //! The commands, and when a line is one.
 
-use super::answers::offered_code;
+use super::pasted::{find_code, invitation_after_join};
 use super::setup::{read_setup, variant_named};
-use crate::dialogue::say::{Invalid, Question};
-use crate::game::{Opponent, Variant};
+use crate::game::{Opponent, Seat, Variant};
+use crate::player::Question;
+use crate::say::Invalid;
 use crate::text::{Class, Name};
-use crate::visit::{Code, Invitation, Setup};
+use crate::visit::{Code, Form, InvitationCode, Setup};
 
 pub(crate) enum Command {
     Show(Show),
-    Act(Box<Action>),
+    Set(Setting),
+    Act(Action),
+    Resume(Code),
+    Quit,
 }
 
-/// It only shows or picks something, or leaves. So it works without a name too.
+/// It changes nothing.
 #[derive(Clone, Copy)]
 pub(crate) enum Show {
     Help,
@@ -22,30 +26,21 @@ pub(crate) enum Show {
     Pile,
     Top(Option<Variant>, Option<Opponent>),
     Recent,
-    Opponent(Option<Opponent>),
-    Variant(Option<Variant>),
+    Opponents,
+    Variants,
     Review,
     Class,
+    Code,
+}
+
+/// It changes a preference.
+#[derive(Clone, Copy)]
+pub(crate) enum Setting {
+    Variant(Variant),
+    Opponent(Opponent),
     Color(bool),
     Picture(bool),
     LinePrompts(bool),
-    Code,
-    Quit,
-}
-
-impl Show {
-    /// Tells the page how to present the reply.
-    pub(crate) fn label(self) -> &'static str {
-        match self {
-            Self::Help | Self::HowToPractise | Self::Opponent(None) | Self::Variant(None) => "help",
-            Self::Rules => "rules",
-            Self::Top(..) => "top",
-            Self::Recent => "recent",
-            Self::Review => "review",
-            Self::Code => "code",
-            _ => "other",
-        }
-    }
 }
 
 /// It changes the visit.
@@ -55,109 +50,159 @@ pub(crate) enum Action {
     Practice(Setup),
     Undo,
     Invite(Setup),
-    Join(Invitation),
+    Join(InvitationCode),
     Back,
     Class(Class),
     Name(Name),
 }
 
-/// `None` if the line is an answer rather than a command. `picked` is the default variant.
+/// `None` if the line is an answer and not a command. `picked` is the variant of the player's own games.
 pub(crate) fn read_command(
     line: &str,
     question: Question,
     picked: Variant,
 ) -> Option<Result<Command, Invalid>> {
-    if question == Question::Name && offered_code(line).is_some() {
-        return None;
-    }
-    if let Some(words) = line.strip_prefix('/') {
-        return Some(look_up(words, picked));
-    }
+    let command = match line.strip_prefix('/') {
+        Some(words) => look_up(words, picked),
+        None => without_slash(line, question, picked),
+    };
+    let unknown = || line.starts_with('/').then_some(Err(Invalid::UnknownCommand));
+    let command = command.or_else(|| pasted(line, question)).or_else(unknown)?;
+    Some(match command {
+        Err(Invalid::NoSuchCode | Invalid::NearlyACode) if question != Question::Name => {
+            Err(Invalid::LateCode)
+        }
+        command => command,
+    })
+}
+
+fn without_slash(
+    line: &str,
+    question: Question,
+    picked: Variant,
+) -> Option<Result<Command, Invalid>> {
     let is = |word: &str| line.eq_ignore_ascii_case(word);
     match question {
         Question::Replay | Question::Again => None,
         _ if is("help") || is("?") => Some(Ok(Command::Show(Show::Help))),
-        _ if is("quit") || is("exit") => Some(Ok(Command::Show(Show::Quit))),
-        // Any other word may be somebody's name. But an invitation must not reach the log as one.
-        Question::Name => {
-            Invitation::after_join(line).map(|it| Ok(Command::Act(Box::new(Action::Join(it)))))
-        }
+        _ if is("quit") || is("exit") => Some(Ok(Command::Quit)),
+        // Any other word may be somebody's name.
+        Question::Name => None,
         _ if !line.starts_with(char::is_alphabetic) => None,
-        _ => Some(look_up(line, picked)).filter(|it| !matches!(it, Err(Invalid::UnknownCommand))),
+        _ => match look_up(line, picked)? {
+            // `pile a 2` is a move, although `pile` alone is a command.
+            Err(Invalid::NotAlone(_)) => None,
+            // `Invite a friend to type: /join K7M2Q` only happens to start like a command.
+            Err(_) if find_code(line).is_some() => None,
+            command => Some(command),
+        },
     }
 }
 
-fn look_up(words: &str, picked: Variant) -> Result<Command, Invalid> {
-    let lower = words.to_ascii_lowercase();
-    let (word, rest) = lower.split_once(' ').unwrap_or((&lower, ""));
-    let (show, act) = (|show| Ok(Command::Show(show)), |action| Ok(Command::Act(Box::new(action))));
-    let alone = |command| if rest.is_empty() { command } else { Err(Invalid::NotAlone) };
-    let either = |[on, off]: [&str; 2], usage| match rest {
+/// A code or a link in the line stands for the command that takes it.
+fn pasted(line: &str, question: Question) -> Option<Result<Command, Invalid>> {
+    Some(match find_code(line)? {
+        Form::Invitation(_) if matches!(question, Question::Replay | Question::Again) => {
+            Err(Invalid::InvitationAtYesOrNo)
+        }
+        Form::Invitation(code) => Ok(Command::Act(Action::Join(code))),
+        Form::Code(code) => Ok(Command::Resume(code)),
+        Form::Slip => Err(Invalid::NearlyACode),
+    })
+}
+
+/// `None` if the first word is no command's.
+fn look_up(words: &str, picked: Variant) -> Option<Result<Command, Invalid>> {
+    let (word, typed) = words.split_once(' ').unwrap_or((words, ""));
+    let word = word.to_ascii_lowercase();
+    match (alone(&word, picked), typed) {
+        (Some(command), "") => Some(Ok(command)),
+        (Some(_), _) => with_words(&word, typed, picked).or(Some(Err(Invalid::NotAlone(word)))),
+        (None, _) => with_words(&word, typed, picked),
+    }
+}
+
+/// What a command means with nothing after it.
+fn alone(word: &str, picked: Variant) -> Option<Command> {
+    Some(match word {
+        "help" => Command::Show(Show::Help),
+        "rules" => Command::Show(Show::Rules),
+        "score" => Command::Show(Show::Score),
+        "pile" => Command::Show(Show::Pile),
+        "top" => Command::Show(Show::Top(None, None)),
+        "recent" => Command::Show(Show::Recent),
+        "review" => Command::Show(Show::Review),
+        "opponent" => Command::Show(Show::Opponents),
+        "variant" => Command::Show(Show::Variants),
+        "resume" => Command::Show(Show::Code),
+        "class" => Command::Show(Show::Class),
+        // The verb is spelled both ways.
+        "practice" | "practise" => Command::Show(Show::HowToPractise),
+        "invite" => Command::Act(Action::Invite(Setup::Usual(picked, Seat::Host))),
+        "hint" => Command::Act(Action::Hint),
+        "resign" => Command::Act(Action::Resign),
+        "undo" => Command::Act(Action::Undo),
+        "back" => Command::Act(Action::Back),
+        "quit" => Command::Quit,
+        _ => return None,
+    })
+}
+
+/// What a command means with `typed` after it.
+fn with_words(word: &str, typed: &str, picked: Variant) -> Option<Result<Command, Invalid>> {
+    let rest = &typed.to_ascii_lowercase();
+    let switch = |[on, off]: [&str; 2], usage| match rest {
         _ if rest == on || rest == off => Ok(rest == on),
         _ => Err(Invalid::Usage(usage)),
     };
-    match (word, rest) {
-        ("help", _) => alone(show(Show::Help)),
-        ("rules", _) => alone(show(Show::Rules)),
-        ("score", _) => alone(show(Show::Score)),
-        ("pile", _) => alone(show(Show::Pile)),
-        ("recent", _) => alone(show(Show::Recent)),
-        ("review", _) => alone(show(Show::Review)),
-        ("quit", _) => alone(show(Show::Quit)),
-        ("hint", _) => alone(act(Action::Hint)),
-        ("resign", _) => alone(act(Action::Resign)),
-        ("undo", _) => alone(act(Action::Undo)),
-        ("back", _) => alone(act(Action::Back)),
-        ("top", _) => show(board(rest)?),
-        ("opponent", "") => show(Show::Opponent(None)),
-        ("opponent", _) => {
-            show(Show::Opponent(Some(Opponent::named(rest).ok_or(Invalid::UnknownOpponent)?)))
+    let set = |setting: Result<Setting, Invalid>| setting.map(Command::Set);
+    let act = |action: Result<Action, Invalid>| action.map(Command::Act);
+    Some(match word {
+        "top" => board(rest).map(Command::Show),
+        "opponent" => {
+            set(Opponent::named(rest).map(Setting::Opponent).ok_or(Invalid::UnknownOpponent))
         }
-        ("variant", "") => show(Show::Variant(None)),
-        ("variant", _) => {
-            show(Show::Variant(Some(variant_named(rest).ok_or(Invalid::UnknownVariant)?)))
+        "variant" => set(variant_named(rest).map(Setting::Variant).ok_or(Invalid::UnknownVariant)),
+        "color" => set(switch(["on", "off"], "/color on|off").map(Setting::Color)),
+        "picture" => set(switch(["on", "off"], "/picture on|off").map(Setting::Picture)),
+        "prompts" => {
+            set(switch(["line", "inline"], "/prompts line|inline").map(Setting::LinePrompts))
         }
-        ("color", _) => show(Show::Color(either(["on", "off"], "/color on|off")?)),
-        ("picture", _) => show(Show::Picture(either(["on", "off"], "/picture on|off")?)),
-        ("prompts", _) => {
-            show(Show::LinePrompts(either(["line", "inline"], "/prompts line|inline")?))
-        }
-        ("resume", "") => show(Show::Code),
-        ("resume", _) => Err(Invalid::LateCode),
-        // The verb is spelled both ways.
-        ("practice" | "practise", "") => show(Show::HowToPractise),
-        ("practice" | "practise", _) => {
-            act(Action::Practice(read_setup(rest, picked, "/practice 7 take 2 second")?))
-        }
-        ("invite", "") => act(Action::Invite(Setup::Usual(picked))),
-        ("invite", _) => act(Action::Invite(read_setup(rest, picked, "/invite 7 take 2 second")?)),
-        ("join", "") => Err(Invalid::Usage("/join CODE")),
-        ("join", _) => {
-            let in_a_link = || Invitation::after_join(rest);
-            act(Action::Join(
-                Invitation::parse(rest).or_else(in_a_link).ok_or(Invalid::NoSuchInvitation)?,
-            ))
-        }
-        ("class", "") => show(Show::Class),
-        ("name", "") => Err(Invalid::Usage("/name NAME")),
-        // Both would put it in the log and on the boards. A tag like `year7-maths` resembles one.
-        ("name", _) if Code::find(rest).is_some() => Err(Invalid::LooksLikeACode),
-        ("class", _) if Code::is_in(rest) => Err(Invalid::LooksLikeACode),
-        ("class", _) => act(Action::Class(Class::parse(rest).ok_or(Invalid::NotATag)?)),
-        ("name", _) => {
-            act(Action::Name(Name::parse(&words[word.len() + 1..]).map_err(Invalid::Name)?))
-        }
-        _ => Err(Invalid::UnknownCommand),
-    }
+        "resume" => resumed(rest).map(Command::Resume).ok_or(Invalid::NoSuchCode),
+        "practice" | "practise" => act(read_setup("/practice", rest, picked).map(Action::Practice)),
+        "invite" => act(read_setup("/invite", rest, picked).map(Action::Invite)),
+        "join" if rest.is_empty() => Err(Invalid::Usage("/join CODE")),
+        "join" => act(joined(rest).map(Action::Join).ok_or(Invalid::NoSuchInvitation)),
+        "name" if rest.is_empty() => Err(Invalid::Usage("/name NAME")),
+        // Either command would put the code in the log and on the boards.
+        "name" | "class" if Code::is_issued(rest) => Err(Invalid::SecretCode),
+        "name" => act(Name::parse(typed).map(Action::Name).map_err(Invalid::Name)),
+        "class" => act(Class::parse(rest).map(Action::Class).ok_or(Invalid::NotATag)),
+        _ => return None,
+    })
 }
 
-/// A variant, an opponent, both or neither.
+/// The code itself, or a pasted line that has it.
+fn resumed(words: &str) -> Option<Code> {
+    Code::parse(words).or_else(|| match find_code(words) {
+        Some(Form::Code(code)) => Some(code),
+        _ => None,
+    })
+}
+
+/// A link or a pasted line that has the code, or else the code itself and whatever follows it.
+fn joined(words: &str) -> Option<InvitationCode> {
+    invitation_after_join(words).or_else(|| InvitationCode::at_start_of(words))
+}
+
+/// A variant, an opponent, or both.
 fn board(words: &str) -> Result<Show, Invalid> {
-    let (mut variant, mut opponent) = (None, None);
+    let mut variant = None;
+    let mut opponent = None;
     for word in words.split_whitespace() {
         match variant_named(word) {
             Some(named) => variant = Some(named),
-            None => opponent = Some(Opponent::named(word).ok_or(Invalid::UnknownOpponent)?),
+            None => opponent = Some(Opponent::named(word).ok_or(Invalid::UnknownBoard)?),
         }
     }
     Ok(Show::Top(variant, opponent))

@@ -3,8 +3,9 @@
 mod answers;
 mod commands;
 mod moves;
+mod numbers;
+mod pasted;
 mod setup;
 
-pub(super) use answers::{Arrival, is_another_protocol, yes_or_no};
-pub(super) use commands::{Action, Command, Show, read_command};
-pub(super) use moves::read_move;
+pub(super) use answers::{Answer, is_another_protocol, read_answer};
+pub(super) use commands::{Action, Command, Setting, Show, read_command};

@@ -2,24 +2,29 @@
 
 use icu_normalizer::ComposingNormalizerBorrowed;
 
-use super::answers::number;
-use crate::dialogue::say::{Invalid, SOURCES};
+use super::numbers::number;
 use crate::game::{Move, Position, Source};
+use crate::say::{Invalid, SOURCES};
 use crate::text::digit;
 
 /// Words that people add to a move, which say nothing more.
 const FILLERS: [&str; 6] = ["take", "stone", "stones", "from", "pile", "row"];
 
 /// The move in a tidied answer, if it is legal in `position`.
-pub(crate) fn read_move(answer: &str, position: Position) -> Result<Move, Invalid> {
-    let (played, illegal) = if position.is_bare() {
-        (number(answer).map(Move::Pile), Invalid::NotAllowed)
-    } else if position.variant().has_one_pile() {
-        (number(answer).map(|stones| Move::Take(Source::A, stones)), Invalid::NotAllowed)
+pub(super) fn read_move(answer: &str, position: Position) -> Result<Move, Invalid> {
+    let has_one_pile = position.variant().has_one_pile();
+    let played = if position.is_bare() {
+        number(answer).map(Move::Pile)
+    } else if has_one_pile {
+        number(answer).map(|stones| Move::Take(Source::A, stones))
     } else {
-        (lettered_move(answer), Invalid::NotAMove)
+        lettered_move(answer)
     };
-    played.filter(|&played| position.after(played).is_some()).ok_or(illegal)
+    match played {
+        Some(played) if position.after(played).is_some() => Ok(played),
+        _ if has_one_pile => Err(Invalid::NotANumber(answer.to_owned())),
+        _ => Err(Invalid::NotAMove(answer.to_owned())),
+    }
 }
 
 /// One number, with the source before it or after it.

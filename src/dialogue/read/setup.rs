@@ -1,8 +1,8 @@
-//! The words of `/practice` and `/invite`: `[VARIANT] PILES [take N] [first|second]`.
+//! The words of `/practice` and `/invite`, in any order: `[VARIANT] [PILES] [take N] [first|second]`.
 
-use super::answers::number;
-use crate::dialogue::say::Invalid;
+use super::numbers::number;
 use crate::game::{Position, Rules, Seat, Turn, Variant};
+use crate::say::{BadSetup, Invalid};
 use crate::text::digit;
 use crate::visit::Setup;
 
@@ -11,31 +11,70 @@ pub(super) fn variant_named(word: &str) -> Option<Variant> {
     Variant::named(&word.replace(['è', 'È'], "e"))
 }
 
-/// From words in lower case. `example` is for the objection to any that have no meaning.
+/// The words, sorted by what they are for.
+#[derive(Default)]
+struct Parts<'a> {
+    variant: Option<Variant>,
+    piles: Vec<&'a str>,
+    limit: Option<&'a str>,
+    starter: Option<Seat>,
+}
+
+/// From words in lower case. `picked` is the variant of the player's own games.
 pub(super) fn read_setup(
+    command: &'static str,
     words: &str,
     picked: Variant,
-    example: &'static str,
 ) -> Result<Setup, Invalid> {
-    let mut words = words.split([' ', ',', '，', '、']).filter(|word| !word.is_empty()).peekable();
-    let variant = words
-        .next_if(|word| variant_named(word).is_some())
-        .and_then(variant_named)
-        .unwrap_or(picked);
-    let mut piles = Vec::new();
-    while let Some(pile) = words.next_if(|word| word.chars().any(|c| digit(c).is_some())) {
-        piles.push(number(pile).filter(|&stones| stones > 0).ok_or(Invalid::Piles(variant))?);
-    }
-    let mut rules = Rules::usual(variant);
-    if words.next_if_eq(&"take").is_some() {
-        let limited = words.next().and_then(number).and_then(|limit| rules.with_limit(limit));
-        rules = limited.ok_or(Invalid::Limit(variant))?;
-    }
-    let seat = match (words.next(), words.next()) {
-        (None | Some("first"), None) => Seat::Host,
-        (Some("second"), None) => Seat::Guest,
-        _ => return Err(Invalid::Usage(example)),
+    let parts = sort(words).ok_or(Invalid::Setup(command, picked, BadSetup::Words))?;
+    let variant = match parts.variant {
+        Some(named) => named,
+        None if parts.piles.len() == 1 && !picked.has_one_pile() => Variant::Classic,
+        None => picked,
     };
-    let position = Position::new(rules, &piles).ok_or(Invalid::Piles(variant))?;
-    Ok(Setup::Given(Turn { seat, position }))
+    parts.setup(variant).map_err(|bad| Invalid::Setup(command, variant, bad))
+}
+
+/// `None` if a word has no meaning, or says again what another has said.
+fn sort(words: &str) -> Option<Parts<'_>> {
+    let mut parts = Parts::default();
+    let mut words = words.split([' ', ',', '，', '、']).filter(|word| !word.is_empty());
+    while let Some(word) = words.next() {
+        let is_repeated = match word {
+            "take" => parts.limit.replace(words.next().unwrap_or_default()).is_some(),
+            "first" => parts.starter.replace(Seat::Host).is_some(),
+            "second" => parts.starter.replace(Seat::Guest).is_some(),
+            _ if word.chars().any(|c| digit(c).is_some()) => {
+                parts.piles.push(word);
+                false
+            }
+            _ => parts.variant.replace(variant_named(word)?).is_some(),
+        };
+        if is_repeated {
+            return None;
+        }
+    }
+    Some(parts)
+}
+
+impl Parts<'_> {
+    fn setup(&self, variant: Variant) -> Result<Setup, BadSetup> {
+        let mut rules = Rules::usual(variant);
+        if let Some(limit) = self.limit {
+            rules = number(limit).and_then(|it| rules.with_limit(it)).ok_or(BadSetup::Limit)?;
+        }
+        let seat = self.starter.unwrap_or(Seat::Host);
+        if self.piles.is_empty() {
+            // The usual game with one pile has the usual limit, and dice decide who starts it.
+            let is_usual = self.limit.is_none() && self.starter.is_none();
+            return match is_usual || !variant.has_one_pile() {
+                true => Ok(Setup::Usual(variant, seat)),
+                false => Err(BadSetup::NoPiles),
+            };
+        }
+        let piles = self.piles.iter().map(|pile| number(pile).filter(|&stones| stones > 0));
+        let piles: Vec<u8> = piles.collect::<Option<_>>().ok_or(BadSetup::Piles)?;
+        let position = Position::new(rules, &piles).ok_or(BadSetup::Piles)?;
+        Ok(Setup::Given(Turn { seat, position }))
+    }
 }

@@ -1,40 +1,68 @@
-//! The `duels` table: the highest version of each duel and open invitation.
+//! The `duels` table: one row for each duel and invitation.
 
 use std::sync::Arc;
 
-use rusqlite::{Connection, Result, params};
+use rusqlite::{Connection, OptionalExtension, Result, params};
+use tracing::warn;
 
-use crate::store::duels::{DuelKey, SavedDuel};
-use crate::visit::UnixTime;
+use crate::store::LOG;
+use crate::store::shared_duel::{SavedDuel, SharedDuel};
+use crate::visit::{DuelId, DuelState, InvitationCode, Stage, UnixTime};
 
-pub(crate) fn save(
+/// Merges each duel's row into it first, since another server may have changed the row.
+pub(in crate::store) fn save<'a>(
     db: &Connection,
-    duels: &[Arc<SavedDuel>],
+    duels: impl IntoIterator<Item = (&'a DuelId, &'a Arc<SharedDuel>)>,
     mut progress: impl FnMut(),
 ) -> Result<()> {
-    for duel in duels {
-        let SavedDuel { id, invitation, version, seen, state } = &**duel;
+    for (&id, duel) in duels {
+        if let Some(row) = by_id(db, id)? {
+            duel.merge(row);
+        }
+        let saved = duel.lock().saved.clone();
+        let open_code = match &saved.state.stage {
+            Stage::Open(invitation) => Some(invitation.code.0),
+            Stage::Withdrawn(_) | Stage::Begun(_) => None,
+        };
+        let entry = saved.entry();
+        let state = saved.state.to_stored();
         db.prepare_cached(
             "INSERT INTO duels VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE
-             SET invitation = ?2, version = ?3, seen = ?4, worth = ?5, state = ?6 WHERE version <= ?3",
+             SET invitation = ?2, version = ?3, seen = ?4, worth = ?5, state = ?6",
         )?
-        .execute(params![id, invitation, version, seen.0, duel.worth(), state])?;
+        .execute(params![
+            id,
+            open_code,
+            saved.state.version,
+            entry.time.0,
+            entry.worth,
+            state
+        ])?;
         progress();
     }
     Ok(())
 }
 
-pub(crate) fn find(db: &Connection, key: DuelKey) -> Result<Vec<SavedDuel>> {
-    let (column, value) = match key {
-        DuelKey::Id(id) => ("id", id),
-        DuelKey::Invitation(code) => ("invitation", code),
-    };
-    let sql = format!("SELECT id, invitation, version, seen, state FROM duels WHERE {column} = ?");
-    let duel = |row: &rusqlite::Row| {
-        let (id, invitation, version) = (row.get(0)?, row.get(1)?, row.get(2)?);
-        // A state that is not even text is its reader's to refuse, and no reason for an outage.
-        let state = row.get(4).unwrap_or_default();
-        Ok(SavedDuel { id, invitation, version, seen: UnixTime(row.get(3)?), state })
-    };
-    db.prepare(&sql)?.query_map([value], duel)?.collect()
+pub(in crate::store) fn by_id(db: &Connection, id: DuelId) -> Result<Option<SavedDuel>> {
+    read(db, "SELECT seen, state FROM duels WHERE id = ?", id)
+}
+
+/// If several open invitations have drawn the same code, this gives the latest.
+pub(in crate::store) fn by_code(
+    db: &Connection,
+    code: InvitationCode,
+) -> Result<Option<SavedDuel>> {
+    read(db, "SELECT seen, state FROM duels WHERE invitation = ? ORDER BY seen DESC", code.0)
+}
+
+/// A damaged row is logged, and counts as none. It is no reason to stop using the file.
+fn read(db: &Connection, sql: &str, key: i64) -> Result<Option<SavedDuel>> {
+    let found = db.prepare_cached(sql)?.query_row([key], |row| {
+        let seen = UnixTime(row.get(0)?);
+        let state = DuelState::from_stored(row.get_ref(1)?.as_bytes().unwrap_or_default());
+        let state =
+            state.inspect_err(|reason| warn!(target: LOG, reason, "stored duel unreadable"));
+        Ok(state.ok().map(|state| SavedDuel { state, seen }))
+    });
+    Ok(found.optional()?.flatten())
 }

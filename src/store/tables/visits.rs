@@ -3,19 +3,22 @@
 use std::sync::Arc;
 
 use rusqlite::{Connection, OptionalExtension, Result, params};
+use tracing::warn;
 
 use super::report;
+use crate::store::LOG;
 use crate::store::bounds::VISIT_LIFE;
-use crate::visit::{Code, UnixTime, Visit};
+use crate::visit::{Code, SideGame, UnixTime, Visit};
 
 #[derive(Clone)]
 pub(crate) struct SavedVisit {
-    /// Each claim raises it.
+    /// How many times the visit has been resumed.
     pub(crate) generation: i64,
-    /// The connection went on after this save, so it may be behind.
+    /// The connection went on after this save, so the player may have got further.
     pub(crate) held: bool,
     pub(crate) seen: UnixTime,
     pub(crate) visit: Visit,
+    pub(crate) side: Option<SideGame>,
 }
 
 impl SavedVisit {
@@ -26,9 +29,9 @@ impl SavedVisit {
     }
 }
 
-pub(crate) enum Claimed {
+pub(crate) enum Claimed<T> {
     /// The visit as it was, but with its next generation.
-    Yes(Box<SavedVisit>),
+    Yes(T),
     /// It is held or missing, which another server's next save may change.
     NotYet,
     /// It has expired, or cannot be read.
@@ -50,8 +53,8 @@ pub(crate) fn save(
     let mut saves = Vec::from_iter(saves);
     saves.sort_by_cached_key(|(_, saved)| saved.visit.began);
     for (code, saved) in saves {
-        let SavedVisit { generation, held, seen, visit } = &**saved;
-        let state = visit.to_stored();
+        let SavedVisit { generation, held, seen, visit, side } = &**saved;
+        let state = visit.to_stored(side.as_ref());
         if upsert.execute(params![code.key(), generation, held, seen.0, visit.moves(), state])? > 0
         {
             report.save(visit)?;
@@ -61,25 +64,40 @@ pub(crate) fn save(
     Ok(())
 }
 
-/// Marks a visit as held by its next generation. One that is held already takes `force`.
-pub(crate) fn claim(db: &Connection, code: Code, force: bool) -> Result<Claimed> {
+/// Marks a visit as held by its next generation. Taking one that is held already needs `force`.
+pub(crate) fn claim(db: &Connection, code: Code, force: bool) -> Result<Claimed<SavedVisit>> {
     let mut select =
         db.prepare_cached("SELECT generation, held, seen, state FROM visits WHERE code = ?")?;
     let found = select.query_row([code.key()], |row| {
-        let (generation, held, seen) = (row.get(0)?, row.get(1)?, UnixTime(row.get(2)?));
-        let visit = row.get_ref(3)?.as_bytes().ok().and_then(Visit::from_stored);
-        Ok(visit.and_then(|visit| SavedVisit { generation, held, seen, visit }.claimed()))
-    });
-    Ok(match found.optional()? {
-        None => Claimed::NotYet,
-        Some(None) => Claimed::Never,
-        Some(Some(saved)) if saved.held && !force => Claimed::NotYet,
-        Some(Some(saved)) => {
-            db.prepare_cached(
-                "UPDATE visits SET generation = ?, held = 1, seen = ? WHERE code = ?",
-            )?
-            .execute([saved.generation, UnixTime::now().0, code.key()])?;
-            Claimed::Yes(Box::new(saved))
+        let held = row.get(1)?;
+        if held && !force {
+            return Ok(Claimed::NotYet);
         }
-    })
+        let Some((visit, side)) = read(row.get_ref(3)?.as_bytes().unwrap_or_default()) else {
+            return Ok(Claimed::Never);
+        };
+        let seen = UnixTime(row.get(2)?);
+        let saved = SavedVisit { generation: row.get(0)?, held, seen, visit, side };
+        Ok(saved.claimed().map_or(Claimed::Never, Claimed::Yes))
+    });
+    let claimed = found.optional()?.unwrap_or(Claimed::NotYet);
+    if let Claimed::Yes(saved) = &claimed {
+        db.prepare_cached("UPDATE visits SET generation = ?, held = 1, seen = ? WHERE code = ?")?
+            .execute([saved.generation, UnixTime::now().0, code.key()])?;
+    }
+    Ok(claimed)
+}
+
+/// The player is told only that there is no such code, so the log says what is wrong.
+fn read(state: &[u8]) -> Option<(Visit, Option<SideGame>)> {
+    let log = |reason: &&str| warn!(target: LOG, reason, "stored visit unreadable");
+    let restored = Visit::from_stored(state).inspect_err(log).ok()?;
+    Some((restored.visit, restored.side.inspect_err(log).unwrap_or(None)))
+}
+
+#[cfg(test)]
+impl SavedVisit {
+    pub(crate) fn example(visit: Visit) -> Self {
+        Self { generation: 0, held: false, seen: UnixTime::now(), visit, side: None }
+    }
 }

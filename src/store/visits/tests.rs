@@ -5,6 +5,11 @@ use futures::future::join_all;
 use tokio::time::{Instant, sleep};
 
 use super::*;
+use crate::interrupt::Interrupt;
+
+fn in_memory() -> Visits {
+    Visits::new(Arc::default(), None)
+}
 
 fn session() -> Arc<Interrupts> {
     Arc::default()
@@ -20,15 +25,14 @@ fn is_claimed(session: &Interrupts) -> bool {
 
 #[tokio::test(start_paused = true)]
 async fn a_claim_gets_the_holders_last_word_as_soon_as_it_lets_go() {
-    let (visits, code, [first, second]) =
-        (Visits::new(None), Code::random(), [session(), session()]);
+    let (visits, code, [first, second]) = (in_memory(), Code::random(), [session(), session()]);
     let (start, lease) = (Instant::now(), visits.begin(code, &Visit::example(1), &first));
     let holder = async {
         claimed(&first).await;
         sleep(Duration::from_millis(30)).await;
-        lease.release(Visit::example(2));
+        lease.release(Visit::example(2), None);
     };
-    let (lease, visit) = tokio::join!(visits.claim(code, &second), holder).0.unwrap();
+    let Resumed { lease, visit, .. } = tokio::join!(visits.claim(code, &second), holder).0.unwrap();
     assert_eq!((visit.moves(), lease.generation, start.elapsed().as_millis()), (2, 1, 30));
     assert!(!is_claimed(&second));
     assert_eq!(visits.playing(None), 1);
@@ -36,32 +40,32 @@ async fn a_claim_gets_the_holders_last_word_as_soon_as_it_lets_go() {
 
 #[tokio::test(start_paused = true)]
 async fn a_holder_that_never_lets_go_stays_the_only_one() {
-    let (visits, code) = (Visits::new(None), Code::random());
+    let (visits, code) = (in_memory(), Code::random());
     let lease = visits.begin(code, &Visit::example(1), &session());
     for _ in 0..2 {
-        assert_eq!(visits.claim(code, &session()).await.err(), Some(ClaimError::Busy));
+        assert_eq!(visits.claim(code, &session()).await.err(), Some(LookUpError::Busy));
         assert_eq!(visits.playing(None), 1);
     }
-    lease.release(Visit::example(2));
-    assert_eq!(visits.claim(code, &session()).await.unwrap().1.moves(), 2);
+    lease.release(Visit::example(2), None);
+    assert_eq!(visits.claim(code, &session()).await.unwrap().visit.moves(), 2);
 }
 
 #[tokio::test(start_paused = true)]
 async fn of_80_claims_at_once_the_last_holds_and_no_loser_is_interrupted() {
-    let (visits, code, first) = (Visits::new(None), Code::random(), session());
+    let (visits, code, first) = (in_memory(), Code::random(), session());
     let lease = visits.begin(code, &Visit::example(1), &first);
     // Tells whether this session still has the visit a minute later.
     let hold = async |session: &Interrupts, lease: Lease<'_>| {
         assert_eq!(visits.playing(None), 1);
         let kept = timeout(Duration::from_mins(1), claimed(session)).await.is_err();
-        lease.release(Visit::example(1));
+        lease.release(Visit::example(1), None);
         kept
     };
     let claim = async |_| {
         let session = session();
         let kept = match visits.claim(code, &session).await {
-            Ok((lease, _)) => hold(&session, lease).await,
-            Err(error) => error != ClaimError::Busy,
+            Ok(Resumed { lease, .. }) => hold(&session, lease).await,
+            Err(error) => error != LookUpError::Busy,
         };
         assert!(!is_claimed(&session));
         kept
@@ -73,8 +77,8 @@ async fn of_80_claims_at_once_the_last_holds_and_no_loser_is_interrupted() {
 
 #[tokio::test(start_paused = true)]
 async fn a_claim_that_is_given_up_or_unknown_leaves_nothing_behind() {
-    let (visits, code) = (Visits::new(None), Code::random());
-    assert_eq!(visits.claim(code, &session()).await.err(), Some(ClaimError::Unknown));
+    let (visits, code) = (in_memory(), Code::random());
+    assert_eq!(visits.claim(code, &session()).await.err(), Some(LookUpError::Unknown));
     let lease = visits.begin(code, &Visit::example(1), &session());
     assert!(visits.claim(code, &session()).now_or_never().is_none());
     drop(lease);
@@ -85,28 +89,27 @@ async fn a_claim_that_is_given_up_or_unknown_leaves_nothing_behind() {
 
 #[tokio::test(start_paused = true)]
 async fn a_visit_counts_in_one_class_for_as_long_as_it_is_held() {
-    let (visits, code, mut visit) = (Visits::new(None), Code::random(), Visit::example(1));
+    let (visits, code, mut visit) = (in_memory(), Code::random(), Visit::example(1));
     let classes = ["7a", "7b"].map(|tag| Class::parse(tag).unwrap());
     let playing = || classes.each_ref().map(|class| visits.playing(Some(class)));
     let lease = visits.begin(code, &visit, &session());
     for (class, expected) in classes.iter().zip([[1, 0], [0, 1]]) {
         visit.class = Some(class.clone());
-        lease.save(&visit);
+        lease.save(&visit, None);
         assert_eq!(playing(), expected);
     }
-    lease.release(visit);
-    assert!(visits.holders.lock().by_class.is_empty());
-    let (_lease, visit) = visits.claim(code, &session()).await.unwrap();
-    assert!(playing() == [0, 1] && visits.is_here(&classes[1], visit.id));
+    lease.release(visit, None);
+    assert!(classes.iter().all(|class| visits.holders.lock().in_class(class).is_none()));
+    let Resumed { lease: _lease, visit, .. } = visits.claim(code, &session()).await.unwrap();
+    assert_eq!(playing(), [0, 1]);
+    assert_eq!(visits.doing(&classes[1], visit.id), Some(Doing::OwnGame));
 }
 
 #[test]
 fn a_visit_lasts_24_hours() {
     let claimable = |minutes| {
         let seen = UnixTime::ago(Duration::from_mins(minutes));
-        SavedVisit { generation: 0, held: false, seen, visit: Visit::example(0) }
-            .claimed()
-            .is_some()
+        SavedVisit { seen, ..SavedVisit::example(Visit::example(0)) }.claimed().is_some()
     };
     assert_eq!([1439, 1441].map(claimable), [true, false]);
 }

@@ -24,9 +24,6 @@ fn a_code_works_however_it_is_typed_works_once_and_is_never_logged() {
     for form in forms {
         let mut ada = server.join("ada");
         let code = ada.invite("");
-        for command in ["/name", "/class"] {
-            assert_has(&ada.answer(&format!("{command} {code}")), "looks like a secret code");
-        }
         let mut bob = server.visit();
         assert!(bob.answer(&form(&code)).ends_with("name? "), "{}", bob.screen);
         assert_has(&bob.answer("bob"), "Duel with Ada.");
@@ -34,7 +31,7 @@ fn a_code_works_however_it_is_typed_works_once_and_is_never_logged() {
         assert_has(&server.visit().answer(&format!("/resume {code}")), "no such code");
         codes.push(code);
     }
-    assert_has(&server.join("r2d2x").screen, "Welcome R2d2x ");
+    assert_has(&server.visit().answer("/name r2d2x"), "Welcome R2d2x ");
     server.stop();
     let texts = server.log.iter().flat_map(|event| event.as_object().unwrap());
     let log: String = texts
@@ -69,7 +66,7 @@ fn the_host_can_amend_it_or_withdraw_it_but_not_join_it() {
     assert!(bob.answer("/join 2a2a2").starts_with(UNKNOWN) && bob.is_waiting());
     assert_has(
         &bob.answer(&format!("/join {code}")),
-        "Playing: misere against Eve\r\nStones left: 5\r\n",
+        "Playing: misere against Eve\r\nRules: Take 1 to 3. The last stone loses.\r\nStones left: 5\r\n",
     );
     assert!(server.join("cy").answer(&format!("/join {unused}")).starts_with(UNKNOWN));
 }

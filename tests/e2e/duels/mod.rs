@@ -4,6 +4,8 @@ mod dropping;
 mod inviting;
 mod playing;
 mod property;
+mod slips;
+mod two_servers;
 
 use crate::support::{Client, Server};
 

@@ -32,6 +32,7 @@ fn both_transcripts_of_whole_duels_are_right_and_the_log_has_each_move_once() {
             }
             players[0].answer(again);
             if again == "y" {
+                players[1].until_told("Ada wants to play again.");
                 players[1].answer("y");
             }
             players[usize::from(again == "n")].until_prompt();
@@ -80,9 +81,9 @@ fn an_answer_out_of_turn_is_not_kept_and_commands_work_while_waiting() {
         ("/review", "There is no finished game"),
         ("/hint", "That is invalid: there are no hints in a duel."),
         ("/undo", "That is invalid:"),
-        ("/name rob", "That is invalid: not in a duel"),
-        ("/practice 7", "That is invalid: not in a duel"),
-        ("/invite", "That is invalid: not in a duel"),
+        ("/name rob", "That is invalid: that cannot be done during a duel."),
+        ("/practice 7", "That is invalid: that cannot be done during a duel."),
+        ("/invite", "That is invalid: that cannot be done during a duel."),
     ] {
         let text = bob.answer(line);
         assert!(text.starts_with(reply) && text.ends_with(waiting), "{text}");

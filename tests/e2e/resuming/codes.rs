@@ -153,3 +153,53 @@ fn of_claims_made_at_once_just_one_keeps_the_visit() {
         assert_eq!(holders.count(), 1);
     }
 }
+
+#[test]
+fn no_name_or_tag_waits_for_the_disk() {
+    // A burst of 20 names, so a look-up for each of these would be slowed.
+    let folder = Folder::new();
+    let server = folder.server(&["--max-lines-per-second=10", "--max-sessions-per-ip=8"]);
+    let lock = folder.database();
+    lock.execute_batch("BEGIN EXCLUSIVE").unwrap();
+    let mut sam = server.join("sam7b");
+    assert_has(&sam.screen, "Welcome Sam7b ");
+    for _ in 0..40 {
+        assert!(sam.answer("/class year-7bset").starts_with("You are in class"));
+        assert!(sam.answer("/class set7b").starts_with("You are in class"));
+    }
+}
+
+#[test]
+fn name_and_class_say_what_their_text_is() {
+    let server = Server::start(&[]);
+    let mut pair = server.visit();
+    let refusal = pair.answer("Sam7b Max7b");
+    assert!(refusal.starts_with("That is invalid: no such code") && refusal.contains("/name"));
+    assert_has(&pair.answer("/name Sam7b Max7b"), "Welcome Sam7b Max7b ");
+    assert!(pair.answer("/class MATHS-7A-7B-7C").starts_with("You are in class MATHS-7A-7B-7C."));
+    assert!(pair.answer("/name r2d2x").starts_with("You are now R2d2x."));
+}
+
+#[test]
+fn a_code_after_the_name_is_told_how_to_get_to_the_name_prompt() {
+    let server = Server::start(&[]);
+    let code = server.join("ada").code;
+    let mut bob = server.join("bob");
+    for line in [format!("/resume {code}"), code.clone(), code[1..].to_owned()] {
+        let reply = bob.answer(&line);
+        assert!(reply.starts_with("That is invalid: a code goes at the name prompt."), "{reply}");
+        assert_has(&reply, "connect again");
+    }
+}
+
+#[test]
+fn a_stop_offers_the_code_only_if_it_can_work() {
+    let folder = Folder::new();
+    for keeps_scores in [true, false] {
+        let no_scores = format!("--no-scores={}", !keeps_scores);
+        let mut server = folder.server(&[&no_scores, "--shutdown-grace=0s"]);
+        let mut ada = server.join("ada");
+        server.begin_to_stop();
+        assert_eq!(ada.until_closed().contains("/resume"), keeps_scores);
+    }
+}

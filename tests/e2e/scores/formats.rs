@@ -94,7 +94,8 @@ fn a_file_with_classes_side_games_and_hidden_words_opens_whole() {
     let (mut eve, join) =
         (server.join("eve"), format!("/join {}", expected["invitation"].as_str().unwrap()));
     let joined = eventually(|| Some(eve.answer(&join)).filter(|it| !it.contains("try again")));
-    assert_has(&joined, "against Di\r\nStones left: 7\r\nEve goes first.");
+    let rules = "Rules: Take 1 or 2. The last stone wins.";
+    assert_has(&joined, &format!("against Di\r\n{rules}\r\nStones left: 7\r\nEve goes first."));
 }
 
 /// All stay connected, since two of them may be in a duel.

@@ -62,7 +62,10 @@ pub fn judge_duel(setup: &SideGame, screen: &str, names: [&str; 2], is_host: boo
         referee.expect(&format!("Score: {} {}, {} {}", names[0], wins[0], names[1], wins[1]));
         match referee.after("Again? (Y/N): ") {
             "y" if is_host => referee.wait_for_rival(),
-            "y" => {}
+            "" if !is_host && referee.lines.as_slice()[0].ends_with("again.") => {
+                referee.expect(&format!("{} wants to play again.", names[1]));
+                referee.expect("Again? (Y/N): y");
+            }
             answer => {
                 if answer != "n" {
                     referee.expect(&format!("{} has left the duel.", names[1]));
@@ -108,6 +111,7 @@ impl<'a> Referee<'a> {
     fn side_game(&mut self, setup: &SideGame, against: &str, starter: usize) -> usize {
         self.game += 1;
         self.expect(&format!("Playing: {} against {against}", self.variant));
+        self.expect(&format!("Rules: {}", goal(setup.rules)));
         if setup.piles.is_empty() {
             let (side, piles) = self.usual_start(starter);
             return self.play_out(side, piles);
@@ -285,4 +289,17 @@ fn lettered(piles: &[usize]) -> String {
 
 fn listed(piles: &[usize]) -> String {
     piles.iter().map(usize::to_string).collect::<Vec<_>>().join(",")
+}
+
+/// What a side game says of its rules, which are given like `misere take 4`.
+fn goal(rules: &str) -> String {
+    let take = match (rules.split_once(" take "), rules) {
+        (Some((_, "2")), _) => "1 or 2".to_owned(),
+        (Some((_, limit)), _) => format!("1 to {limit}"),
+        (None, "rows") => "any number from one row".to_owned(),
+        (None, "wythoff") => "from one pile, or the same from both".to_owned(),
+        (None, _) => "1 to 3".to_owned(),
+    };
+    let fate = if rules.starts_with("misere") { "loses" } else { "wins" };
+    format!("Take {take}. The last stone {fate}.")
 }

@@ -63,13 +63,17 @@ fn the_view_tells_the_game_that_was_played_and_survives_a_resume() {
     let server = folder.server(&[WEB]);
     let (mut page, _) = Page::open(&server);
     let resume = format!("/resume {}", view["code"].as_str().unwrap());
-    let resumed = eventually(|| Some(page.say(&resume)).filter(|it| it["reply"]["to"] != "busy"));
+    let resumed =
+        eventually(|| Some(page.say(&resume)).filter(|it| it["replies"][0]["to"] != "busy"));
+    // Each connection numbers its own questions.
+    let mut view = view;
+    view["question"] = resumed["view"]["question"].clone();
     assert_eq!(resumed["view"], view);
     let top = eventually(|| {
-        Some(page.say("/top classic")["reply"].take()).filter(|it| !it["table"].is_null())
+        Some(page.say("/top classic")["replies"][0]["body"][2].take()).filter(Value::is_object)
     });
-    assert_fields(&top["table"], &json!({"own": 0, "names": 5}));
-    assert_eq!(top["table"]["rows"][0][5], "Ada");
+    assert_fields(&top, &json!({"own": 0, "names": 5}));
+    assert_eq!(top["rows"][0][5], "Ada");
 }
 
 #[test]
@@ -84,4 +88,55 @@ fn a_refusal_is_a_message_too_and_the_closing_handshake_is_bounded() {
     // One who never answers is not waited for without end.
     let (mut silent, _) = Page::open(&server);
     silent.0.stream.read_to_end(&mut Vec::new()).unwrap();
+}
+
+#[test]
+fn an_answer_to_a_question_that_is_no_longer_open_is_dropped() {
+    let server = Server::start(&[HUMAN_STARTS, WEB]);
+    let (mut page, _) = Page::open(&server);
+    let mut bob = server.join("bob");
+    page.say("@ ada");
+    page.say("@ 21");
+    let invitation = page.say("@ /invite 9")["view"]["invitation"].take();
+    bob.answer(&format!("/join {}", invitation["code"].as_str().unwrap()));
+    let began = page.next();
+    assert_fields(&began, &json!({"answers": false}));
+    let in_duel = &began["view"]["question"];
+    assert_eq!(page.say(&format!("@{in_duel} 4"))["view"]["question"], *in_duel);
+
+    bob.answer("/back");
+    let ended = page.next();
+    assert_fields(&ended["duel_ended"], &json!({"names": ["Ada", "Bob"], "left": "rival"}));
+    let late = page.say(&format!("@{in_duel} 2"));
+    assert_fields(&late, &json!({"answers": true, "text": [], "view": ended["view"]}));
+    assert_eq!(late["replies"][0]["to"], "stale");
+    // A line that names the player's own question was not typed for the duel, however soon it comes.
+    let meant = page.say(&format!("@{} 2", ended["view"]["question"]));
+    assert_eq!(meant["text"][0], "Ada takes 2 stones, leaving 19.");
+}
+
+#[test]
+fn an_empty_message_is_answered_and_changes_nothing() {
+    let server = Server::start(&[HUMAN_STARTS, WEB]);
+    let (mut page, _) = Page::open(&server);
+    assert_fields(&page.say(""), &json!({"answers": false, "text": [], "view": null}));
+    assert_eq!(page.say("@ ada")["view"]["name"], "Ada");
+}
+
+#[test]
+fn the_view_shows_what_is_kept_until_the_name_and_the_latest_wish_wins() {
+    let server = Server::start(&[WEB, "--variant=rows"]);
+    let code = server.join("ada").invite("misere 6 take 2");
+    let (mut page, _) = Page::open(&server);
+    for line in ["/class 7a", "/class 8c", "/class 9 d"] {
+        page.say(line);
+    }
+    let wishes = page.say("/practice take 4 23")["view"]["wishes"].take();
+    assert_fields(&wishes, &json!({"class": "8C", "join": null}));
+    assert_eq!(wishes["practice"]["words"], "classic 23 take 4 first");
+    let about = "Stones: 6. Take 1 or 2. The last stone loses.";
+    assert_fields(
+        &page.say(&code)["view"]["wishes"],
+        &json!({"practice": null, "join": {"code": code, "host": "Ada", "about": about}}),
+    );
 }

@@ -1,23 +1,24 @@
 //! What the coach says: hints, and the review of a game.
 
-use super::narrator::{piles, said, typed};
-use super::variants::explain;
-use crate::game::{Move, Opponent, Position, Review, Slip};
-use crate::terminal::Screen;
+use super::notation::{piles, said, typed};
+use super::reply::{Reply, Topic};
+use super::strategies::explain;
+use super::text::Text;
+use crate::game::{Game, Move, Opponent, Position, Review, Slip};
+use crate::player::{Activity, Player};
 use crate::visit::{Record, Visit};
 
 pub(super) const CHANCES_AND_RUNS: &str = "\
 A chance is a turn on which some moves keep a win and some let it go.
 A run is how many chances you found in a row, with no hint.";
 
-pub(crate) fn no_hint(screen: &mut Screen) {
-    screen.line("I can give a hint when it is your turn in a game.");
-    screen.reply_to("other");
+pub(crate) fn no_hint() -> Reply<'static> {
+    Reply::note("I can give a hint when it is your turn in a game.")
 }
 
 /// Names a winning move. Only `with_reason` does it give the strategy away.
-pub(crate) fn hint(screen: &mut Screen, position: Position, against: Opponent, with_reason: bool) {
-    screen.line(match position.winning_moves().next() {
+pub(crate) fn hint(position: Position, against: Opponent, with_reason: bool) -> Reply<'static> {
+    let mut text = Text::of(match position.winning_moves().next() {
         Some(Move::Pile(stones)) => format!("Hint: a pile of {stones} can win."),
         Some(take) => format!("Hint: take {}.", take_in_words(position, take)),
         None if against.may_err(position) => {
@@ -26,43 +27,65 @@ pub(crate) fn hint(screen: &mut Screen, position: Position, against: Opponent, w
         None => "Hint: there is no winning move here, and I will not go wrong now.".to_owned(),
     });
     if with_reason {
-        explain(screen, position);
+        explain(&mut text, position);
     } else {
-        screen.line("Ask for another hint on this turn, and I will tell you why.");
+        text.line("Ask for another hint on this turn, and I will tell you why.");
     }
-    screen.reply_to("hint");
+    Reply::Shown(Topic::Hint, text)
 }
 
-pub(crate) fn review(screen: &mut Screen, visit: Option<&Visit>) {
-    let review = visit.and_then(|visit| match &visit.side {
-        Some(side) => side.games().last_finished().map(|game| Review::of(game, visit.seat())),
-        None => visit.coach.last_game.clone(),
-    });
+pub(crate) fn review(player: Option<&Player>) -> Reply<'static> {
+    let mut text = Text::default();
+    last_game(&mut text, player.and_then(last_review));
+    if let Some(player) = player.filter(|player| player.activity.is_own_game()) {
+        figures(&mut text, &player.visit);
+    }
+    Reply::Shown(Topic::Review, text)
+}
+
+/// Of the last finished game of the kind that the player is in.
+fn last_review(player: &Player) -> Option<Review> {
+    let of_either = |latest: &Game, previous: Option<&Game>| {
+        let finished = if latest.winner().is_some() { latest } else { previous? };
+        Some(Review::of(finished, player.seat()))
+    };
+    match &player.activity {
+        Activity::OwnGame => player.visit.coach.last_game.clone(),
+        Activity::Practice(it) => of_either(&it.games.game, it.previous.as_ref()),
+        Activity::Inviting(_) => None,
+        Activity::Duel(seat) => of_either(&seat.duel.games.game, seat.duel.previous.as_ref()),
+    }
+}
+
+fn last_game(text: &mut Text, review: Option<Review>) {
     match review {
-        None => screen.line("There is no finished game to review yet."),
+        None => text.line("There is no finished game to review yet."),
         Some(Review { had_a_win: false, .. }) => {
-            screen.line("In the last game you never had a chance: no move of yours could win.");
+            text.line("In the last game you never had a chance: no move of yours could win.");
         }
         Some(Review { slips, resigned_a_win: false, .. }) if slips.is_empty() => {
-            screen.line("In the last game you never let a win go.");
+            text.line("In the last game you never let a win go.");
         }
         Some(Review { slips, resigned_a_win, .. }) => {
-            screen.line("In the last game you held a win, and let it go:");
-            slips.iter().for_each(|&slip| slip_line(screen, slip));
+            text.line("In the last game you held a win, and let it go:");
+            slips.iter().for_each(|&slip| slip_line(text, slip));
             if resigned_a_win {
-                screen.line("  You resigned on a turn that you could have won from.");
+                text.line("  You resigned on a turn that you could have won from.");
             }
         }
     }
-    let Some(visit) = visit.filter(|it| it.side.is_none() && !it.records.is_empty()) else {
+}
+
+fn figures(text: &mut Text, visit: &Visit) {
+    if visit.records.is_empty() {
         return;
-    };
-    screen.paragraph(CHANCES_AND_RUNS);
+    }
+    text.paragraph(CHANCES_AND_RUNS);
     // The variant at hand comes last.
     let mut records = visit.records.clone();
     records.sort_by_key(|record| record.variant == visit.variant());
     for Record { variant, figures, .. } in records {
-        screen.line(format_args!(
+        text.line(format!(
             "Your {} figures: found {} of {} chances, best run {}, hints {}.",
             variant.name(),
             figures.found,
@@ -73,14 +96,14 @@ pub(crate) fn review(screen: &mut Screen, visit: Option<&Visit>) {
     }
 }
 
-fn slip_line(screen: &mut Screen, slip @ Slip { position, played }: Slip) {
+fn slip_line(text: &mut Text, slip @ Slip { position, played }: Slip) {
     let [took, keeps] = [played, slip.better()].map(|it| match it {
         Move::Take(source, stones) if !position.variant().has_one_pile() => {
             format!("{}{stones}", typed(source))
         }
         _ => it.stones().to_string(),
     });
-    screen.line(match played {
+    text.line(match played {
         Move::Pile(_) => format!("  You chose a pile of {took}. A pile of {keeps} keeps the win."),
         Move::Take(..) => {
             format!(

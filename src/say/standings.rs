@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::coaching::CHANCES_AND_RUNS;
+use super::reply::{Reply, Topic};
+use super::text::Column::{Name, Number, Words};
+use super::text::{Column, Table, Text};
 use crate::game::{Opponent, Variant};
 use crate::store::{Board, Standing};
-use crate::terminal::Column::{Name, Number, Text};
-use crate::terminal::{self, Column, Screen, Table};
 use crate::visit::Visit;
 
 const MOST_SHOWN: usize = 10;
@@ -15,7 +16,7 @@ const TOP: [Column; 6] = [
     Number("Streak", 6),
     Number("Wins", 6),
     Number("Losses", 6),
-    Text("Date (UTC)", 11),
+    Words("Date (UTC)", 11),
     Name,
 ];
 const RECENT: [Column; 6] = [
@@ -29,15 +30,15 @@ const RECENT: [Column; 6] = [
 
 /// Each table comes with whether it is up to date. With no store there is none.
 pub(crate) fn top(
-    screen: &mut Screen,
     variant: Variant,
     opponent: Opponent,
     best: Option<(Board, bool)>,
     reader: Option<&Visit>,
-) {
+) -> Reply<'static> {
+    let mut text = Text::default();
     if let Some((board, _)) = &best {
-        screen.line(format_args!("The best ten at {}", variant.name()));
-        screen.line(tally(opponent, board));
+        text.line(format!("The best ten at {}", variant.name()));
+        text.line(tally(opponent, board));
         let rows = board.players.iter().map(|row| {
             let numbers =
                 [row.rank as i64, row.best_streak, row.wins, row.losses].map(|it| it.to_string());
@@ -51,36 +52,32 @@ pub(crate) fn top(
             .iter()
             .position(|row| reader.is_some_and(|it| it.name.as_str() == row.name));
         match board.players[..] {
-            [] => screen.line("Nobody is on this board yet."),
+            [] => text.line("Nobody is on this board yet."),
             _ => {
-                screen.table(Table { columns: &TOP, rows: rows.collect(), own });
-                screen.line("A streak is how many games were won in a row, with no hint.");
+                text.table(Table { columns: TOP.into(), rows: rows.collect(), own });
+                text.line("A streak is how many games were won in a row, with no hint.");
             }
         }
     }
-    caveat(screen, best.map(|(_, fresh)| fresh));
-    if let Some(reply) = screen.reply_to("top") {
-        reply.board = Some(terminal::Board { variant: variant.name(), opponent: opponent.name() });
-    }
+    caveat(&mut text, best.map(|(_, fresh)| fresh));
+    Reply::Top(variant, opponent, text)
 }
 
 pub(crate) fn recent(
-    screen: &mut Screen,
     variant: Variant,
     recent: Option<(Arc<Standing>, bool)>,
     playing: usize,
     reader: Option<&Visit>,
-) {
+) -> Reply<'static> {
+    let mut text = Text::default();
     if let Some((standing, _)) = &recent {
         match reader.and_then(|visit| visit.class.as_ref()) {
-            Some(class) => screen.line(format_args!(
+            Some(class) => text.line(format!(
                 "The best runs of the last hour at {}, in class {}",
                 variant.name(),
                 class.as_str()
             )),
-            None => {
-                screen.line(format_args!("The best runs of the last hour at {}", variant.name()))
-            }
+            None => text.line(format!("The best runs of the last hour at {}", variant.name())),
         }
         let best = &standing.best[..standing.best.len().min(MOST_SHOWN)];
         let rows = best.iter().map(|row| {
@@ -89,24 +86,25 @@ pub(crate) fn recent(
         });
         let own = best.iter().position(|row| reader.is_some_and(|it| it.id == row.visit));
         match best {
-            [] => screen.line("Nobody has played it in that time."),
+            [] => text.line("Nobody has played it in that time."),
             _ => {
-                screen.table(Table { columns: &RECENT, rows: rows.collect(), own });
-                screen.paragraph(CHANCES_AND_RUNS);
+                text.table(Table { columns: RECENT.into(), rows: rows.collect(), own });
+                text.paragraph(CHANCES_AND_RUNS);
             }
         }
     }
-    caveat(screen, recent.map(|(_, fresh)| fresh));
-    screen.line(match playing {
+    caveat(&mut text, recent.map(|(_, fresh)| fresh));
+    text.line(match playing {
         1 => "1 person is playing now.".to_owned(),
         people => format!("{people} people are playing now."),
     });
+    Reply::Shown(Topic::Recent, text)
 }
 
-fn caveat(screen: &mut Screen, fresh: Option<bool>) {
+fn caveat(text: &mut Text, fresh: Option<bool>) {
     match fresh {
-        None => screen.line("No lasting scores are kept here."),
-        Some(false) => screen.line("The latest games may be missing. Try again in a moment."),
+        None => text.line("No lasting scores are kept here."),
+        Some(false) => text.line("The latest games may be missing. Try again in a moment."),
         Some(true) => {}
     }
 }

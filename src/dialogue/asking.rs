@@ -1,0 +1,98 @@
+//! Puts a question, and deals with whatever comes that is not an answer to it.
+
+use std::time::Duration;
+
+use super::commands::Reader;
+use super::connection::Heard;
+use super::read::{Action, Command, read_answer, read_command};
+use super::session::{Asked, Session};
+use crate::game::Game;
+use crate::player::Question;
+use crate::say::{Invalid, Scene, notices};
+use crate::terminal::Leave;
+
+/// For this long after the rival has left, a line may still have been typed for the duel.
+const DUEL_LINES_WITHIN: Duration = Duration::from_secs(5);
+
+impl Session<'_> {
+    /// Prompts, and waits for one thing to happen. If that is an answer, gives its text.
+    pub(super) async fn ask(&mut self, question: Question) -> Result<Option<String>, Leave> {
+        if self.stopping && !self.may_finish(question) {
+            return Err(Leave::Shutdown);
+        }
+        self.prompt(question);
+        match self.connection.listen(question).await? {
+            Heard::Line { text, names_question } => {
+                let variant = self.player.visit.preferences.variant;
+                let command = read_command(&text, question, variant);
+                let was_for_duel = self.was_typed_for_ended_duel(&text, command.as_ref());
+                match command {
+                    _ if was_for_duel && !names_question => self.refuse(Invalid::DuelJustEnded),
+                    None => return Ok(Some(text)),
+                    // Boxed, or the memory for any command would stay taken between commands.
+                    Some(Ok(command)) => Box::pin(self.obey(command)).await?,
+                    Some(Err(invalid)) => self.refuse(invalid),
+                }
+            }
+            Heard::Rival => self.catch_up(),
+            Heard::Stopping => {
+                self.stopping = true;
+                if self.may_finish(question) {
+                    self.say(notices::last_call(self.connection.shared.settings.shutdown_grace));
+                }
+            }
+            Heard::Nothing => {}
+        }
+        Ok(None)
+    }
+
+    /// A stop waits for an ordinary game in progress. A side game is saved as it is.
+    fn may_finish(&self, question: Question) -> bool {
+        matches!(question, Question::Turn(_)) && self.player.activity.is_own_game()
+    }
+
+    fn prompt(&mut self, question: Question) {
+        let player = &self.player;
+        let asked = Asked {
+            question,
+            side_game: (!player.activity.is_own_game()).then_some(player.visit.side_games),
+            game: player.game_number(),
+            moves: player.game().map(Game::move_count),
+        };
+        let is_new = self.asked.replace(asked) != Some(asked);
+        let scene = Scene::Named { player, code: self.connection.code, stopping: self.stopping };
+        self.connection.prompt(question, is_new, scene);
+    }
+
+    /// When the rival leaves, the player is put back in their own game unasked. Their N, move or
+    /// `/resign` for the duel must not end their connection, or be played in a game that counts.
+    fn was_typed_for_ended_duel(
+        &mut self,
+        text: &str,
+        command: Option<&Result<Command, Invalid>>,
+    ) -> bool {
+        self.ended_duel.take().is_some_and(|ended| {
+            let resigns = matches!(command, Some(Ok(Command::Act(Action::Resign))));
+            let answers = read_answer(text, ended.question).is_ok();
+            (resigns || answers) && ended.at.elapsed() <= DUEL_LINES_WITHIN
+        })
+    }
+
+    async fn obey(&mut self, command: Command) -> Result<(), Leave> {
+        match command {
+            Command::Show(show) => self.connection.show(show, Reader::Named(&self.player)).await?,
+            Command::Set(setting) => {
+                let in_side_game = !self.player.activity.is_own_game();
+                let visit = &mut self.player.visit;
+                let before = visit.preferences;
+                let reply = setting.apply(&mut visit.preferences, in_side_game);
+                self.connection.recorder.picks(visit, before);
+                self.say(reply);
+            }
+            Command::Act(action) => self.act(action).await?,
+            Command::Resume(_) => self.refuse(Invalid::LateCode),
+            Command::Quit => return Err(Leave::Quit),
+        }
+        Ok(())
+    }
+}

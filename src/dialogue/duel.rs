@@ -1,0 +1,170 @@
+//! One player's side of a duel: moving, catching up with the rival, and leaving.
+//!
+//! Catching up compares the shared duel with what the player has been told, and narrates the
+//! difference. So nothing queues for a slow reader, and a rival's move, a resume and a restart are
+//! all the same case. Whoever causes an event is the one who logs it.
+
+use std::sync::Arc;
+
+use tokio::time::Instant;
+
+use super::session::{EndedDuel, Session};
+use crate::game::{Decision, Event, Seat};
+use crate::player::Activity;
+use crate::say::{Invalid, Narration, Reply, RivalNews};
+use crate::visit::{Duel, Mode, Stage, Told, UnixTime};
+
+/// After this many notices of the rival dropping or returning, no more come until somebody moves.
+const MOST_NOTICES: u8 = 10;
+
+impl Session<'_> {
+    pub(super) fn play_in_duel(&mut self, decision: Decision) {
+        let Some(turn) = self.player.game().map(|game| game.now()) else { return };
+        let is_own_turn = turn.seat == self.player.seat();
+        if !self.change_duel(|duel, seat| duel.decide(seat, decision)) {
+            return;
+        }
+        let visit = &mut self.player.visit;
+        visit.last_move = UnixTime::now();
+        let record = visit.side_record(Mode::Duel, turn.position.rules());
+        record.count_move(decision);
+        if is_own_turn {
+            record.figures.watch(turn.position, decision, false);
+        }
+        self.save_for_class();
+    }
+
+    /// False if the rival has just resigned or left. The player's line has then been refused.
+    pub(super) fn change_duel(
+        &mut self,
+        change: impl FnOnce(&mut Duel, Seat) -> Option<Vec<Event>>,
+    ) -> bool {
+        let changed = self.player.activity.place().and_then(|place| place.change(change));
+        let Some((events, latest)) = changed else {
+            self.catch_up();
+            // This was the line that was typed for the duel, so the next one is for the own game.
+            let has_left = self.ended_duel.take().is_some();
+            self.refuse(if has_left { Invalid::DuelJustEnded } else { Invalid::GameJustEnded });
+            return false;
+        };
+        self.tell_up_to(latest);
+        for event in events {
+            self.connection.recorder.event(&self.player, event);
+        }
+        true
+    }
+
+    /// Tells the player all that the rival has done since the last time.
+    pub(super) fn catch_up(&mut self) {
+        let Some(place) = self.player.activity.place() else { return };
+        let (stage, rival_away) = place.look();
+        match stage {
+            Stage::Open(_) => {}
+            Stage::Begun(latest) if latest.has_seat_for(place.seat(), &self.player.visit.name) => {
+                self.tell_up_to(latest);
+                self.tell_presence(rival_away);
+            }
+            // On another server, the host withdrew the invitation or a different guest accepted it.
+            Stage::Withdrawn(_) | Stage::Begun(_) => {
+                self.say(Reply::note("The duel is over."));
+                self.be_put_back_in_own_game();
+            }
+        }
+    }
+
+    fn tell_up_to(&mut self, latest: Arc<Duel>) {
+        if let Activity::Duel(seat) = &mut self.player.activity {
+            let told = seat.duel.told_of(&latest);
+            let knew_of_yes = seat.rival_said_yes();
+            seat.duel = latest;
+            self.tell_news(told);
+            if !knew_of_yes {
+                self.tell_any_yes();
+            }
+        } else if let Some(place) = self.player.activity.take_place() {
+            // The friend has accepted the invitation.
+            self.player.activity = Activity::duel(place, latest);
+            self.tell_news(Told::default());
+            self.save();
+        }
+    }
+
+    /// Narrates what has happened in the player's duel since `told`, and any end of the duel.
+    pub(super) fn tell_news(&mut self, told: Told) {
+        let Activity::Duel(duel_seat) = &mut self.player.activity else { return };
+        let seat = duel_seat.place.seat();
+        let duel = Arc::clone(&duel_seat.duel);
+        let is_new_game = told.game != duel.games.number;
+        let known = if is_new_game { 0 } else { told.events };
+        let mut news = duel.games.game.events().skip(known).peekable();
+        if news.peek().is_some() {
+            duel_seat.comings_and_goings = 0;
+            // The time that the rival took is not this player's idleness.
+            self.connection.terminal.renew_idle_timeout();
+        }
+        if is_new_game {
+            self.narrate(Narration::Opening);
+        }
+        for event in news {
+            self.narrate(Narration::Event(event));
+            if let Event::Won(winner) = event {
+                self.narrate(Narration::Score);
+                let rules = duel.games.game.position().rules();
+                self.player.visit.side_record(Mode::Duel, rules).count_game(winner == seat);
+                self.save_for_class();
+            }
+        }
+        if let Some(left) = duel.left {
+            if left != seat {
+                self.narrate(Narration::Rival(RivalNews::Left));
+            }
+            self.say(Reply::DuelEnded(&duel, seat));
+            self.be_put_back_in_own_game();
+        }
+    }
+
+    pub(super) fn tell_any_yes(&mut self) {
+        if matches!(&self.player.activity, Activity::Duel(seat) if seat.rival_said_yes()) {
+            self.narrate(Narration::Rival(RivalNews::SaidYes));
+        }
+    }
+
+    fn tell_presence(&mut self, away: bool) {
+        let Activity::Duel(seat) = &mut self.player.activity else { return };
+        if seat.rival_away == away {
+            return;
+        }
+        seat.rival_away = away;
+        seat.comings_and_goings = seat.comings_and_goings.saturating_add(1);
+        match seat.comings_and_goings {
+            ..MOST_NOTICES if away => self.narrate(Narration::Rival(RivalNews::Away)),
+            ..MOST_NOTICES => self.narrate(Narration::Rival(RivalNews::Back)),
+            MOST_NOTICES => self.narrate(Narration::Rival(RivalNews::ComesAndGoes)),
+            _ => self.say(Reply::SilentChange),
+        }
+    }
+
+    /// The player did not ask for this, and may be in the middle of a line for the duel.
+    fn be_put_back_in_own_game(&mut self) {
+        let at = Instant::now();
+        self.ended_duel = self.asked.map(|asked| EndedDuel { question: asked.question, at });
+        self.connection.terminal.renew_idle_timeout();
+        self.return_to_own_game();
+    }
+
+    /// Ends the duel or withdraws the invitation, if the player has either.
+    pub(super) fn leave_duel(&mut self) {
+        let Some(place) = self.player.activity.take_place() else { return };
+        let id = place.id();
+        let seat = place.seat();
+        self.player.visit.left_duel = Some(id);
+        match place.leave() {
+            Some(Stage::Begun(duel)) => {
+                self.connection.recorder.duel_ended(id, &duel);
+                self.say(Reply::DuelEnded(&duel, seat));
+            }
+            Some(_) => self.connection.recorder.withdrawn(id),
+            None => {}
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! How a duel comes about: inviting, changing the invitation, and joining.
+
+use super::session::Session;
+use crate::player::{Ability, Activity, Forbidden, Inviting};
+use crate::say::{Invalid, Narration};
+use crate::store::Found;
+use crate::terminal::Leave;
+use crate::visit::{Invitation, InvitationCode, Setup, Told};
+
+impl Session<'_> {
+    /// A second `/invite` changes the game, but keeps the code, which the friend may have already.
+    pub(super) async fn invite(&mut self, setup: Setup) -> Result<(), Leave> {
+        self.connection.pay_for_name().await?;
+        let games = self.player.visit.side_match(setup);
+        let host = self.player.visit.name.clone();
+        if let Activity::Inviting(_) = self.player.activity {
+            if !self.amend_invitation(|open| Invitation::new(open.code, host, games)) {
+                return Ok(());
+            }
+        } else {
+            let session = self.connection.terminal.interrupts();
+            let (place, invitation) = self.connection.shared.duels.invite(host, games, session);
+            self.begin_side_game(Activity::Inviting(Box::new(Inviting { place, invitation })));
+        }
+        self.narrate(Narration::StateOfPlay);
+        self.connection.recorder.decision(&self.player, "invited");
+        self.save();
+        Ok(())
+    }
+
+    /// Changes the player's invitation, if there is one. False if the friend has just accepted it,
+    /// in which case the player has now been told so.
+    pub(super) fn amend_invitation(
+        &mut self,
+        change: impl FnOnce(&Invitation) -> Invitation,
+    ) -> bool {
+        let Activity::Inviting(inviting) = &mut self.player.activity else { return true };
+        if let Some(amended) = inviting.place.amend(change(&inviting.invitation)) {
+            inviting.invitation = amended;
+            return true;
+        }
+        self.catch_up();
+        self.refuse(Invalid::Forbidden(Forbidden::DuringADuel));
+        false
+    }
+
+    pub(super) async fn join(&mut self, code: InvitationCode) -> Result<(), Leave> {
+        match &self.player.activity {
+            Activity::Inviting(inviting) if inviting.invitation.code == code => {
+                self.refuse(Invalid::OwnInvitation);
+            }
+            Activity::Duel(seat) if seat.duel.code == code => {
+                self.narrate(Narration::Score);
+                self.connection.say_where_things_stand(&self.player);
+            }
+            _ => {
+                let question = self.player.question();
+                if let Some(found) = self.connection.find_invitation(code, question).await? {
+                    self.accept(&found);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn accept(&mut self, found: &Found) {
+        if let Err(forbidden) = self.player.may(Ability::Join) {
+            return self.refuse(Invalid::Forbidden(forbidden));
+        }
+        let name = &self.player.visit.name;
+        let session = self.connection.terminal.interrupts();
+        let own = self.player.activity.place();
+        let Some((place, duel)) = self.connection.shared.duels.join(found, name, session, own)
+        else {
+            // If the friend has just joined this player instead, the two have their duel.
+            self.catch_up();
+            if !self.is_in_a_duel() {
+                self.refuse(Invalid::NoSuchInvitation);
+            }
+            return;
+        };
+        if let Some(own) = own {
+            self.connection.recorder.withdrawn(own.id());
+        }
+        self.begin_side_game(Activity::duel(place, duel.clone()));
+        self.tell_news(Told::default());
+        self.connection.recorder.duel_began(&self.player);
+        for event in duel.games.game.events() {
+            self.connection.recorder.event(&self.player, event);
+        }
+        self.save();
+        self.catch_up();
+    }
+}

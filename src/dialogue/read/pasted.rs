@@ -1,0 +1,99 @@
+//! Finds a code in a line that was pasted or copied by hand, by its form alone.
+
+use crate::text::MAX_NAME_BYTES;
+use crate::visit::{Code, Form, InvitationCode};
+
+/// A line shorter than this has no room for a code. That spares every move the search.
+const SHORTEST_CODE: usize = 5;
+
+pub(super) fn find_code(line: &str) -> Option<Form> {
+    if line.len() < SHORTEST_CODE {
+        return None;
+    }
+    let lower = line.to_ascii_lowercase();
+    if let Some(code) = invitation_after_join(&lower) {
+        return Some(Form::Invitation(code));
+    }
+    // The server's own sentence, or `resume` without its slash.
+    let resumed = after(&lower, "/resume ").or_else(|| lower.strip_prefix("resume "));
+    if let Some(code) = resumed.and_then(Code::parse) {
+        return Some(Form::Code(code));
+    }
+    // What is left would become a name, unless it is too long for one.
+    if line.len() > MAX_NAME_BYTES {
+        return None;
+    }
+    Form::of(resumed.unwrap_or(line)).or_else(|| line.split(' ').find_map(Form::of))
+}
+
+/// In a link or after `/join`, so of any five symbols, as older servers issued them.
+pub(super) fn invitation_after_join(lower: &str) -> Option<InvitationCode> {
+    if let Some(rest) = after(lower, "join=").or_else(|| after(lower, "/join ")) {
+        return InvitationCode::at_start_of(rest);
+    }
+    // Without its slash it takes a digit, since `Join Smith` may be a name.
+    let rest = lower.strip_prefix("join ").filter(|rest| rest.contains(char::is_numeric))?;
+    InvitationCode::parse(rest)
+}
+
+fn after<'a>(line: &'a str, marker: &str) -> Option<&'a str> {
+    line.split_once(marker).map(|(_, rest)| rest)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn found(line: &str) -> String {
+        match find_code(line) {
+            Some(Form::Invitation(code)) => code.shown(),
+            Some(Form::Code(code)) => code.to_string(),
+            Some(Form::Slip) => "slip".to_owned(),
+            None => "nothing".to_owned(),
+        }
+    }
+
+    #[test]
+    fn an_invitation_is_found_whatever_stands_around_it() {
+        let long = format!("{} /join K7M2Q", "blah ".repeat(150));
+        for line in [
+            "k7m2q",
+            "K7M-2Q.",
+            "Bob K7M2Q",
+            "/join K7M2Q thanks",
+            "/JOIN k7 m2q!",
+            "Invite a friend to type: /join K7M2Q",
+            "<https://nim.example/?class=7b&join=K7M2Q&fbclid=abc>",
+            "/join https://nim.example/?join=K7M2Q#top",
+            "join ｋ７ｍ２ｑ",
+            &long,
+        ] {
+            assert_eq!(found(line), "K7M2Q", "{line}");
+        }
+        for older in ["/join j7qam", "join J7QAM", "http://nim.example/?join=J7QAM"] {
+            assert_eq!(found(older), "J7QAM", "{older}");
+        }
+    }
+
+    #[test]
+    fn a_visits_code_is_found_alone_or_in_a_sentence() {
+        for line in [
+            "k7m2q 9xd4t",
+            "To continue later, reconnect and type: /resume K7M2Q-9XD4T",
+            "code: K7M2Q-9XD4T, please",
+            "\\resume K7M2Q-9XD4T",
+        ] {
+            assert_eq!(found(line), "K7M2Q-9XD4T", "{line}");
+        }
+        for line in ["K7M2Q-9XD4", "resume K7M2Q-9XD4TT", "Ada K7M2Q-9XD4", "Sam7b Max7b"] {
+            assert_eq!(found(line), "slip", "{line}");
+        }
+    }
+
+    #[test]
+    fn names_are_left_alone() {
+        for name in ["Sam7b", "J7qam", "Sarah-Grace", "player1234", "Join Smith", "resume writer"] {
+            assert_eq!(found(name), "nothing", "{name}");
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! What a player is doing, and all that follows from it: the game in front of them, who sits in
+//! each seat, and the question that is open.
+
+use std::mem;
+use std::sync::Arc;
+
+use crate::game::{Game, Move, Opponent, Position, Seat};
+use crate::store::Place;
+use crate::visit::{Duel, Invitation, Practice, SideGame, Visit};
+
+pub(crate) struct Player {
+    pub(crate) visit: Visit,
+    pub(crate) activity: Activity,
+}
+
+/// During any activity but the first, the visit's ordinary game waits exactly as it was.
+#[derive(Default)]
+pub(crate) enum Activity {
+    #[default]
+    OwnGame,
+    Practice(Box<Practice>),
+    Inviting(Box<Inviting>),
+    Duel(Box<DuelSeat>),
+}
+
+pub(crate) struct Inviting {
+    pub(crate) place: Place,
+    pub(crate) invitation: Arc<Invitation>,
+}
+
+pub(crate) struct DuelSeat {
+    pub(crate) place: Place,
+    /// The duel as far as the player has been told of it. Changes go through `place`.
+    pub(crate) duel: Arc<Duel>,
+    /// Whether the rival was away when the player was last told.
+    pub(crate) rival_away: bool,
+    /// How often the rival has dropped or returned since the last move.
+    pub(crate) comings_and_goings: u8,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Question {
+    Name,
+    Turn(Position),
+    /// Y or N, after an ordinary game.
+    Replay,
+    /// Y or N, after a side game.
+    Again,
+    /// Nothing is asked until a friend joins, or the rival has moved or answered.
+    Wait,
+}
+
+impl Activity {
+    pub(crate) fn duel(place: Place, duel: Arc<Duel>) -> Self {
+        Self::Duel(Box::new(DuelSeat { place, duel, rival_away: false, comings_and_goings: 0 }))
+    }
+
+    pub(crate) fn is_own_game(&self) -> bool {
+        matches!(self, Self::OwnGame)
+    }
+
+    pub(crate) fn place(&self) -> Option<&Place> {
+        match self {
+            Self::OwnGame | Self::Practice(_) => None,
+            Self::Inviting(inviting) => Some(&inviting.place),
+            Self::Duel(seat) => Some(&seat.place),
+        }
+    }
+
+    /// Goes back to the player's own game, and gives up the place in a duel, if there was one.
+    pub(crate) fn take_place(&mut self) -> Option<Place> {
+        match mem::take(self) {
+            Self::OwnGame | Self::Practice(_) => None,
+            Self::Inviting(inviting) => Some(inviting.place),
+            Self::Duel(seat) => Some(seat.place),
+        }
+    }
+
+    /// What is saved with the visit.
+    pub(crate) fn side_game(&self) -> Option<SideGame> {
+        match self {
+            Self::OwnGame => None,
+            Self::Practice(practice) => Some(SideGame::Practice(practice.clone())),
+            Self::Inviting(inviting) => Some(SideGame::Invitation(inviting.place.id())),
+            Self::Duel(seat) => Some(SideGame::Duel {
+                id: seat.place.id(),
+                seat: seat.place.seat(),
+                told: seat.duel.all_told(),
+            }),
+        }
+    }
+}
+
+impl DuelSeat {
+    pub(crate) fn rival_said_yes(&self) -> bool {
+        self.duel.wants_again[self.place.seat().other() as usize]
+    }
+
+    fn question(&self) -> Question {
+        let seat = self.place.seat();
+        match self.duel.games.game.turn() {
+            Some(turn) if turn.seat == seat => Question::Turn(turn.position),
+            None if !self.duel.wants_again[seat as usize] => Question::Again,
+            _ => Question::Wait,
+        }
+    }
+}
+
+impl Player {
+    /// The game in front of the player. A host has none until the friend has come.
+    pub(crate) fn game(&self) -> Option<&Game> {
+        match &self.activity {
+            Activity::OwnGame => Some(&self.visit.games.game),
+            Activity::Practice(practice) => Some(&practice.games.game),
+            Activity::Inviting(_) => None,
+            Activity::Duel(seat) => Some(&seat.duel.games.game),
+        }
+    }
+
+    /// Which game of its match that is, from 1.
+    pub(crate) fn game_number(&self) -> u64 {
+        match &self.activity {
+            Activity::OwnGame => self.visit.games.number,
+            Activity::Practice(practice) => practice.games.number,
+            Activity::Inviting(_) => 1,
+            Activity::Duel(seat) => seat.duel.games.number,
+        }
+    }
+
+    pub(crate) fn seat(&self) -> Seat {
+        self.activity.place().map_or(Seat::HUMAN, Place::seat)
+    }
+
+    /// By seat.
+    pub(crate) fn names(&self) -> [&str; 2] {
+        let name = self.visit.name.as_str();
+        match &self.activity {
+            Activity::OwnGame | Activity::Practice(_) => [name, "Nimatron"],
+            Activity::Inviting(_) => [name, "a friend"],
+            Activity::Duel(seat) => seat.duel.names.each_ref().map(|name| name.as_str()),
+        }
+    }
+
+    /// How Nimatron plays, if it has the other seat.
+    pub(crate) fn nimatron(&self) -> Option<Opponent> {
+        match self.activity {
+            Activity::OwnGame => Some(self.visit.opponent),
+            Activity::Practice(_) => Some(Opponent::Perfect),
+            Activity::Inviting(_) | Activity::Duel(_) => None,
+        }
+    }
+
+    /// `None` unless it is Nimatron's turn.
+    pub(crate) fn choose_for_nimatron(&mut self) -> Option<Move> {
+        let opponent = self.nimatron()?;
+        let games = match &mut self.activity {
+            Activity::OwnGame => &mut self.visit.games,
+            Activity::Practice(practice) => &mut practice.games,
+            Activity::Inviting(_) | Activity::Duel(_) => return None,
+        };
+        let turn = games.game.turn().filter(|turn| turn.seat == Seat::NIMATRON)?;
+        opponent.choose(turn.position, &mut games.rng)
+    }
+
+    /// What the player is to be asked, once Nimatron has moved.
+    pub(crate) fn question(&self) -> Question {
+        let turn_in = |game: &Game| game.turn().map(|turn| Question::Turn(turn.position));
+        match &self.activity {
+            Activity::OwnGame => turn_in(&self.visit.games.game).unwrap_or(Question::Replay),
+            Activity::Practice(it) => turn_in(&it.games.game).unwrap_or(Question::Again),
+            Activity::Inviting(_) => Question::Wait,
+            Activity::Duel(seat) => seat.question(),
+        }
+    }
+}

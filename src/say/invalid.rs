@@ -1,0 +1,199 @@
+//! Why a line is refused, and the advice that follows. The advice is about what the player tried.
+
+use super::questions::allowed;
+use crate::game::{Rules, Variant};
+use crate::player::{Forbidden, Question};
+use crate::terminal::MAX_LINE;
+use crate::text::{BadName, MAX_TAG};
+
+/// In characters. With this many, the refusal of a number still fits one line.
+const LONGEST_QUOTED_NUMBER: usize = 6;
+const LONGEST_QUOTED_MOVE: usize = 20;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Invalid {
+    NotUtf8,
+    LongLine,
+    Name(BadName),
+    /// With what was typed.
+    NotANumber(String),
+    /// With what was typed.
+    NotAMove(String),
+    NotYesOrNo,
+    OutOfTurn,
+    /// The rival resigned just before the line came.
+    GameJustEnded,
+    /// The rival left just before the line came.
+    DuelJustEnded,
+
+    NoSuchCode,
+    NearlyACode,
+    /// A visit's code, after the name has been given.
+    LateCode,
+    /// A visit's code as the text of `/name` or `/class`.
+    SecretCode,
+    NoSuchInvitation,
+    OwnInvitation,
+    InvitationAtYesOrNo,
+    NoDuelsHere,
+
+    UnknownCommand,
+    UnknownOpponent,
+    UnknownVariant,
+    UnknownBoard,
+    /// With the command, which takes no words after it.
+    NotAlone(String),
+    /// With the way to type the command.
+    Usage(&'static str),
+    /// With the command, `/practice` or `/invite`, and the variant that its words were read for.
+    Setup(&'static str, Variant, BadSetup),
+    NotATag,
+    Forbidden(Forbidden),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum BadSetup {
+    Words,
+    Piles,
+    NoPiles,
+    Limit,
+}
+
+impl Invalid {
+    /// The sentence that says what is wrong. Its start is a fixed line.
+    pub(super) fn fault(&self, question: Question) -> String {
+        let fault = match self {
+            Self::NotUtf8 if question == Question::Name => "UTF-8 needed; try without accents",
+            Self::NotUtf8 => "UTF-8 needed",
+            Self::LongLine => &format!("the line is over {MAX_LINE} bytes"),
+            Self::Name(BadName::NoLetter) => "a name needs a letter",
+            Self::Name(BadName::TooLong) => "that name is too long",
+            Self::Name(BadName::Unprintable) => "I cannot print that name",
+            Self::Name(BadName::Reserved) => "that name is mine",
+            Self::NotANumber(typed) => {
+                &(quoted(typed, LONGEST_QUOTED_NUMBER) + "not a number that the rules allow")
+            }
+            Self::NotAMove(typed) => {
+                &(quoted(typed, LONGEST_QUOTED_MOVE) + "not a move that the rules allow")
+            }
+            Self::NotYesOrNo => "not one of the two answers",
+            Self::OutOfTurn => "it is not your turn",
+            Self::GameJustEnded => "the game has just ended",
+            Self::DuelJustEnded => "the duel has just ended, and this is your own game",
+            Self::NoSuchCode => "no such code, or it has expired",
+            Self::NearlyACode => "no such code, though that looks like one",
+            Self::LateCode => "a code goes at the name prompt",
+            Self::SecretCode => "that looks like a secret code",
+            Self::NoSuchInvitation => "no such invitation is open",
+            Self::OwnInvitation => "that code is for your friend",
+            Self::InvitationAtYesOrNo => "an invitation needs /join before it here",
+            Self::NoDuelsHere => "the console has no duels",
+            Self::UnknownCommand => "no such command; see /help",
+            Self::UnknownOpponent => "no such opponent; see /opponent",
+            Self::UnknownVariant => "no such variant; see /variant",
+            Self::UnknownBoard => "no such board; try /top rows perfect",
+            Self::NotAlone(command) => &format!("that command stands alone; try /{command}"),
+            Self::Usage(usage) => &format!("try {usage}"),
+            Self::Setup(_, variant, bad) => &setup_fault(*variant, *bad),
+            Self::NotATag => &format!("a tag is 1-{MAX_TAG} letters, digits or hyphens"),
+            Self::Forbidden(forbidden) => forbidden_words(*forbidden).0,
+        };
+        format!("That is invalid: {fault}.")
+    }
+
+    /// What to do instead, while `question` is open. There is none if the fault says it already.
+    pub(super) fn advice(&self, question: Question) -> Option<String> {
+        let at_name_prompt = question == Question::Name;
+        let advice = match self {
+            Self::Name(_) if !at_name_prompt => {
+                &format!("Type /name and {}", allowed(Question::Name))
+            }
+            Self::NotUtf8
+            | Self::LongLine
+            | Self::Name(_)
+            | Self::NotANumber(_)
+            | Self::NotAMove(_)
+            | Self::NotYesOrNo
+            | Self::OutOfTurn
+            | Self::GameJustEnded
+            | Self::DuelJustEnded
+            | Self::InvitationAtYesOrNo => &format!("Type {}", allowed(question)),
+            Self::NoSuchCode => "Check it, or type a name",
+            Self::NearlyACode => "Check the code. If it is your name, type /name before it",
+            Self::LateCode => "To get there, connect again, and give the code in place of a name",
+            Self::SecretCode => "Choose something else",
+            Self::NoSuchInvitation if at_name_prompt => {
+                "Ask your friend for a new code. If that was your name, type /name before it"
+            }
+            Self::NoSuchInvitation => "Ask your friend for a new code",
+            Self::OwnInvitation => "Send it to them, and wait",
+            Self::NoDuelsHere => "Connect to a server to play a friend",
+            Self::UnknownCommand
+            | Self::UnknownOpponent
+            | Self::UnknownVariant
+            | Self::UnknownBoard
+            | Self::NotAlone(_)
+            | Self::Usage(_) => return None,
+            Self::Setup(command, variant, _) => &format!("Try {command} {}", example(*variant)),
+            Self::NotATag => "Leave out any spaces or other signs",
+            Self::Forbidden(forbidden) => forbidden_words(*forbidden).1,
+        };
+        Some(format!("{advice}."))
+    }
+}
+
+/// A player cannot always see what we got: a `3` typed during the rival's turn is still in the
+/// line when a `2` follows it at the next prompt.
+fn quoted(typed: &str, longest: usize) -> String {
+    let is_printable = |c: char| c.is_ascii_graphic() || c == ' ' || c.is_alphanumeric();
+    let is_short = (1..=longest).contains(&typed.chars().count());
+    if is_short && typed.chars().all(is_printable) {
+        format!("\"{typed}\" is ")
+    } else {
+        String::new()
+    }
+}
+
+/// The fault, and the advice.
+fn forbidden_words(forbidden: Forbidden) -> (&'static str, &'static str) {
+    match forbidden {
+        Forbidden::HintInADuel => ("there are no hints in a duel", "Try /review afterwards"),
+        Forbidden::UndoOutsidePractice => {
+            ("/undo is for /practice games only", "Type /practice to see how")
+        }
+        Forbidden::NothingToUndo => ("you have made no move to take back", "Make a move first"),
+        Forbidden::NothingToResign => ("no game is in progress", "There is nothing to resign"),
+        Forbidden::NoSideGame => ("you are in your own game already", "To leave, type /quit"),
+        Forbidden::WhileInviting => ("your invitation is still open", "Type /back to withdraw it"),
+        Forbidden::DuringADuel => ("that cannot be done during a duel", "/back ends the duel"),
+    }
+}
+
+fn setup_fault(variant: Variant, bad: BadSetup) -> String {
+    match bad {
+        BadSetup::Words => "I cannot read that set-up".to_owned(),
+        BadSetup::NoPiles => "that needs the stones too".to_owned(),
+        BadSetup::Piles => {
+            let (counts, largest) = variant.bounds();
+            let piles = match counts.into_inner() {
+                (1, 1) => "1 pile".to_owned(),
+                (least, most) if least == most => format!("{most} piles"),
+                (least, most) => format!("{least} to {most} piles"),
+            };
+            format!("{} has {piles} of 1 to {largest}", variant.name())
+        }
+        BadSetup::Limit if variant.has_one_pile() => {
+            format!("take is {} to {}", Rules::LIMITS.start(), Rules::LIMITS.end())
+        }
+        BadSetup::Limit => "take is for classic and misere".to_owned(),
+    }
+}
+
+fn example(variant: Variant) -> &'static str {
+    match variant {
+        Variant::Classic => "7 take 2 second",
+        Variant::Misere => "misere 7 take 2",
+        Variant::Wythoff => "wythoff 9 14",
+        Variant::Rows => "rows 3 4 5",
+    }
+}

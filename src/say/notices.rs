@@ -1,0 +1,131 @@
+//! What is said outside the games: the introduction, short notices and the goodbye.
+
+use std::time::Duration;
+
+use super::narrator::playing;
+use super::reply::{Reply, Topic};
+use super::text::Text;
+use super::variants;
+use crate::game::{Rules, Variant};
+use crate::player::Wish;
+use crate::terminal::{Ending, Leave};
+use crate::text::Class;
+use crate::visit::{Code, Preferences};
+
+pub(super) const TITLE: &str = "\
+Taking Stones
+=============
+
+";
+const ORIGIN: &str = "This game is based on the Chinese game of Tsyan-shiz.\n\n";
+const HOST: &str = "
+I am Nimatron: your AI opponent, and also the narrator and scorekeeper.
+Type /help for the commands, /variant for other games, or /quit to leave.
+Type /practice to set up a position, or /invite to play a friend online.
+";
+pub(super) const SLOWED: &str =
+    "You or your network are sending too fast, so I slow down. Nothing is lost.";
+pub(super) const GOODBYE: &str = "Goodbye!";
+
+pub(crate) fn introduction(variant: Variant) -> Reply<'static> {
+    let mut text = Text::default();
+    text.lines(ORIGIN);
+    text.append(variants::rules(Rules::usual(variant), None));
+    text.lines(HOST);
+    Reply::Introduction(text)
+}
+
+pub(super) fn code(code: Code) -> String {
+    format!("To continue later, reconnect and type: /resume {code}")
+}
+
+pub(crate) fn try_again() -> Reply<'static> {
+    let line = "I cannot look that code up right now. Please try again in a moment.";
+    Reply::Shown(Topic::Busy, Text::of(line))
+}
+
+/// For `/pile` before there is a name.
+pub(crate) fn first_game(picks: Preferences) -> Reply<'static> {
+    Reply::note(playing(picks.variant, picks.opponent).to_string())
+}
+
+/// Confirms a side game that has been asked for before the name.
+pub(crate) fn wish_kept(wish: &Wish) -> Reply<'static> {
+    Reply::note(match wish {
+        Wish::Join(invitation) => {
+            let host = invitation.host.as_str();
+            format!("That is an invitation. Give your name, and you will play {host}.")
+        }
+        Wish::Practice(_) | Wish::Invite(_) => {
+            "I will do that as soon as you have given a name.".to_owned()
+        }
+    })
+}
+
+/// For `/class` alone.
+pub(crate) fn class(class: Option<&Class>) -> Reply<'static> {
+    Reply::note(match class {
+        Some(class) => in_class(class),
+        None => "You are in no class. To join one, type /class and its tag.".to_owned(),
+    })
+}
+
+/// For `/class TAG` before the name. `others` is how many of that class are connected.
+pub(crate) fn class_kept(class: &Class, others: usize) -> Reply<'static> {
+    let tag = class.as_str();
+    let mut text = Text::of(format!("You will join class {tag} as soon as you have given a name."));
+    text.line(classmates(others));
+    Reply::Shown(Topic::Class, text)
+}
+
+/// `left` is the class that the player was in until now, if it is another.
+pub(crate) fn class_joined(class: &Class, others: usize, left: Option<&Class>) -> Reply<'static> {
+    let mut text = Text::of(in_class(class));
+    text.line(classmates(others));
+    if let Some(left) = left {
+        text.line(format!("Your figures move with you, and leave class {}.", left.as_str()));
+    }
+    Reply::Shown(Topic::Class, text)
+}
+
+fn in_class(class: &Class) -> String {
+    format!("You are in class {}.", class.as_str())
+}
+
+/// Any tag is a class, so an empty class is the only sign of a slip in the tag.
+fn classmates(others: usize) -> String {
+    match others {
+        0 => "Nobody else in it is here. If your class has begun, check the tag.".to_owned(),
+        1 => "1 other is here.".to_owned(),
+        _ => format!("{others} others are here."),
+    }
+}
+
+pub(crate) fn last_call(grace: Duration) -> Reply<'static> {
+    let grace = humantime::format_duration(grace);
+    Reply::note(format!("The server is shutting down. You have {grace} to finish this game."))
+}
+
+/// A player who `was_waiting` for a friend or a rival is not the one who was idle.
+pub(crate) fn goodbye(why: Ending, was_waiting: bool) -> Reply<'static> {
+    let explanation = match why {
+        Ok(Leave::Done | Leave::Quit | Leave::CtrlC | Leave::Hangup) => {
+            return Reply::Goodbye(why, None);
+        }
+        Ok(Leave::NameTimeout) => "The time for giving a name has run out. Come back any time.",
+        Ok(Leave::IdleTimeout) if was_waiting => {
+            "Your friend has kept you waiting for too long. Come back any time."
+        }
+        Ok(Leave::IdleTimeout) => "You have been idle for too long. Come back any time.",
+        Ok(Leave::Shutdown) => "The server is shutting down. Please connect again in a moment.",
+        Ok(Leave::Resumed) => {
+            "Your game has been resumed on another connection, and goes on there."
+        }
+        Ok(Leave::WrongProtocol) => {
+            "This port is a text game. To play, connect to it with telnet or nc."
+        }
+        Ok(Leave::Panic) => "Something went wrong on my side. I am sorry.",
+        Err(refusal) => refusal.explanation(),
+    };
+    Reply::Goodbye(why, Some(explanation))
+}

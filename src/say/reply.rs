@@ -1,0 +1,102 @@
+//! All that the dialogue can say, as values that do not depend on who reads them.
+
+use serde::Serialize;
+
+use super::invalid::Invalid;
+use super::narrator::Narration;
+use super::text::Text;
+use crate::game::{Opponent, Seat, Variant};
+use crate::player::{Player, Question, Wishes};
+use crate::terminal::{Ending, Screen};
+use crate::visit::{Code, Duel, Preferences};
+
+/// Turns replies and prompts into what one kind of client shows.
+pub(crate) trait Renderer: Send {
+    fn say(&mut self, screen: &mut Screen, reply: Reply);
+
+    /// Ends a turn. It does nothing if there has been no reply and no line since the last prompt.
+    fn prompt(&mut self, screen: &mut Screen, prompt: Prompt);
+
+    /// Takes note of a line from the client. If the line names the [`Prompt::number`] that it
+    /// answers, this removes the number from the line and gives it.
+    fn hear(&mut self, line: &mut String) -> Option<u32>;
+}
+
+pub(crate) enum Reply<'a> {
+    Introduction(Text),
+    /// Something has happened in the game.
+    Narration(&'a Player, Narration),
+    /// The same lines, but because the player asked for them.
+    Status(&'a Player, Narration),
+    /// What a command has to show.
+    Shown(Topic, Text),
+    /// A best ten, and which one it is.
+    Top(Variant, Opponent, Text),
+    /// A variant or an opponent has been picked: the line that says so, and any rules.
+    Picked(String, Text),
+    /// The visit's code, because the player asked for it.
+    Code(Code),
+    /// The visit's code, unasked.
+    CodeReminder(Code),
+    /// With the question that is open.
+    Invalid(Invalid, Question),
+    /// The line was for a question that is no longer open.
+    Stale,
+    /// The line has to wait for the rate limit, and will be answered later.
+    Slowed,
+    /// The answer to a client that asks whether the server is still there.
+    StillHere,
+    /// The rival has come or gone too often to be told of in words.
+    SilentChange,
+    /// The duel as it ended, and the player's seat in it.
+    DuelEnded(&'a Duel, Seat),
+    /// With an explanation, unless leaving was the player's own doing.
+    Goodbye(Ending, Option<&'static str>),
+}
+
+/// Tells the page where to show a text.
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Topic {
+    Note,
+    /// The disk did not answer.
+    Busy,
+    Class,
+    Hint,
+    Help,
+    Rules,
+    Recent,
+    Review,
+}
+
+impl Reply<'_> {
+    /// A reply of one line.
+    pub(crate) fn note(line: impl Into<String>) -> Self {
+        Self::Shown(Topic::Note, Text::of(line))
+    }
+}
+
+pub(crate) struct Prompt<'a> {
+    pub(crate) question: Question,
+    /// It rises whenever the game changes.
+    pub(crate) number: u32,
+    /// False if this question has been put before, as after a refusal.
+    pub(crate) is_new: bool,
+    pub(crate) scene: Scene<'a>,
+}
+
+/// Who is asked, and all that they might be shown.
+pub(crate) enum Scene<'a> {
+    Unnamed {
+        preferences: &'a Preferences,
+        wishes: &'a Wishes,
+        /// Whether a visit outlasts this server.
+        keeps_games: bool,
+    },
+    Named {
+        player: &'a Player,
+        code: Option<Code>,
+        /// The server is stopping, so this is the last game.
+        stopping: bool,
+    },
+}

@@ -1,0 +1,82 @@
+//! The rules of each variant, in words.
+
+use super::notation::{one_to, piles};
+use super::reply::{Reply, Topic};
+use super::text::Text;
+use crate::game::{Game, Position, Rules, Variant};
+use crate::player::{Activity, Player};
+
+/// The rules in a sentence or two.
+pub(super) fn goal(rules: Rules) -> String {
+    let take = match (rules.limit(), rules.variant()) {
+        (Some(2), _) => "1 or 2".to_owned(),
+        (Some(limit), _) => format!("1 to {limit}"),
+        (None, Variant::Rows) => "any number from one row".to_owned(),
+        (None, _) => "from one pile, or the same from both".to_owned(),
+    };
+    format!("Take {take}. The last stone {}.", fate(rules.variant()))
+}
+
+fn fate(variant: Variant) -> &'static str {
+    if variant.last_stone_wins() { "wins" } else { "loses" }
+}
+
+/// The goal, after the stones if they were chosen.
+pub(super) fn summary(rules: Rules, start: Option<Position>) -> String {
+    match start {
+        Some(start) => format!("Stones: {}. {}", piles(start), goal(rules)),
+        None => goal(rules),
+    }
+}
+
+/// For `/rules`: those of the game at hand. Between ordinary games, or before a name, the `next`.
+pub(crate) fn in_force(player: Option<&Player>, next: Variant) -> Reply<'static> {
+    let of_side_game = |game: &Game| {
+        let start = game.opening().1.position;
+        rules(start.rules(), Some(start).filter(|start| !start.is_bare()))
+    };
+    let text = match player.map(|player| (&player.activity, &player.visit)) {
+        Some((Activity::OwnGame, visit)) if visit.games.game.turn().is_some() => {
+            rules(Rules::usual(visit.variant()), None)
+        }
+        Some((Activity::OwnGame, _)) | None => rules(Rules::usual(next), None),
+        Some((Activity::Practice(practice), _)) => of_side_game(&practice.games.game),
+        Some((Activity::Inviting(inviting), _)) => {
+            rules(inviting.invitation.rules(), inviting.invitation.chosen_position())
+        }
+        Some((Activity::Duel(seat), _)) => of_side_game(&seat.duel.games.game),
+    };
+    Reply::Shown(Topic::Rules, text)
+}
+
+/// With no `start`, the game begins in its usual way.
+pub(super) fn rules(rules: Rules, start: Option<Position>) -> Text {
+    let mut text = Text::default();
+    let variant = rules.variant();
+    match variant {
+        Variant::Classic => text.line("The rules:"),
+        _ => text.line(format!("The rules of {}:", variant.name())),
+    }
+    let given = start.map(|start| format!("  The stones at the start: {}.", piles(start)));
+    text.lines(given.as_deref().unwrap_or(match variant {
+        Variant::Classic | Variant::Misere => {
+            "  We each roll two dice, and the higher total goes first.
+  Whoever goes first puts 10 to 50 stones in a pile, and takes first."
+        }
+        Variant::Wythoff => "  I set out two piles, A and B, of 5 to 20 stones each. You go first.",
+        Variant::Rows => "  I set out four rows, A to D, of 1 to 7 stones each. You go first.",
+    }));
+    match rules.limit() {
+        Some(limit) => text.line(format!("  We take turns to take {} stones.", one_to(limit))),
+        None if variant == Variant::Rows => text.lines(
+            "  We take turns to take any number of stones from one row.
+  A2 takes 2 stones from row A.",
+        ),
+        None => text.lines(
+            "  We take turns to take any number from one pile, or the same number from both.
+  A2 takes 2 stones from A, and AB2 takes 2 from each.",
+        ),
+    }
+    text.line(format!("  Whoever takes the last stone {}.", fate(variant)));
+    text
+}

@@ -1,0 +1,360 @@
+//! All that the game's page shows, as one value. The page is a function of the latest view, so it
+//! takes no fact from the prose, and holds no rules.
+
+use serde::Serialize;
+
+use super::help::about;
+use super::notation::{said, typed};
+use super::questions::{asking, prompt_text};
+use super::reply::{Prompt, Scene};
+use super::variants::{goal, summary};
+use crate::game::{Game, Move, Opponent, Position, Rules, Seat, Source, Variant};
+use crate::player::{Ability, Activity, Player, Question, Wish, Wishes};
+use crate::text::Class;
+use crate::visit::{Duel, Invitation, Preferences, Setup};
+
+/// Each command that the page may offer, under the word that the page knows it by.
+const ABILITIES: [(&str, Ability); 8] = [
+    ("hint", Ability::Hint),
+    ("undo", Ability::Undo),
+    ("resign", Ability::Resign),
+    ("back", Ability::Back),
+    ("practice", Ability::Practice),
+    ("invite", Ability::Invite),
+    ("name", Ability::Name),
+    ("join", Ability::Join),
+];
+
+/// In each pair, the reader comes first.
+#[derive(Default, Serialize)]
+pub(super) struct View<'a> {
+    /// The number by which an answer names this question.
+    question: u32,
+    /// The kind of question.
+    asks: &'static str,
+    /// The question as a terminal shows it.
+    prompt: String,
+    /// The question without its reminder of what to type.
+    ask: String,
+    mode: &'static str,
+    name: Option<&'a str>,
+    code: Option<String>,
+    class: Option<&'a str>,
+    /// What the player has picked for the next ordinary game.
+    next: Picks,
+    names: Option<[&'a str; 2]>,
+    score: Option<[u64; 2]>,
+    rival_away: bool,
+    rival_said_yes: bool,
+    /// The player's own, while it is open.
+    invitation: Option<InvitationView<'a>>,
+    /// The server is stopping, and this is the last game.
+    stopping: bool,
+    /// The commands that apply now.
+    can: Vec<&'static str>,
+    game: Option<GameView>,
+    /// The least and the most stones for a pile that is to be chosen.
+    sizes: Option<[u8; 2]>,
+    sources: Vec<SourceView>,
+    /// Only before a name.
+    wishes: Option<WishesView<'a>>,
+    /// Only before a name.
+    menu: Option<Menu>,
+}
+
+#[derive(Default, Serialize)]
+pub(super) struct Picks {
+    variant: &'static str,
+    opponent: &'static str,
+}
+
+/// How a duel ended. The view that comes with it is of the player's own game again.
+#[derive(Serialize)]
+pub(super) struct DuelEnd {
+    names: [String; 2],
+    score: [u64; 2],
+    left: Option<&'static str>,
+    game: GameView,
+}
+
+#[derive(Serialize)]
+struct InvitationView<'a> {
+    code: String,
+    host: &'a str,
+    about: String,
+}
+
+#[derive(Default, Serialize)]
+struct WishesView<'a> {
+    class: Option<&'a str>,
+    practice: Option<SetupView>,
+    join: Option<InvitationView<'a>>,
+}
+
+#[derive(Serialize)]
+struct SetupView {
+    /// What follows `/practice` to ask for the same, whatever variant has been picked.
+    words: String,
+    about: String,
+}
+
+#[derive(Serialize)]
+struct GameView {
+    variant: &'static str,
+    opponent: Option<&'static str>,
+    goal: String,
+    take: Option<u8>,
+    dice: Option<[[u8; 2]; 2]>,
+    starter: &'static str,
+    start: Vec<u8>,
+    piles: Vec<u8>,
+    /// The latest two, oldest first.
+    takes: Vec<Take>,
+    winner: Option<&'static str>,
+    resigned: bool,
+}
+
+#[derive(Serialize)]
+struct Take {
+    by: &'static str,
+    from: Option<&'static str>,
+    stones: u8,
+}
+
+/// An answer is `typed`, and then a number up to `most`.
+#[derive(Serialize)]
+struct SourceView {
+    typed: &'static str,
+    from: Option<&'static str>,
+    piles: Vec<usize>,
+    most: u8,
+}
+
+#[derive(Serialize)]
+struct Menu {
+    variants: [VariantView; Variant::ALL.len()],
+    opponents: [OpponentView; Opponent::ALL.len()],
+    keeps_games: bool,
+}
+
+/// With the ranges that `/practice` and `/invite` allow.
+#[derive(Serialize)]
+struct VariantView {
+    name: &'static str,
+    goal: String,
+    piles: [usize; 2],
+    stones: [u8; 2],
+    take: Option<[u8; 2]>,
+    usual_take: Option<u8>,
+    example: &'static [u8],
+}
+
+#[derive(Serialize)]
+struct OpponentView {
+    name: &'static str,
+    about: &'static str,
+}
+
+impl<'a> View<'a> {
+    pub(super) fn of(prompt: &Prompt<'a>) -> Self {
+        let view = match prompt.scene {
+            Scene::Unnamed { preferences, wishes, keeps_games } => {
+                Self::before_a_name(preferences, wishes, keeps_games)
+            }
+            Scene::Named { player, code, stopping } => {
+                let code = code.map(|code| code.to_string());
+                Self { code, stopping, ..Self::of_player(player, prompt.question) }
+            }
+        };
+        let rival = view.names.map_or("a friend", |[_, rival]| rival);
+        let (asks, sizes) = match prompt.question {
+            Question::Name => ("name", None),
+            Question::Turn(position) if position.is_bare() => {
+                ("pile", Some(position.pile_sizes().into_inner().into()))
+            }
+            Question::Turn(_) => ("take", None),
+            Question::Replay | Question::Again => ("again", None),
+            Question::Wait if view.invitation.is_some() => ("friend", None),
+            Question::Wait => ("rival", None),
+        };
+        Self {
+            question: prompt.number,
+            asks,
+            sizes,
+            prompt: prompt_text(prompt.question, rival).to_string(),
+            ask: asking(prompt.question, rival).to_string(),
+            ..view
+        }
+    }
+
+    fn before_a_name(preferences: &Preferences, wishes: &'a Wishes, keeps_games: bool) -> Self {
+        let variants = Variant::ALL.map(variant_view);
+        let opponents = Opponent::ALL.map(|it| OpponentView { name: it.name(), about: about(it) });
+        Self {
+            mode: "ordinary",
+            next: Picks::new(preferences.variant, preferences.opponent),
+            wishes: Some(wishes_view(wishes)),
+            menu: Some(Menu { variants, opponents, keeps_games }),
+            ..Self::default()
+        }
+    }
+
+    fn of_player(player: &'a Player, question: Question) -> Self {
+        let visit = &player.visit;
+        let seat = player.seat();
+        let turn = player.game().and_then(Game::turn);
+        let is_offered = |&(_, ability): &(&str, Ability)| {
+            let is_turn = matches!(question, Question::Turn(_));
+            player.may(ability).is_ok() && (ability != Ability::Hint || is_turn)
+        };
+        let view = Self {
+            name: Some(visit.name.as_str()),
+            class: visit.class.as_ref().map(Class::as_str),
+            next: Picks::new(visit.preferences.variant, visit.preferences.opponent),
+            names: Some(reader_first(player.names(), seat)),
+            can: ABILITIES.into_iter().filter(is_offered).map(|(word, _)| word).collect(),
+            game: player.game().map(|game| game_view(game, seat, player.nimatron())),
+            sources: turn.into_iter().flat_map(|turn| sources(turn.position)).collect(),
+            ..Self::default()
+        };
+        match &player.activity {
+            Activity::OwnGame => Self { mode: "ordinary", score: Some(visit.score()), ..view },
+            Activity::Practice(_) => Self { mode: "practice", ..view },
+            Activity::Inviting(inviting) => {
+                let invitation = Some(invitation_view(&inviting.invitation));
+                Self { mode: "invitation", names: None, invitation, ..view }
+            }
+            Activity::Duel(duel_seat) => Self {
+                mode: "duel",
+                score: Some(duel_seat.duel.score(seat)),
+                rival_away: duel_seat.rival_away,
+                rival_said_yes: duel_seat.rival_said_yes(),
+                ..view
+            },
+        }
+    }
+}
+
+impl Picks {
+    pub(super) fn new(variant: Variant, opponent: Opponent) -> Self {
+        Self { variant: variant.name(), opponent: opponent.name() }
+    }
+}
+
+impl DuelEnd {
+    pub(super) fn of(duel: &Duel, reader: Seat) -> Self {
+        Self {
+            names: reader_first(duel.names.each_ref(), reader).map(|it| it.as_str().to_owned()),
+            score: duel.score(reader),
+            left: duel.left.map(|seat| side(seat, reader)),
+            game: game_view(&duel.games.game, reader, None),
+        }
+    }
+}
+
+fn reader_first<T: Copy>(by_seat: [T; 2], reader: Seat) -> [T; 2] {
+    [reader, reader.other()].map(|seat| by_seat[seat as usize])
+}
+
+fn side(seat: Seat, reader: Seat) -> &'static str {
+    if seat == reader { "you" } else { "rival" }
+}
+
+fn invitation_view(invitation: &Invitation) -> InvitationView<'_> {
+    InvitationView {
+        code: invitation.code.shown(),
+        host: invitation.host.as_str(),
+        about: summary(invitation.rules(), invitation.chosen_position()),
+    }
+}
+
+fn wishes_view(wishes: &Wishes) -> WishesView<'_> {
+    let view = WishesView { class: wishes.class.as_ref().map(Class::as_str), ..Default::default() };
+    match &wishes.side_game {
+        Some(Wish::Practice(setup)) => WishesView { practice: Some(setup_view(*setup)), ..view },
+        Some(Wish::Join(invitation)) => {
+            WishesView { join: Some(invitation_view(invitation)), ..view }
+        }
+        Some(Wish::Invite(_)) | None => view,
+    }
+}
+
+fn setup_view(setup: Setup) -> SetupView {
+    let (rules, start, starter) = match setup {
+        Setup::Usual(variant, starter) => (Rules::usual(variant), None, starter),
+        Setup::Given(turn) => (turn.position.rules(), Some(turn.position), turn.seat),
+    };
+    let mut words = vec![rules.variant().name().to_owned()];
+    if let Some(start) = start {
+        words.extend(start.piles().iter().map(u8::to_string));
+        words.extend(rules.limit().map(|limit| format!("take {limit}")));
+    }
+    let dice_decide = start.is_none() && rules.variant().has_one_pile();
+    if !dice_decide {
+        words.push(if starter == Seat::HUMAN { "first" } else { "second" }.to_owned());
+    }
+    SetupView { words: words.join(" "), about: summary(rules, start) }
+}
+
+fn game_view(game: &Game, reader: Seat, opponent: Option<Opponent>) -> GameView {
+    let (opening, first) = game.opening();
+    let rules = first.position.rules();
+    // The stones before the first take. The first move may only have chosen the pile.
+    let mut start = None;
+    let mut latest = [None, None];
+    for (turn, played) in game.moves() {
+        if let Move::Take(source, stones) = played {
+            start.get_or_insert(turn.position);
+            let from = from(turn.position, source);
+            latest = [latest[1].take(), Some(Take { by: side(turn.seat, reader), from, stones })];
+        }
+    }
+    GameView {
+        variant: rules.variant().name(),
+        opponent: opponent.map(Opponent::name),
+        goal: goal(rules),
+        take: rules.limit(),
+        dice: opening.rolls().last().map(|&rolls| reader_first(rolls, reader).map(|roll| roll.0)),
+        starter: side(first.seat, reader),
+        start: start.unwrap_or(game.position()).piles().to_vec(),
+        piles: game.position().piles().to_vec(),
+        takes: latest.into_iter().flatten().collect(),
+        winner: game.winner().map(|seat| side(seat, reader)),
+        resigned: game.resigned().is_some(),
+    }
+}
+
+fn sources(position: Position) -> impl Iterator<Item = SourceView> {
+    position.sources().map(move |(source, most)| {
+        let from = from(position, source);
+        SourceView {
+            typed: from.map_or("", |_| typed(source)),
+            from,
+            piles: source.piles().collect(),
+            most,
+        }
+    })
+}
+
+/// One pile needs no name.
+fn from(position: Position, source: Source) -> Option<&'static str> {
+    (!position.variant().has_one_pile()).then(|| said(source))
+}
+
+fn variant_view(variant: Variant) -> VariantView {
+    let rules = Rules::usual(variant);
+    let (counts, largest) = variant.bounds();
+    VariantView {
+        name: variant.name(),
+        goal: goal(rules),
+        piles: counts.into_inner().into(),
+        stones: [1, largest],
+        take: rules.limit().map(|_| Rules::LIMITS.into_inner().into()),
+        usual_take: rules.limit(),
+        example: match variant {
+            Variant::Classic | Variant::Misere => &[7],
+            Variant::Wythoff => &[4, 6],
+            Variant::Rows => &[3, 4, 5],
+        },
+    }
+}

@@ -1,0 +1,61 @@
+//! One game after another: the ordinary games, a practice session and a duel each have a match.
+
+use std::mem;
+
+use crate::game::{Game, Opening, Rng, Seat, Turn, Variant};
+
+/// How the first game of a match starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Setup {
+    /// The seat goes first, unless the variant leaves that to the dice.
+    Usual(Variant, Seat),
+    Given(Turn),
+}
+
+/// Each match has a generator of its own, so a side game leaves the ordinary dice as they are.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Match {
+    pub(crate) rng: Rng,
+    /// How many games have begun.
+    pub(crate) number: u64,
+    /// The latest of them.
+    pub(crate) game: Game,
+}
+
+impl Match {
+    pub(crate) fn new(setup: Setup, mut rng: Rng) -> Self {
+        let game = new_game(setup, &mut rng);
+        Self { rng, number: 1, game }
+    }
+
+    /// Begins the next game, and gives the one that it replaces.
+    pub(super) fn begin(&mut self, setup: Setup) -> Game {
+        self.number = self.number.saturating_add(1);
+        let next = new_game(setup, &mut self.rng);
+        mem::replace(&mut self.game, next)
+    }
+
+    /// The set-up of the latest game, but with `seat` going first.
+    pub(super) fn same_setup(&self, seat: Seat) -> Setup {
+        match self.game.opening() {
+            (Opening::Given, first) => Setup::Given(Turn { seat, ..first }),
+            (_, first) => Setup::Usual(first.position.variant(), seat),
+        }
+    }
+}
+
+fn new_game(setup: Setup, rng: &mut Rng) -> Game {
+    match setup {
+        Setup::Usual(variant, starter) => Game::usual(variant, starter, rng),
+        Setup::Given(first) => Game::new(Opening::Given, first),
+    }
+}
+
+#[cfg(test)]
+impl Match {
+    /// From nine stones, with the host to move.
+    pub(crate) fn example() -> Self {
+        let first = Turn { seat: Seat::Host, position: crate::game::Position::classic(9) };
+        Self::new(Setup::Given(first), rand::SeedableRng::seed_from_u64(1))
+    }
+}

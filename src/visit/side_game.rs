@@ -1,0 +1,42 @@
+//! What is saved with a visit of the side game that has set its ordinary game aside.
+
+use super::duel::{DuelId, Told};
+use super::practice::Practice;
+use crate::game::Seat;
+
+/// A duel has a row of its own, so a visit holds only the way back to it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum SideGame {
+    Practice(Box<Practice>),
+    Invitation(DuelId),
+    Duel { id: DuelId, seat: Seat, told: Told },
+}
+
+impl SideGame {
+    pub(crate) fn duel_id(&self) -> Option<DuelId> {
+        match *self {
+            Self::Practice(_) => None,
+            Self::Invitation(id) | Self::Duel { id, .. } => Some(id),
+        }
+    }
+}
+
+/// What a player is doing, for the class board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Doing {
+    OwnGame,
+    Practice,
+    Inviting,
+    Duel,
+}
+
+impl Doing {
+    pub(crate) fn of(side: Option<&SideGame>) -> Self {
+        match side {
+            None => Self::OwnGame,
+            Some(SideGame::Practice(_)) => Self::Practice,
+            Some(SideGame::Invitation(_)) => Self::Inviting,
+            Some(SideGame::Duel { .. }) => Self::Duel,
+        }
+    }
+}
