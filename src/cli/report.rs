@@ -1,21 +1,23 @@
-//! `nimatron report`: a line for each visit and variant, as a table, CSV or JSON.
+//! `nimatron report`: a line for each visit and variant, or for each kind of side game, as a table, CSV or JSON.
 
 use std::fmt::Write;
 use std::io;
 use std::time::Duration;
 
 use csv::{QuoteStyle, Terminator, WriterBuilder};
+use serde::Serialize;
 
 use super::output::{Error, print};
 use super::settings::Settings;
 use super::values;
-use crate::store::ReportRow;
+use crate::store::{ReportRow, SideKind};
 use crate::text::Class;
 use crate::visit::UnixTime;
 
 /// The byte-order mark is what makes Excel read the file as UTF-8.
 const CSV_HEAD: &str =
-    "\u{feff}name,variant,started,last_played,wins,losses,hints,chances,found,best_run,class\r\n";
+    "\u{feff}name,variant,started,last_played,wins,losses,hints,chances,found,best_run,class";
+const CSV_SIDE_HEAD: &str = ",mode,take";
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -28,6 +30,10 @@ pub(super) struct Args {
     #[arg(long, value_name = "TAG", value_parser = class)]
     class: Option<Class>,
 
+    /// The class's practice games and duels, in place of its ordinary games
+    #[arg(long, requires = "class")]
+    side_games: bool,
+
     /// Print CSV, for a spreadsheet
     #[arg(long, conflicts_with = "json")]
     csv: bool,
@@ -39,6 +45,15 @@ pub(super) struct Args {
     /// Print JSON
     #[arg(long)]
     json: bool,
+}
+
+#[derive(Serialize)]
+struct Line {
+    #[serde(flatten)]
+    row: ReportRow,
+    /// Every line has this with `--side-games`, and none has it without.
+    #[serde(flatten)]
+    side: Option<SideKind>,
 }
 
 fn class(tag: &str) -> Result<Class, &'static str> {
@@ -54,39 +69,64 @@ fn separator(text: &str) -> Result<u8, &'static str> {
 
 pub(super) fn run(settings: &Settings, args: Args) -> Result<(), Error> {
     let since = args.since.map(UnixTime::ago).unwrap_or_default();
-    let rows = settings.store()?.report(args.class.as_ref(), since)?;
+    let file = settings.store()?;
+    let lines: Vec<_> = match &args.class {
+        Some(class) if args.side_games => {
+            let rows = file.side_games(class, since)?;
+            rows.into_iter().map(|(row, side)| Line { row, side: Some(side) }).collect()
+        }
+        class => {
+            let rows = file.report(class.as_ref(), since)?;
+            rows.into_iter().map(|row| Line { row, side: None }).collect()
+        }
+    };
     print(&if args.csv {
-        csv(rows, args.separator.unwrap_or(b','))?
+        csv(lines, args.side_games, args.separator.unwrap_or(b','))?
     } else if args.json {
-        serde_json::to_string(&rows).map_err(io::Error::other)? + "\n"
+        serde_json::to_string(&lines).map_err(io::Error::other)? + "\n"
     } else {
-        table(&rows)
+        table(&lines, args.side_games)
     })
 }
 
-fn table(rows: &[ReportRow]) -> String {
-    let width = rows.iter().map(|row| row.name.chars().count()).max().unwrap_or(0).max(4);
+fn table(lines: &[Line], side_games: bool) -> String {
+    let name_width = width("Name", lines.iter().map(|line| &line.row.name));
+    let class_width = width("Class", lines.iter().filter_map(|line| line.row.class.as_ref()));
     let mut text = format!(
-        "Best run  Found Chances  Hints   Wins Losses  Variant  Started               Last played           {:width$}  Class\n",
+        "Best run  Found Chances  Hints   Wins Losses  Variant  Started               Last played           {:name_width$}  ",
         "Name"
     );
-    for row in rows {
+    // Writing to memory cannot fail.
+    let _ = match side_games {
+        true => writeln!(text, "{:class_width$}  Mode      Take", "Class"),
+        false => writeln!(text, "Class"),
+    };
+    for Line { row, side } in lines {
         let ReportRow { name, started, wins, losses, hints, chances, found, best_run, .. } = row;
         let variant = row.variant.as_deref().unwrap_or("-");
         let last_played = row.last_played.map_or("-".to_owned(), |time| time.to_string());
-        // Writing to memory cannot fail.
         let _ = write!(text, "{best_run:8} {found:6} {chances:7} {hints:6} {wins:6} {losses:6}");
         let _ = write!(text, "  {variant:7}  {started}  {last_played:20}  ");
-        let _ = match &row.class {
-            Some(class) => writeln!(text, "{name:width$}  {class}"),
-            None => writeln!(text, "{name}"),
+        let _ = match (&row.class, side) {
+            (None, _) => writeln!(text, "{name}"),
+            (Some(class), None) => writeln!(text, "{name:name_width$}  {class}"),
+            (Some(class), Some(SideKind { mode, take })) => {
+                let take = take.map_or("-".to_owned(), |most| most.to_string());
+                writeln!(text, "{name:name_width$}  {class:class_width$}  {mode:8}  {take:>4}")
+            }
         };
     }
     text
 }
 
-fn csv(rows: Vec<ReportRow>, separator: u8) -> io::Result<String> {
-    let head = CSV_HEAD.replace(',', &char::from(separator).to_string());
+/// How many characters a column needs.
+fn width<'a>(heading: &str, cells: impl Iterator<Item = &'a String>) -> usize {
+    cells.map(|cell| cell.chars().count()).fold(heading.len(), usize::max)
+}
+
+fn csv(lines: Vec<Line>, side_games: bool, separator: u8) -> io::Result<String> {
+    let head = format!("{CSV_HEAD}{}\r\n", if side_games { CSV_SIDE_HEAD } else { "" });
+    let head = head.replace(',', &char::from(separator).to_string());
     let mut writer = WriterBuilder::new()
         .has_headers(false)
         .delimiter(separator)
@@ -94,19 +134,26 @@ fn csv(rows: Vec<ReportRow>, separator: u8) -> io::Result<String> {
         // Always quoted, because some spreadsheets split at both separators.
         .quote_style(QuoteStyle::NonNumeric)
         .from_writer(Vec::from(head));
-    for mut row in rows {
+    for Line { mut row, side } in lines {
         row.name = as_text(&row.name, if separator == b',' { ';' } else { ',' });
+        // A tag has only letters, digits and hyphens, so only a hyphen can begin a formula.
         if let Some(class) = row.class.as_mut().filter(|class| class.starts_with('-')) {
             class.insert(0, '\'');
         }
-        writer.serialize(row)?;
+        // The CSV writer cannot take a `Line`, whose fields are flattened, but it does take a pair.
+        match side {
+            Some(side) => writer.serialize((row, side))?,
+            None => writer.serialize(row)?,
+        }
     }
     String::from_utf8(writer.into_inner().map_err(|error| error.into_error())?)
         .map_err(io::Error::other)
 }
 
-/// Puts a `'` wherever a cell could begin with a formula or a number. A reader that splits at the
-/// `other` separator does not see our quotes, and begins a cell after each one in the name.
+/// Puts a `'` wherever a spreadsheet could take part of a name for a formula or a number.
+///
+/// That is not only at the start. A spreadsheet that splits at the `other` separator ignores our
+/// quotes, and so would make two cells of `a;=1+1`, the second of them a formula.
 fn as_text(name: &str, other: char) -> String {
     let mut text = String::with_capacity(name.len() + 1);
     for piece in name.split_inclusive(other) {

@@ -12,7 +12,7 @@ use super::published::Published;
 use super::queue::{Claim, Loaded, Query, Queue, ReplyTo, Requests, When};
 use super::shared_duel::SharedDuel;
 use super::tables::boards::Board;
-use super::tables::report::{Players, Standing};
+use super::tables::standing::{Players, Standing};
 use super::tables::visits::Claimed;
 use super::worker::StoreWorker;
 use crate::game::{Opponent, Variant};

@@ -27,7 +27,8 @@ pub(crate) use handle::{LookUpError, StoreHandle};
 pub(crate) use shared_duel::SharedDuel;
 pub(crate) use tables::boards::{Board, Row};
 pub(crate) use tables::hidden::Hidden;
-pub(crate) use tables::report::{GOAL, Players, ReportRow, Standing};
+pub(crate) use tables::report::{ReportRow, SideKind};
+pub(crate) use tables::standing::{GOAL, Players, Pupil, Standing};
 pub(crate) use visits::{Lease, Resumed, Visits};
 
 /// What `RUST_LOG` calls this module.

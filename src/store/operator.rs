@@ -7,13 +7,13 @@ use rusqlite::Connection;
 use super::file::{Access, ScoreFile, StoreError};
 use super::tables::boards::{self, Board};
 use super::tables::hidden::{self, Hidden};
-use super::tables::report::{self, ReportRow};
+use super::tables::report::{self, ReportRow, SideKind};
 use crate::game::{Opponent, Variant};
 use crate::text::Class;
 use crate::text::caseless;
 use crate::visit::UnixTime;
 
-/// The tables that hold names, each with the column that says when, in milliseconds.
+/// The tables that hold names, each with the SQL for when a row was last used, in milliseconds.
 const NAMED: [(&str, &str); 3] =
     [("players", "last_played * 1000"), ("lines", "last_played"), ("members", "last_move")];
 /// How far back `hide` looks for the names that it now hides.
@@ -41,7 +41,15 @@ impl ScoreFile {
         self.checked(Access::Read, |db| report::report(db, class, since))
     }
 
-    /// Takes `name` off every board and report, however it is written, and tells how it was.
+    pub(crate) fn side_games(
+        &self,
+        class: &Class,
+        since: UnixTime,
+    ) -> Result<Vec<(ReportRow, SideKind)>, StoreError> {
+        self.checked(Access::Read, |db| report::side_games(db, class, since))
+    }
+
+    /// Takes `name` off every board and report, in any letter case. Gives the spellings that it found.
     pub(crate) fn remove(&self, name: &str) -> Result<Vec<String>, StoreError> {
         let unwanted = caseless(name);
         self.checked(Access::Write, |db| {
@@ -49,6 +57,11 @@ impl ScoreFile {
             names.retain(|name| caseless(name) == unwanted);
             names.sort();
             for name in &names {
+                // These go first, because only `members` says whose they are.
+                db.execute(
+                    "DELETE FROM side_lines WHERE visit IN (SELECT visit FROM members WHERE name = ?)",
+                    [name],
+                )?;
                 for (table, _) in NAMED {
                     db.execute(&format!("DELETE FROM {table} WHERE name = ?"), [name])?;
                 }
@@ -61,17 +74,17 @@ impl ScoreFile {
         self.checked(Access::Read, hidden::list)
     }
 
-    /// Tells which of the last week's names this hides, the latest first.
+    /// Adds a text to the hidden ones. Gives the last week's names that it hides, the latest first.
     pub(crate) fn hide(&self, hidden: &Hidden) -> Result<Vec<String>, StoreError> {
         self.checked(Access::Write, |db| hidden::add(db, hidden))?;
-        // Apart from the write, so that a running server waits no longer than it must.
+        // The search is slow, so it is not part of the write, which locks a running server out.
         let mut names = self.transact(Access::Read, |db| names(db, UnixTime::ago(RECENT_NAMES)))?;
         let shown = hidden::Filter::new(std::slice::from_ref(hidden));
         names.retain(|name| !shown.shows(name));
         Ok(names)
     }
 
-    /// Tells whether it was hidden.
+    /// Tells whether `text` was among the hidden ones.
     pub(crate) fn unhide(&self, text: &str) -> Result<bool, StoreError> {
         self.checked(Access::Write, |db| hidden::remove(db, text))
     }

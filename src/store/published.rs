@@ -10,7 +10,7 @@ use tokio::sync::watch;
 use tokio::time::Instant;
 
 use super::tables::boards::{Board, Contest};
-use super::tables::report::{Players, Standing};
+use super::tables::standing::{Players, Standing};
 use crate::game::Variant;
 
 const MOST_CACHED: usize = 128;

@@ -12,7 +12,7 @@ use tokio::time::{Instant, timeout_at};
 use super::bounds::MAX_ROWS;
 use super::shared_duel::{DuelIndex, SharedDuel};
 use super::tables::boards::Contest;
-use super::tables::report::Players;
+use super::tables::standing::Players;
 use super::tables::visits::{Claimed, SavedVisit};
 use super::unsaved::Unsaved;
 use crate::game::Variant;

@@ -136,11 +136,6 @@ impl Visits {
         }
     }
 
-    /// What the pupil with this visit is doing. `None` unless they are connected here.
-    pub(crate) fn doing(&self, class: &Class, visit: i64) -> Option<Doing> {
-        self.holders.lock().in_class(class)?.get(&visit).copied()
-    }
-
     /// The visit's id of each pupil who is connected here, and what they are doing.
     pub(crate) fn doings(&self, class: &Class) -> Vec<(i64, Doing)> {
         let holders = self.holders.lock();

@@ -21,7 +21,7 @@ use super::published::Published;
 use super::queue::{Claim, Loaded, Query, Queue, Requests, When};
 use super::shared_duel::SharedDuel;
 use super::tables::visits::Claimed;
-use super::tables::{boards, duels, report, visits};
+use super::tables::{boards, duels, standing, visits};
 use crate::visit::{DuelId, SideGame};
 
 /// The least time from one write to the next, whatever players ask for.
@@ -272,7 +272,7 @@ impl StoreWorker {
             Query::Standing(key, oldest, reply) => {
                 if standings.get_if_read_since(&key, oldest).is_none() {
                     let read =
-                        file.transact(Access::Read, |db| report::standing(db, key.0, &key.1))?;
+                        file.transact(Access::Read, |db| standing::standing(db, key.0, &key.1))?;
                     standings.put(key, round, read.into());
                 }
                 _ = reply.send(());

@@ -18,7 +18,7 @@ pub(crate) use code::{Code, Form, InvitationCode};
 pub(crate) use duel::{Duel, DuelId, DuelState, Invitation, Stage, Told};
 pub(crate) use games::{Match, Setup};
 pub(crate) use practice::Practice;
-pub(crate) use record::{Mode, Outcome, Record};
+pub(crate) use record::{Mode, Outcome, Record, SideRecord};
 pub(crate) use side_game::{Doing, SideGame};
 pub(crate) use state::{Preferences, Visit};
 pub(crate) use time::UnixTime;

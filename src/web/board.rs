@@ -1,78 +1,108 @@
 //! What the class board asks for: the standing, and the address to join as a QR code.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 
 use fast_qr::convert::svg::SvgBuilder;
 use fast_qr::{ECL, QRBuilder};
 use hyper::StatusCode;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::game::{Opponent, Variant};
 use crate::shared::Shared;
-use crate::store::{GOAL, Players, ReportRow};
+use crate::store::{GOAL, Players, Pupil, ReportRow, Standing};
 use crate::text::Class;
-use crate::visit::{Code, UnixTime};
+use crate::visit::{Code, Doing, UnixTime};
 use crate::web::http::{Reply, failure, reply};
 
-/// Room for a host, the picks, and a tag whose every letter takes nine bytes.
+/// Room for a host, a game, an opponent, and a tag whose every letter takes nine bytes in a link.
 const LONGEST_ADDRESS: usize = 300;
 
+/// What each connected pupil of a class is doing, by the id of their visit.
+type Doings = HashMap<i64, Doing>;
+
 /// Takes a `variant` and a `class`. With `view=everyone`, it lists the class's pupils too.
+/// `pages/standing.d.ts` describes the reply.
 pub(crate) async fn standing(shared: &Shared, query: &str) -> Reply {
     let variant = parameter(query, "variant")
         .map_or(Some(shared.settings.preferences.variant), |it| Variant::named(&it));
-    // Nobody could join a class whose tag has the form of a visit's code.
+    // `/class` refuses a visit's code, so nobody could join a class with such a tag.
     let tag = |text: Cow<str>| Class::parse(&text).filter(|_| !Code::is_issued(&text)).map(Some);
     let class = parameter(query, "class").map_or(Some(None), tag);
     let (Some(variant), Some(class)) = (variant, class) else {
         return failure(StatusCode::BAD_REQUEST, "There is no such game or class tag.");
     };
-    let who = class.clone().map_or(Players::LastHour(None), Players::Class);
-    let (standing, fresh) = match &shared.store {
-        Some(store) => store.standing(variant, who).await.unwrap_or_default(),
-        None => Default::default(),
-    };
+    let lists_pupils =
+        class.is_some() && parameter(query, "view").is_some_and(|it| it == "everyone");
 
-    let best = |row: &ReportRow| json!({"name": row.name, "best_run": row.best_run});
-    let now = UnixTime::now();
-    let pupil = |class, row: &ReportRow| {
-        let last_move = row.last_move.unwrap_or(row.started);
-        json!({
-            "name": row.name,
-            "here": shared.visits.doing(class, row.visit).is_some(),
-            "moved": last_move > row.started,
-            "idle_seconds": (now.seconds() - last_move.seconds()).max(0),
-            "chances": row.chances,
-            "found": row.found,
-            "hints": row.hints,
-            "best_run": row.best_run,
-        })
+    let who = class.clone().map_or(Players::LastHour(None), Players::Class);
+    let read = match &shared.store {
+        Some(store) => store.standing(variant, who).await,
+        None => Some(Default::default()),
     };
-    let everyone =
-        class.as_ref().filter(|_| parameter(query, "view").is_some_and(|it| it == "everyone"));
-    let pupils =
-        everyone.map(|class| Vec::from_iter(standing.pupils.iter().map(|row| pupil(class, row))));
-    let standing = json!({
-        "variant": variant.name(),
-        "variants": Variant::ALL.map(Variant::name),
-        "opponent": shared.settings.preferences.opponent.name(),
-        "opponents": Opponent::ALL.map(Opponent::name),
-        "class": class.as_ref().map(Class::as_str),
-        "keeps_scores": shared.store.is_some(),
-        "fresh": fresh,
-        "playing": shared.visits.playing(class.as_ref()),
+    let doings: Doings = class.iter().flat_map(|class| shared.visits.doings(class)).collect();
+    // When the disk has not answered, the reply has no figures at all. Zeros would look like an
+    // empty class, and the board would draw them in place of what it has.
+    let mut answer = match &read {
+        Some((standing, _)) => figures(standing, lists_pupils.then_some(&doings)),
+        None => json!({}),
+    };
+    answer["fresh"] = json!(read.is_some_and(|(_, fresh)| fresh));
+    answer["keeps_scores"] = json!(shared.store.is_some());
+    answer["variant"] = json!(variant.name());
+    answer["variants"] = json!(Variant::ALL.map(Variant::name));
+    answer["opponent"] = json!(shared.settings.preferences.opponent.name());
+    answer["opponents"] = json!(Opponent::ALL.map(Opponent::name));
+    answer["class"] = json!(class.as_ref().map(Class::as_str));
+    answer["goal"] = json!(GOAL);
+    answer["playing"] = json!(shared.visits.playing(class.as_ref()));
+    answer["practising"] =
+        json!(doings.values().filter(|it| matches!(it, Doing::Practice)).count());
+    answer["in_pairs"] = json!(doings.values().filter(|it| matches!(it, Doing::Duel)).count());
+    reply("application/json", answer.to_string())
+}
+
+/// The part of the reply that comes from the score file. Given `doings`, it lists the pupils.
+fn figures(standing: &Standing, doings: Option<&Doings>) -> Value {
+    let best = |row: &ReportRow| json!({"name": row.name, "best_run": row.best_run});
+    let pupils = |doings| Vec::from_iter(standing.pupils.iter().map(|it| pupil(it, doings)));
+    json!({
         "players": standing.players,
-        "goal": GOAL,
         "reached_goal": standing.reached_goal,
         "best": Vec::from_iter(standing.best.iter().map(best)),
         "class_size": standing.class_size,
         "hidden": standing.hidden,
-        "pupils": pupils,
-    });
-    reply("application/json", standing.to_string())
+        "yet_to_start": standing.yet_to_start,
+        "pupils": doings.map(pupils),
+    })
 }
 
-/// Takes an `address`. Only the page knows it for sure, behind a proxy or under a sub-path.
+fn pupil(Pupil { row, side }: &Pupil, doings: &Doings) -> Value {
+    let doing = doings.get(&row.visit).map(|doing| match doing {
+        Doing::OwnGame => "own_game",
+        Doing::Practice => "practice",
+        Doing::Inviting => "inviting",
+        Doing::Duel => "duel",
+    });
+    let last_move = row.last_move.unwrap_or(row.started);
+    json!({
+        // As text, because JavaScript would round a number this large.
+        "id": row.visit.to_string(),
+        "name": row.name,
+        "here": doing.is_some(),
+        "doing": doing,
+        "moved": row.moved,
+        "idle_seconds": (UnixTime::now().seconds() - last_move.seconds()).max(0),
+        "chances": row.chances,
+        "found": row.found,
+        "hints": row.hints,
+        "best_run": row.best_run,
+        "side": side,
+    })
+}
+
+/// Takes an `address`. The page must supply it, because behind a proxy or under a sub-path the
+/// server does not know the address by which it is reached.
 pub(crate) fn qr_code(query: &str) -> Reply {
     let address = parameter(query, "address")
         .filter(|it| it.starts_with("http") && it.len() <= LONGEST_ADDRESS);

@@ -12,12 +12,12 @@ use crate::support::{
 
 const ROWS: &str = "--variant=rows";
 
-fn board(server: &Server, query: &str) -> Value {
+pub fn board(server: &Server, query: &str) -> Value {
     let response = scrape(server.web_address(), &format!("/board.json?{query}"));
     serde_json::from_str(response.split_once("\r\n\r\n").unwrap().1).unwrap()
 }
 
-fn names(lines: &[Value]) -> Vec<&str> {
+pub fn names(lines: &[Value]) -> Vec<&str> {
     lines.iter().map(|line| line["name"].as_str().unwrap()).collect()
 }
 
@@ -259,16 +259,16 @@ fn hiding_sees_through_styles_lists_what_it_hides_and_can_keep_to_whole_words() 
     );
 }
 
-fn pupil(server: &Server, class: &str, name: &str) -> Client {
+pub fn pupil(server: &Server, class: &str, name: &str) -> Client {
     let mut client = server.join(name);
     client.answer(&format!("/class {class}"));
     client
 }
 
 /// The one pupil of class 7B, once what the teacher sees of them has these fields.
-fn seen_with(server: &Server, fields: Value) -> Value {
+pub fn seen_with(server: &Server, fields: Value) -> Value {
     eventually(|| {
-        let pupil = board(server, "class=7b&view=everyone")["pupils"][0].take();
+        let pupil = board(server, "class=7b&view=everyone")["pupils"][0].clone();
         fields.as_object().unwrap().iter().all(|(key, value)| pupil[key] == *value).then_some(pupil)
     })
 }
@@ -355,9 +355,13 @@ fn a_class_counts_alone_and_a_visit_takes_its_figures_and_its_new_name_along() {
 fn the_board_takes_just_the_tags_that_a_pupil_can_join() {
     let server = Server::start(&[WEB]);
     let mut ada = server.join("ada");
-    for (tag, is_one) in
-        [("year7-maths", true), ("year7b-set2a", true), ("K7M2Q-9XD4T", false), ("7_b", false)]
-    {
+    for (tag, is_one) in [
+        ("year7-maths", true),
+        ("MATHS-7A-7B-7C", true),
+        ("year7b-set2a", true),
+        ("K7M2Q-9XD4T", false),
+        ("7_b", false),
+    ] {
         let joined = ada.answer(&format!("/class {tag}")).starts_with("You are in class");
         let board = scrape(server.web_address(), &format!("/board.json?class={tag}"));
         assert_eq!([joined, board.starts_with("HTTP/1.1 200")], [is_one; 2], "{tag}");

@@ -28,6 +28,7 @@ mod resuming;
 mod scores;
 mod seeds;
 mod settings;
+mod side_lines;
 mod starting;
 mod stopping;
 mod support;

@@ -1,6 +1,7 @@
--- These stand beside format 1, and do not raise its version: older releases pass over what they do
--- not know. They insert by position, so a table never gains a column. Every write adds whichever
--- of these the file lacks. Times are milliseconds since 1970.
+-- The tables and indexes that came after format 1. Every write adds whichever of them the file lacks.
+-- They do not raise the format's version, because an older release ignores a table that it does not
+-- know. But never add a column: an older release inserts by position, and would fail.
+-- Times are milliseconds since 1970.
 
 CREATE INDEX experience ON players (wins + losses, last_played);
 
@@ -40,10 +41,29 @@ CREATE TABLE members (
     name      TEXT NOT NULL,
     started   INTEGER NOT NULL,
     last_move INTEGER NOT NULL, -- in any game, side games too
-    moves     INTEGER NOT NULL
+    moves     INTEGER NOT NULL  -- likewise, though older releases leave side games out
 ) STRICT;
 
 CREATE INDEX classes ON members (class);
+
+-- The side games of the visits in `members`: one line for each visit, mode and set of rules.
+-- The name and the class are only in `members`. So when an older release, which does not know this
+-- table, renames or removes a pupil, these lines follow.
+CREATE TABLE side_lines (
+    visit       INTEGER NOT NULL,
+    mode        TEXT NOT NULL,
+    variant     TEXT NOT NULL,
+    take        INTEGER NOT NULL, -- 0 for no limit, because to UNIQUE no two NULLs are equal
+    last_played INTEGER NOT NULL,
+    wins        INTEGER NOT NULL,
+    losses      INTEGER NOT NULL,
+    hints       INTEGER NOT NULL,
+    chances     INTEGER NOT NULL,
+    found       INTEGER NOT NULL,
+    best_run    INTEGER NOT NULL,
+    moves       INTEGER NOT NULL,
+    UNIQUE (visit, mode, variant, take)
+) STRICT;
 
 CREATE TABLE duels (
     id         INTEGER NOT NULL UNIQUE,

@@ -3,7 +3,9 @@
 pub(super) mod boards;
 pub(super) mod duels;
 pub(super) mod hidden;
+pub(super) mod lines;
 pub(super) mod report;
+pub(super) mod standing;
 pub(super) mod visits;
 
 use std::time::Duration;
@@ -13,19 +15,22 @@ use rusqlite::{Connection, Result};
 use super::bounds::{Entry, REPORT_LIFE, VISIT_LIFE};
 use crate::visit::UnixTime;
 
-/// What housekeeping needs to know of a table: its name, two of its columns, and how long a row lasts.
+/// What housekeeping needs to know of a table whose rows do not last for ever.
 pub(super) struct ExpiringTable {
     name: &'static str,
+    /// The column that says how much play a row stands for. In a full table, the least goes first.
     worth: &'static str,
+    /// The column from which a row's `life` is counted.
     time: &'static str,
     pub(super) life: Duration,
 }
 
-pub(super) const EXPIRING: [ExpiringTable; 4] = [
+pub(super) const EXPIRING: [ExpiringTable; 5] = [
     ExpiringTable { name: "visits", worth: "moves", time: "seen", life: VISIT_LIFE },
     ExpiringTable { name: "lines", worth: "moves", time: "last_played", life: REPORT_LIFE },
     ExpiringTable { name: "members", worth: "moves", time: "last_move", life: REPORT_LIFE },
     ExpiringTable { name: "duels", worth: "worth", time: "seen", life: VISIT_LIFE },
+    ExpiringTable { name: "side_lines", worth: "moves", time: "last_played", life: REPORT_LIFE },
 ];
 
 impl ExpiringTable {
@@ -69,8 +74,8 @@ fn count(db: &Connection, table: &str) -> Result<usize> {
     Ok(rows as usize)
 }
 
-/// The end of the period that begins at `since`. Unless that is all time, a row from the future is
-/// outside it: a wrong clock wrote it, and it is not recent.
+/// The end of the period that begins at `since`. A row from the future was written by a wrong clock.
+/// It must not count as recent, so the period ends a minute from now. Only "all time" has no end.
 fn until(since: UnixTime) -> UnixTime {
     UnixTime(if since == UnixTime::default() { i64::MAX } else { UnixTime::now().0 + 60_000 })
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rusqlite::{Connection, OptionalExtension, Result, params};
 use tracing::warn;
 
-use super::report;
+use super::lines;
 use crate::store::LOG;
 use crate::store::bounds::VISIT_LIFE;
 use crate::visit::{Code, SideGame, UnixTime, Visit};
@@ -48,7 +48,7 @@ pub(crate) fn save(
         "INSERT INTO visits VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE
          SET generation = ?2, held = ?3, seen = ?4, moves = ?5, state = ?6 WHERE generation <= ?2",
     )?;
-    let mut report = report::Writer::new(db)?;
+    let mut report = lines::Writer::new(db)?;
     // In the order of their rows, so that a large save passes each page once.
     let mut saves = Vec::from_iter(saves);
     saves.sort_by_cached_key(|(_, saved)| saved.visit.began);
