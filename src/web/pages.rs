@@ -23,6 +23,10 @@ pub(crate) fn find(path: &str) -> Option<(&'static str, &'static str)> {
         "/board" => (HTML, include_str!("pages/board.html")),
         "/board.css" => (CSS, include_str!("pages/board.css")),
         "/board.js" => (JS, include_str!("pages/board.js")),
+        "/board-everyone.js" => (JS, include_str!("pages/board-everyone.js")),
+        "/board-naming.js" => (JS, include_str!("pages/board-naming.js")),
+        "/board-projector.js" => (JS, include_str!("pages/board-projector.js")),
+        "/board-request.js" => (JS, include_str!("pages/board-request.js")),
         _ => return None,
     })
 }

@@ -1,11 +1,12 @@
 //! The class board.
 
+use std::collections::HashSet;
 use std::thread;
 
 use serde_json::{Value, json};
 
-use super::driver::{Browser, ENTER, PROJECTOR, SMALLEST, Screen};
-use crate::support::{Client, Folder, Server, WEB, assert_has, free_address, numbers, output};
+use super::driver::{Browser, DESKTOP, ENTER, PROJECTOR, SMALLEST, Screen};
+use crate::support::{Client, Folder, Server, WEB, assert_has, free_address, numbers, output, top};
 
 const QR_ADDRESS: &str = "new URL($('#qr').src).searchParams.get('address')";
 
@@ -26,7 +27,7 @@ fn play(mut student: Client, well: bool, games: usize) -> Client {
     student
 }
 
-fn texts(board: &Browser, selector: &str) -> Vec<Value> {
+pub fn texts(board: &Browser, selector: &str) -> Vec<Value> {
     let texts = board.eval(&format!("$$({}).map((it) => it.innerText)", json!(selector)));
     serde_json::from_value(texts).unwrap()
 }
@@ -38,7 +39,7 @@ fn the_board_shows_the_last_hour_then_a_new_class_through_a_restart() {
     let mut server = start();
     let Some(board) = Browser::open(PROJECTOR, &format!("http://{address}/board")) else { return };
     board.wait_for("#empty", "Finish a game");
-    assert!((5_000..=24_000).contains(&board.bytes_loaded()), "{}", board.bytes_loaded());
+    assert!((5_000..=40_000).contains(&board.bytes_loaded()), "{}", board.bytes_loaded());
     assert_has(&board.text("#warning"), "No student can reach");
 
     let mut all = vec![play(server.join("<i>emma</i>"), true, 10)];
@@ -60,12 +61,15 @@ fn the_board_shows_the_last_hour_then_a_new_class_through_a_restart() {
     // Joining before the teacher has opened the board is soon enough.
     let _early = play(join(&server, "7b", "early"), false, 1);
     board.tap("#new");
-    assert_eq!(board.eval("$('#entry').value.length"), 5);
-    board.inspect("board-naming");
     board.keys(&format!("7b{ENTER}"));
+    board.wait_for("#problem", "7B has been used, by 1 student.");
+    board.inspect("board-naming");
+    assert_eq!(board.text("#open"), "Open it anyway");
+    board.tap("#open");
     board.wait_for("#best", "Early");
     assert_eq!(board.eval("location.search"), "?class=7B&variant=classic");
     assert_eq!([board.text("#playing"), board.text("#tag")], ["1", "7B"]);
+    assert_eq!(board.text("#terminal"), "On a terminal, type /class 7B");
 
     server.stop();
     board.wait_for("#status", "Reconnecting");
@@ -80,6 +84,132 @@ fn the_board_shows_the_last_hour_then_a_new_class_through_a_restart() {
     board.wait_for("#reached", "0 of 2");
     board.go(&format!("http://{address}/board?class=7_b"));
     board.wait_for("#status", "bad class tag");
+}
+
+#[test]
+fn new_class_suggests_a_harmless_tag_and_gives_the_rule_for_a_bad_one() {
+    let folder = Folder::new();
+    let server = folder.server(&[WEB]);
+    let _ada = play(join(&server, "maths-7a-7b-7c", "ada"), true, 1);
+    let address = format!("http://{}/board", server.web_address());
+    let Some(board) = Browser::open(SMALLEST, &address) else { return };
+    board.wait("$('#qr').naturalWidth");
+    let suggest = "Array.from({length: 500}, () => ($('#new').click(), $('#new').click(), $('#entry').value))";
+    let tags: Vec<String> = serde_json::from_value(board.eval(suggest)).unwrap();
+    for tag in &tags {
+        let form = tag.replace(char::is_alphabetic, "L").replace(char::is_numeric, "9");
+        // With a digit before a letter twice, it would be taken for an invitation.
+        assert!(
+            form.len() == 5 && !form.contains("LLL") && form.matches("9L").count() < 2,
+            "{tag}"
+        );
+    }
+    assert!(HashSet::<_>::from_iter(&tags).len() > 450);
+
+    let retype = |text: &str| {
+        board.eval("($('#entry').focus(), $('#entry').select())");
+        board.keys(text);
+    };
+    board.tap("#new");
+    for bad in ["Year 7", "7_b", &"x".repeat(21)] {
+        retype(bad);
+        assert_has(&board.text("#problem"), "up to 20 letters, digits and hyphens, with no spaces");
+    }
+    board.inspect("board-bad-tag");
+    retype(&format!("K7M2Q-9XD4T{ENTER}"));
+    board.wait_for("#problem", "That cannot be a tag.");
+    // Going on past the warning for one tag does not skip it for the next.
+    for _ in 0..2 {
+        retype(&format!("maths-7a-7b-7c{ENTER}"));
+        board.wait_for("#problem", "MATHS-7A-7B-7C has been used");
+    }
+    board.keys(ENTER);
+    board.wait_for("#tag", "MATHS-7A-7B-7C");
+    board.wait_for("#best", "Ada");
+
+    board.tap("#new");
+    retype(&format!("year-7{ENTER}"));
+    board.wait_for("#tag", "YEAR-7");
+}
+
+#[test]
+fn a_board_keeps_what_it_had_while_the_server_cannot_read_the_class() {
+    let folder = Folder::new();
+    let address = free_address("127.0.5.28");
+    let start = || folder.server(&[&format!("--web-listen={address}")]);
+    let mut server = start();
+    drop(play(join(&server, "7b", "ada"), true, 1));
+    let Some(board) = Browser::open(PROJECTOR, &format!("http://{address}/board?class=7b")) else {
+        return;
+    };
+    board.wait_for("#best", "Ada");
+
+    // A server that starts on a locked file has never read the class.
+    server.stop();
+    let lock = folder.database();
+    lock.execute_batch("BEGIN EXCLUSIVE").unwrap();
+    let _server = start();
+    board.wait_for("#status", "The board is behind: the latest games may be missing.");
+    assert_eq!([board.text("li bdi"), board.text("#reached")], ["Ada", "0 of 1"]);
+    board.tap("#new");
+    board.keys(&format!("7b{ENTER}"));
+    board.wait_for("#problem", "cannot tell whether 7B has been used");
+
+    // A board that has nothing yet claims nothing, and still shows how to join.
+    board.reload();
+    board.wait("$('#qr').naturalWidth");
+    assert_eq!([board.text("#reached"), board.text("#empty")], ["?", "Waiting for the figures…"]);
+    drop(lock);
+    board.wait_for("#best", "Ada");
+    board.wait("!$('#status').innerText");
+}
+
+#[test]
+fn rows_keep_their_place_and_their_selection_while_they_are_read() {
+    let folder = Folder::new();
+    let server = folder.server(&[WEB]);
+    let mut students = ["ada", "bob", "cy"].map(|name| join(&server, "7b", name));
+    top(&mut server.visit(), "/top");
+    let Some(board) = Browser::open(DESKTOP, "about:blank") else { return };
+    board.prepare("window.skipped = 0; performance.now = ((now) => () => now() + skipped)(performance.now.bind(performance))");
+    board.go(&format!("http://{}/board?class=7b&view=everyone", server.web_address()));
+    board.wait_for("#count", "3 joined");
+    let order = || texts(&board, "tbody bdi");
+    // Lets a minute pass on the page's clock, and waits until it has drawn a further hint of Cy's.
+    let [ada, bob, cy] = &mut students;
+    let mut hints = 0;
+    let mut a_minute_later = || {
+        board.eval("skipped += 60000");
+        hints += 1;
+        cy.answer("/practice 50");
+        cy.answer("/hint");
+        let row = "$$('tbody tr').find((it) => it.innerText.startsWith('Cy'))";
+        board.wait(&format!("{row}.lastChild.innerText === '{hints}'"));
+    };
+    assert_eq!(order(), ["Ada", "Bob", "Cy"]);
+
+    board.eval("getSelection().selectAllChildren($('tbody bdi'))");
+    ada.answer("/practice 7");
+    ada.answer("3");
+    a_minute_later();
+    board.wait("$('.due') && $('tbody tr').innerText.includes('1 of 1')");
+    assert_eq!(order(), ["Ada", "Bob", "Cy"]);
+    assert_eq!(board.eval("String(getSelection())"), "Ada");
+
+    board.tap("tbody td");
+    assert_eq!(board.eval("getSelection().isCollapsed"), true);
+    a_minute_later();
+    assert_eq!(order(), ["Ada", "Bob", "Cy"], "the pointer rests on a row");
+
+    board.tap("h1");
+    a_minute_later();
+    assert_eq!(order(), ["Cy", "Bob", "Ada"]);
+
+    board.tap("tbody td");
+    bob.answer("/quit");
+    board.wait("$('.away') && $('.due')");
+    board.tap("#resort");
+    board.wait_for("tbody tr:last-child", "Bob");
 }
 
 #[test]
@@ -112,7 +242,7 @@ fn the_qr_code_has_the_class_and_the_picks_but_no_login() {
     board.inspect("board-longest-tag");
 }
 
-const NAMES: &str = "ada ben chloé dev emma farid greta hassan ingrid josé kai leo mateo noah olga \
+pub const NAMES: &str = "ada ben chloé dev emma farid greta hassan ingrid josé kai leo mateo noah olga \
     priya quinn rosa sam tariq uma vera wei ximena yusuf zoë amir bea carl dana";
 
 /// Thirty students. Five have the strategy, and the last three stall: one has left, one has only
@@ -177,13 +307,17 @@ fn two_classes_beside_a_flood_each_see_their_own_and_who_is_stuck() {
         let earlier = "UPDATE members SET started = started - 300000, last_move = last_move - 300000 WHERE name IN (?, ?, ?)";
         assert_eq!(folder.database().execute(earlier, stalled.clone()), Ok(3));
         board.tap("#view");
-        board.wait("$$('.stalled').filter((it) => /5.min/.test(it.innerText)).length === 3");
+        board.wait("$$('#pupils tr').filter((it) => /5.min/.test(it.innerText)).length === 3");
+        board.tap("#resort");
+        board.wait("!$('.due')");
         assert_eq!(board.text("#count"), "30 joined, 29 here");
-        let mut first = texts(&board, "tbody bdi")[..3].to_vec();
-        first.sort_by_key(Value::to_string);
-        assert_eq!(first, stalled);
-        assert_eq!(texts(&board, "tbody tr:nth-last-child(-n + 5).reached").len(), 5);
-        assert_eq!(board.eval("$('.away').previousElementSibling.innerText"), stalled[0]);
+        // Carl has never moved, Dana has paused, and Bea has gone.
+        let order = texts(&board, "tbody bdi");
+        assert_eq!(order[..2], stalled[1..]);
+        assert_eq!(texts(&board, ".stalled bdi")[..2], stalled[1..]);
+        assert_eq!(order[29], stalled[0]);
+        assert_eq!(board.text("tbody tr:last-child .away"), "away");
+        assert_eq!(board.count("tbody tr:nth-last-child(-n + 6).reached"), 5);
         board.inspect(&format!("board-{class}-everyone"));
     }
     board.tap("#sort option:last-child");

@@ -1,0 +1,175 @@
+// The board's view for the teacher: a row for each student, with those who need help first.
+//
+// The figures change every second, and the teacher must still be able to read a row or copy it. So
+// each student keeps one row, only its changed cells are written, and the rows seldom change places.
+
+import { byId, fill, make } from "./dom.js";
+
+/** @import {Figures, Pupil, Standing} from "./standing" */
+
+/** A student who has not moved for this long has paused. */
+const PAUSE_SECONDS = 60;
+/** The rows stay in place for this long after they were sorted, and after each sign of a reader. */
+const HOLD_MS = 15_000;
+const DOING = { own_game: "own game", practice: "practising", inviting: "inviting", duel: "in a pair" };
+/** @type {[string, number][]} Each unit of time with its seconds, the longest first. */
+const UNITS = [
+	["d", 86400],
+	["h", 3600],
+	["min", 60],
+];
+
+const body = byId("pupils");
+const collator = new Intl.Collator(undefined, { numeric: true });
+/** @type {Map<string, HTMLElement>} Each student's row, by their id. */
+const rows = new Map();
+let heldUntil = 0;
+let pointedAt = false;
+/** The teacher has asked for a fresh order, which then comes even while they read. */
+let sortWanted = true;
+
+export function sortAtNextDrawing() {
+	sortWanted = true;
+}
+
+/** @param {Standing} standing @param {Figures | null} figures @param {boolean} byName */
+export function drawEveryone(standing, figures, byName) {
+	fill("whose", standing.class);
+	fill("own", `Own game: ${standing.variant}`);
+	fill("count", figures?.pupils ? headCount(standing, figures, figures.pupils) : "waiting for the figures…");
+
+	const pupils = [...(figures?.pupils ?? [])];
+	// The id keeps two students of one name from changing places.
+	pupils.sort((a, b) => collator.compare(a.name, b.name) || collator.compare(a.id, b.id));
+	if (!byName) pupils.sort((a, b) => compareNeed(a, b, standing.goal));
+	removeRowsExcept(new Set(pupils.map((it) => it.id)));
+	arrange(pupils.map((it) => drawRow(it, standing.goal)));
+}
+
+/** @param {Standing} standing @param {Figures} figures @param {Pupil[]} pupils */
+function headCount({ playing }, { class_size, hidden }, pupils) {
+	const notes = [`${class_size} joined`, `${playing} here`];
+	if (pupils.length < class_size) notes.push(`the latest ${pupils.length} are listed`);
+	if (hidden) notes.push(`${hidden} more with a hidden name`);
+	return notes.join(", ");
+}
+
+/** One who has reached the goal may rest. @param {Pupil} pupil @param {number} goal */
+const isStalled = (pupil, goal) => pupil.here && pupil.idle_seconds >= PAUSE_SECONDS && pupil.best_run < goal;
+
+/** Negative if `a` needs help more than `b`. @param {Pupil} a @param {Pupil} b @param {number} goal */
+function compareNeed(a, b, goal) {
+	const theirs = need(b, goal);
+	const differences = need(a, goal).map((value, index) => value - theirs[index]);
+	return differences.find((it) => it !== 0) ?? 0;
+}
+
+/**
+ * What the order goes by, the weightiest first. A lower number is a greater need.
+ * @param {Pupil} pupil @param {number} goal
+ */
+function need(pupil, goal) {
+	const chances = pupil.chances + pupil.side.chances;
+	const found = pupil.found + pupil.side.found;
+	const hints = pupil.hints + pupil.side.hints;
+	return [
+		pupil.here ? 0 : 1,
+		pupil.moved ? 1 : 0,
+		isStalled(pupil, goal) ? 0 : 1,
+		chances ? found / chances : 0,
+		-hints,
+		found - chances,
+		found,
+	];
+}
+
+/** @param {Set<string>} ids */
+function removeRowsExcept(ids) {
+	for (const [id, row] of rows) {
+		if (ids.has(id)) continue;
+		row.remove();
+		rows.delete(id);
+	}
+}
+
+/**
+ * Brings a student's row up to date. A newcomer's is added at the end.
+ * @param {Pupil} pupil @param {number} goal
+ */
+function drawRow(pupil, goal) {
+	const row = rows.get(pupil.id) ?? addRow(pupil.id);
+	row.classList.toggle("stalled", isStalled(pupil, goal));
+	row.classList.toggle("reached", pupil.best_run >= goal);
+	const [name, doing, ...cells] = row.querySelectorAll("bdi, small, td");
+	write(name, pupil.name);
+	write(doing, pupil.doing ? DOING[pupil.doing] : "away");
+	doing.className = pupil.here ? "here" : "away";
+	const texts = [
+		lastMove(pupil),
+		`${pupil.found} of ${pupil.chances}`,
+		`${pupil.hints}`,
+		`${pupil.best_run}`,
+		`${pupil.side.found} of ${pupil.side.chances}`,
+		`${pupil.side.hints}`,
+	];
+	for (const [index, text] of texts.entries()) write(cells[index], text);
+	return row;
+}
+
+/** @param {string} id */
+function addRow(id) {
+	const heading = make("th", { scope: "row" }, make("bdi", { translate: "no" }), " ", make("small", {}));
+	const row = make("tr", {}, heading, ...Array.from({ length: 6 }, () => make("td", {})));
+	rows.set(id, row);
+	body.append(row);
+	return row;
+}
+
+/**
+ * New text would cut short a selection that begins or ends in the element, so then it waits.
+ * @param {Element} element @param {string} text
+ */
+function write(element, text) {
+	if (element.textContent !== text && !holdsEndOfSelection(element)) element.textContent = text;
+}
+
+/** @param {Element} element */
+function holdsEndOfSelection(element) {
+	const selection = getSelection();
+	if (!selection || selection.isCollapsed) return false;
+	return element.contains(selection.anchorNode) || element.contains(selection.focusNode);
+}
+
+/** @param {Pupil} pupil */
+function lastMove({ moved, idle_seconds: seconds }) {
+	const [unit, size] = UNITS.find(([, size]) => seconds >= size) ?? ["s", 1];
+	const time = `${Math.floor(seconds / size)}\u00a0${unit}`;
+	return moved ? `${time} ago` : `none in ${time}`;
+}
+
+/** Puts the rows in this order, unless somebody may be reading them. @param {HTMLElement[]} wanted */
+function arrange(wanted) {
+	const inOrder = wanted.every((row, index) => body.children[index] === row);
+	const sorts = sortWanted || (!inOrder && !isBeingRead());
+	if (sorts && !inOrder) body.append(...wanted);
+	if (sorts) hold();
+	sortWanted = false;
+	byId("resort").classList.toggle("due", !inOrder && !sorts);
+}
+
+function isBeingRead() {
+	return pointedAt || holdsEndOfSelection(document.body) || performance.now() < heldUntil;
+}
+
+function hold() {
+	heldUntil = performance.now() + HOLD_MS;
+}
+
+for (const sign of ["pointermove", "pointerdown", "keydown", "scroll"]) addEventListener(sign, hold);
+// `:hover` would not do: on a touch screen it stays on whatever was touched last.
+body.onpointerenter = () => {
+	pointedAt = true;
+};
+body.onpointerleave = () => {
+	pointedAt = false;
+};

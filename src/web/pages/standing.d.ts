@@ -1,0 +1,61 @@
+// What `board.json` gives. `web/board.rs` writes it.
+
+/** The part that the server knows without its score file. */
+export interface Standing {
+	variant: string;
+	variants: string[];
+	opponent: string;
+	opponents: string[];
+	/** The class's tag, as the server spells it. */
+	class: string | null;
+	keeps_scores: boolean;
+	/** False if the score file did not answer in time, so that the figures are old or missing. */
+	fresh: boolean;
+	/** A run this long shows that a student knows the strategy. */
+	goal: number;
+	/** How many are connected now. In a class, how many of those are in each kind of side game. */
+	playing: number;
+	practising: number;
+	in_pairs: number;
+}
+
+/** The part that comes from the score file. It is left out while the server cannot read that. */
+export interface Figures {
+	/** How many have played the variant in their own game, and how many of those reached the goal. */
+	players: number;
+	reached_goal: number;
+	best: Run[];
+	/** Students with a hidden name are counted in `hidden`, and nowhere else. */
+	class_size: number;
+	hidden: number;
+	yet_to_start: number;
+	/** Only with `view=everyone`. */
+	pupils: Pupil[] | null;
+}
+
+export type Reply = Standing & (Figures | { players?: undefined });
+
+export interface Run {
+	name: string;
+	best_run: number;
+}
+
+export interface Marks {
+	chances: number;
+	found: number;
+	hints: number;
+}
+
+/** The pupil's own marks are those of the variant that was asked for. */
+export interface Pupil extends Run, Marks {
+	/** It stays the same through a change of name, and tells two Emmas apart. */
+	id: string;
+	here: boolean;
+	doing: "own_game" | "practice" | "inviting" | "duel" | null;
+	/** Whether they have made a move in a game of any kind. */
+	moved: boolean;
+	/** Since their last move, or else since they arrived. */
+	idle_seconds: number;
+	/** All their practice games and duels together, in every variant. */
+	side: Marks;
+}
