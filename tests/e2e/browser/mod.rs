@@ -6,6 +6,7 @@ mod duels;
 mod engines;
 mod game;
 mod launch;
+mod lesson;
 mod page;
 mod practice;
 mod recovery;
