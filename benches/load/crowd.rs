@@ -174,10 +174,8 @@ impl Crowd {
         if answer == NOTHING {
             return Ok(());
         }
-        // The rival hears of everything but the first of two Ys.
-        if let Some(rival) =
-            rival.filter(|&rival| self.players[rival].answer != *answer || answer.starts_with('/'))
-        {
+        // The rival is told of every answer.
+        if let Some(rival) = *rival {
             let rival = &mut self.players[rival];
             (rival.answer, rival.asked_at, rival.overhearing) = (String::new(), due, true);
             self.outstanding += 1;
