@@ -5,26 +5,13 @@ use std::mem;
 use super::read::Action;
 use super::session::Session;
 use crate::game::Decision;
-use crate::player::{Ability, Activity, Question, Wish, Wishes};
+use crate::player::{Ability, Activity, Question};
 use crate::say::{Invalid, Narration, Reply, coaching, notices};
 use crate::terminal::Leave;
 use crate::text::{Class, Name};
 use crate::visit::{Mode, Practice, Setup};
 
 impl Session<'_> {
-    /// Carries out what was asked for at the name prompt.
-    pub(super) async fn grant(&mut self, wishes: Wishes) -> Result<(), Leave> {
-        let side_game = wishes.side_game.map(|wish| match wish {
-            Wish::Practice(setup) => Action::Practice(setup),
-            Wish::Invite(setup) => Action::Invite(setup),
-            Wish::Join(invitation) => Action::Join(invitation.code),
-        });
-        for action in wishes.class.map(Action::Class).into_iter().chain(side_game) {
-            self.act(action).await?;
-        }
-        Ok(())
-    }
-
     pub(super) async fn act(&mut self, action: Action) -> Result<(), Leave> {
         if let Err(invalid) = self.check(&action) {
             self.refuse(invalid);

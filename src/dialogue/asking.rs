@@ -7,7 +7,7 @@ use super::connection::Heard;
 use super::read::{Action, Command, read_answer, read_command};
 use super::session::{Asked, Session};
 use crate::game::Game;
-use crate::player::Question;
+use crate::player::{Question, Wish, Wishes};
 use crate::say::{Invalid, Scene, notices};
 use crate::terminal::Leave;
 
@@ -29,8 +29,7 @@ impl Session<'_> {
                 match command {
                     _ if was_for_duel && !names_question => self.refuse(Invalid::DuelJustEnded),
                     None => return Ok(Some(text)),
-                    // Boxed, or the memory for any command would stay taken between commands.
-                    Some(Ok(command)) => Box::pin(self.obey(command)).await?,
+                    Some(Ok(command)) => self.obey(command).await?,
                     Some(Err(invalid)) => self.refuse(invalid),
                 }
             }
@@ -78,7 +77,25 @@ impl Session<'_> {
         })
     }
 
-    async fn obey(&mut self, command: Command) -> Result<(), Leave> {
+    /// Carries out what was asked for at the name prompt.
+    pub(super) async fn grant(&mut self, wishes: Wishes) -> Result<(), Leave> {
+        let side_game = wishes.side_game.map(|wish| match wish {
+            Wish::Practice(setup) => Action::Practice(setup),
+            Wish::Invite(setup) => Action::Invite(setup),
+            Wish::Join(invitation) => Action::Join(invitation.code),
+        });
+        for action in wishes.class.map(Action::Class).into_iter().chain(side_game) {
+            self.obey(Command::Act(action)).await?;
+        }
+        Ok(())
+    }
+
+    /// Boxed, or the memory that a command needs would stay taken between commands.
+    fn obey(&mut self, command: Command) -> impl Future<Output = Result<(), Leave>> {
+        Box::pin(self.carry_out(command))
+    }
+
+    async fn carry_out(&mut self, command: Command) -> Result<(), Leave> {
         match command {
             Command::Show(show) => self.connection.show(show, Reader::Named(&self.player)).await?,
             Command::Set(setting) => {

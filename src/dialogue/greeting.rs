@@ -3,19 +3,20 @@
 use std::sync::Arc;
 
 use super::commands::Reader;
-use super::connection::{Connection, Heard};
+use super::connection::{Connection, Heard, despite_panic};
 use super::read::{Action, Command, read_command};
+use super::recorder::Caller;
+use super::session::Session;
 use crate::player::{Forbidden, Question, Wish, Wishes};
 use crate::say::{Invalid, Reply, Scene, coaching, notices};
+use crate::shared::Shared;
 use crate::store::{Lease, LookUpError, Resumed, SharedDuel};
-use crate::terminal::Leave;
+use crate::terminal::{Leave, Terminal};
 use crate::text::Name;
 use crate::visit::{Code, Preferences, SideGame, UnixTime, Visit};
 
-/// What the greeting hands over to the session.
-pub(super) struct Arrival<'a> {
-    pub(super) visit: Visit,
-    pub(super) lease: Option<Lease<'a>>,
+/// How a session is to begin.
+pub(super) struct Start {
     /// There is one if the visit has been resumed.
     pub(super) returning: Option<Returning>,
     pub(super) wishes: Wishes,
@@ -27,13 +28,35 @@ pub(super) struct Returning {
     pub(super) duel: Option<Arc<SharedDuel>>,
 }
 
+/// What a name or a code brings.
+struct Arrival<'a> {
+    visit: Visit,
+    lease: Option<Lease<'a>>,
+    returning: Option<Returning>,
+}
+
 struct Greeting<'c, 'a> {
     connection: &'c mut Connection<'a>,
     preferences: Preferences,
     wishes: Wishes,
 }
 
-pub(super) async fn ask_name<'a>(connection: &mut Connection<'a>) -> Result<Arrival<'a>, Leave> {
+/// If the player leaves before giving a name or a code, the goodbye is on the screen.
+pub(super) async fn greet<'a>(
+    terminal: &'a mut Terminal,
+    shared: &'a Shared,
+    caller: Option<&'a Caller>,
+) -> Result<(Session<'a>, Start), Leave> {
+    let mut connection = Connection::new(terminal, shared, caller);
+    match despite_panic(ask_name(&mut connection)).await {
+        Ok((Arrival { visit, lease, returning }, wishes)) => {
+            Ok((Session::new(connection, visit, lease), Start { returning, wishes }))
+        }
+        Err(leave) => Err(connection.end(None, leave)),
+    }
+}
+
+async fn ask_name<'a>(connection: &mut Connection<'a>) -> Result<(Arrival<'a>, Wishes), Leave> {
     let preferences = connection.shared.settings.preferences;
     connection.say(notices::introduction(preferences.variant));
     connection.remind_of_code();
@@ -42,8 +65,9 @@ pub(super) async fn ask_name<'a>(connection: &mut Connection<'a>) -> Result<Arri
     loop {
         match greeting.connection.listen(Question::Name).await? {
             Heard::Line { text, .. } => {
-                if let Some(arrival) = greeting.take(&text).await? {
-                    return Ok(Arrival { wishes: greeting.wishes, ..arrival });
+                // Boxed, or the memory that it needs would stay taken for the whole session.
+                if let Some(arrival) = Box::pin(greeting.take(&text)).await? {
+                    return Ok((arrival, greeting.wishes));
                 }
             }
             Heard::Stopping => return Err(Leave::Shutdown),
@@ -126,7 +150,7 @@ impl<'a> Greeting<'_, 'a> {
         let lease = connection.code.map(|code| shared.visits.begin(code, &visit, session));
         connection.recorder.joined(&visit, false);
         connection.recorder.picks(&visit, shared.settings.preferences);
-        Ok(Arrival { visit, lease, returning: None, wishes: Wishes::default() })
+        Ok(Arrival { visit, lease, returning: None })
     }
 
     async fn resume(&mut self, code: Code) -> Result<Option<Arrival<'a>>, Leave> {
@@ -144,8 +168,7 @@ impl<'a> Greeting<'_, 'a> {
                 connection.terminal.name_accepted();
                 connection.recorder.joined(&visit, true);
                 let returning = Some(Returning { side, duel });
-                let wishes = Wishes::default();
-                return Ok(Some(Arrival { visit, lease: Some(lease), returning, wishes }));
+                return Ok(Some(Arrival { visit, lease: Some(lease), returning }));
             }
             Err(LookUpError::Unknown) => self.refuse(Invalid::NoSuchCode),
             Err(LookUpError::Busy) => connection.say(notices::try_again()),

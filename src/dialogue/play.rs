@@ -2,8 +2,8 @@
 
 use std::convert::Infallible;
 
-use super::connection::{Connection, despite_panic};
-use super::greeting::{Arrival, ask_name};
+use super::connection::despite_panic;
+use super::greeting::{Start, greet};
 use super::read::{Answer, read_answer};
 use super::recorder::Caller;
 use super::session::Session;
@@ -18,41 +18,23 @@ pub(crate) async fn converse(
     shared: &Shared,
     caller: Option<&Caller>,
 ) -> Leave {
-    // Boxed, or the greeting's memory would stay taken for the whole session.
-    let mut session = match Box::pin(greet(Connection::new(terminal, shared, caller))).await {
-        Ok(session) => session,
+    let (mut session, start) = match greet(terminal, shared, caller).await {
+        Ok(greeted) => greeted,
         Err(leave) => return leave,
     };
-    let Err(leave) = despite_panic(session.run()).await;
+    let Err(leave) = despite_panic(session.run(start)).await;
     session.end(leave)
-}
-
-/// From the introduction to the first question of a game. If the player leaves first, the goodbye
-/// is on the screen.
-async fn greet(mut connection: Connection<'_>) -> Result<Session<'_>, Leave> {
-    let Arrival { visit, lease, returning, wishes } =
-        match despite_panic(ask_name(&mut connection)).await {
-            Ok(arrival) => arrival,
-            Err(leave) => return Err(connection.end(None, leave)),
-        };
-    let mut session = Session::new(connection, visit, lease);
-    let begin = async {
-        match returning {
-            Some(returning) => session.welcome_back(returning),
-            None => session.open_game(),
-        }
-        session.let_nimatron_move();
-        session.grant(wishes).await
-    };
-    match despite_panic(begin).await {
-        Ok(()) => Ok(session),
-        Err(leave) => Err(session.end(leave)),
-    }
 }
 
 impl Session<'_> {
     /// One loop plays the ordinary game, practice and duels. They differ in who has the other seat.
-    async fn run(&mut self) -> Result<Infallible, Leave> {
+    async fn run(&mut self, Start { returning, wishes }: Start) -> Result<Infallible, Leave> {
+        match returning {
+            Some(returning) => self.welcome_back(returning),
+            None => self.open_game(),
+        }
+        self.let_nimatron_move();
+        self.grant(wishes).await?;
         loop {
             self.let_nimatron_move();
             let question = self.player.question();

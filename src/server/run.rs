@@ -175,8 +175,7 @@ impl Server {
             if closing.is_some() {
                 drop(permit);
             }
-            // Boxed, so that it does not enlarge every session.
-            Box::pin(terminal.into_wire().close(Ok(leave), server.save_if_stopping())).await;
+            terminal.into_wire().close(Ok(leave), server.save_if_stopping()).await;
         });
     }
 

@@ -18,10 +18,11 @@ use super::unsaved::Unsaved;
 use crate::game::Variant;
 use crate::visit::{Code, InvitationCode};
 
-/// Saves gather this long. With the write itself, a crash must lose less than a second.
-const GATHER: Duration = Duration::from_millis(500);
+/// Saves gather this long, because one large write costs much less than several small ones. With
+/// the time for the write itself, a crash must lose less than a second.
+const GATHER: Duration = Duration::from_millis(600);
 /// This many visits gather no longer: they take time to write, and memory until then.
-const LARGE_BATCH: usize = 1000;
+const LARGE_BATCH: usize = 2500;
 
 /// The worker drops a reply that it cannot give.
 pub(super) type ReplyTo<T> = oneshot::Sender<T>;
@@ -221,7 +222,7 @@ mod tests {
         let queue = Queue::default();
         save(&queue, When::Soon);
         sleep(ms(300)).await;
-        assert_eq!(wait(&queue, ms(0), || save(&queue, When::Soon)).await, ms(200));
+        assert_eq!(wait(&queue, ms(0), || save(&queue, When::Soon)).await, GATHER - ms(300));
     }
 
     fn crowd(queue: &Queue) {

@@ -127,7 +127,9 @@ pub(crate) struct Restored {
 }
 
 impl Visit {
-    pub(crate) fn to_stored(&self, side: Option<&SideGame>) -> String {
+    /// A visit that `goes_on` is saved only in case of a crash, and mostly as a game ends. Such a save
+    /// leaves out that game's moves: they are a quarter of its size, and only the page would show them.
+    pub(crate) fn to_stored(&self, side: Option<&SideGame>, goes_on: bool) -> String {
         let game = &self.games.game;
         let (player, piles) = match game.winner() {
             Some(winner) => (winner, None),
@@ -154,7 +156,7 @@ impl Visit {
             color,
             picture,
             line_prompts,
-            history: Some(StoredGame::of(game)),
+            history: (!goes_on || game.winner().is_none()).then(|| StoredGame::of(game)),
             class: self.class.as_ref().map(|class| class.as_str().into()),
             last_move: Some(self.last_move.0),
             side_games: self.side_games,

@@ -51,7 +51,7 @@ fn visit(seed: u64, steps: usize) -> Visit {
 }
 
 fn stored(visit: &Visit) -> Value {
-    serde_json::from_str(&visit.to_stored(None)).unwrap()
+    serde_json::from_str(&visit.to_stored(None, false)).unwrap()
 }
 
 fn read(stored: &Value) -> Option<Visit> {
@@ -77,7 +77,7 @@ fn form_1_stays_as_it_is_and_so_does_the_generator_in_it() {
     // Later keys come at the end.
     for visit in [visit(3, 90), read_back] {
         assert_eq!(
-            visit.to_stored(None)[..fixture.len()],
+            visit.to_stored(None, false)[..fixture.len()],
             fixture[..fixture.len() - 1].to_owned() + ","
         );
     }

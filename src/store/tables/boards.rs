@@ -134,9 +134,13 @@ pub(crate) fn add(db: &Connection, games: &Games, mut progress: impl FnMut()) ->
          SET wins = wins + ?3, losses = losses + ?4,
              best_streak = max(best_streak, ?5), last_played = max(last_played, ?6)",
     )?;
-    for ((contest, name), Change { wins, losses, best_streak, last_played }) in &games.rows {
+    // In the order of the table, so that a large save passes each of its pages once.
+    let rows = games.rows.iter().map(|((contest, name), change)| (key(*contest), name, change));
+    let mut rows = Vec::from_iter(rows);
+    rows.sort_unstable_by(|a, b| (&a.0, a.1.as_str()).cmp(&(&b.0, b.1.as_str())));
+    for (key, name, Change { wins, losses, best_streak, last_played }) in rows {
         let time = last_played.seconds();
-        upsert.execute(params![key(*contest), name.as_str(), wins, losses, best_streak, time])?;
+        upsert.execute(params![key, name.as_str(), wins, losses, best_streak, time])?;
         progress();
     }
     Ok(())

@@ -54,7 +54,7 @@ pub(crate) fn save(
     saves.sort_by_cached_key(|(_, saved)| saved.visit.began);
     for (code, saved) in saves {
         let SavedVisit { generation, held, seen, visit, side } = &**saved;
-        let state = visit.to_stored(side.as_ref());
+        let state = visit.to_stored(side.as_ref(), *held);
         if upsert.execute(params![code.key(), generation, held, seen.0, visit.moves(), state])? > 0
         {
             report.save(visit)?;
