@@ -1,21 +1,19 @@
-// Keeps one visit going over any number of sockets.
+// Keeps one visit going over any number of sockets, and queues the player's lines for them.
 
 import { here } from "./dom.js";
+import { enter, finishWishes, refusalIn, retryDelay } from "./entry.js";
 import { memory } from "./memory.js";
+import { REPLY_MS, Socket } from "./socket.js";
+
+/** @import {ConnectionState, Line, Listener, Menu, Message, Trouble} from "./page" */
+
+const URGENT_REPLY_MS = 4000;
 
 /**
- * @import {Menu, Message} from "./protocol"
- * @typedef {"connecting" | "open" | "refused" | "asleep" | "ended" | "paused"} State
- * @typedef {object} Listener
- * @property {(message: Message, asked: boolean) => void} heard
- * @property {(gone: boolean) => void} fresh A new introduction follows.
- * @property {(line: string) => void} sent
- * @property {() => void} changed
+ * The state after each of the server's goodbyes. After any other, the page comes back by itself.
+ * @type {Record<string, ConnectionState>}
  */
-
-const VERSION = 1;
-/** @type {Record<string, State>} After any other ending, the page comes back by itself. */
-const ENDINGS = {
+const AFTER_GOODBYE = {
 	done: "ended",
 	quit: "ended",
 	name_timeout: "asleep",
@@ -24,179 +22,173 @@ const ENDINGS = {
 	max_sessions: "refused",
 	max_sessions_per_ip: "refused",
 };
-const FIRST_RETRY_MS = 500;
-const LONGEST_RETRY_MS = 10_000;
-const REPLY_MS = 10_000;
-/** A crowd's names and codes may have to wait their turn. */
-const ENTRY_MS = 60_000;
 
-export class Connection {
-	/** @type {State} A line that is sent while it is asleep or ended opens it again. */
+class Connection {
+	/** @type {ConnectionState} */
 	state = "connecting";
-	/** @type {"" | "restart" | "blocked" | "outdated"} Why it is still connecting, if that is known. */
+	/** @type {Trouble} */
 	trouble = "";
 	/** @type {Menu} */
-	menu = { variants: [], opponents: [] };
-	#listener;
-	/** @type {WebSocket | undefined} */
+	menu = { variants: [], opponents: [], keeps_games: true };
+	/** main.js sets this before the first socket opens. */
+	listener = /** @type {Listener} */ ({});
+	/** @type {Socket | undefined} */
 	#socket;
-	/** @type {Message | undefined} */
-	#introduction;
-	/** Lines that this socket has not answered yet. They end with it, so no move goes twice. */
-	#owed = 0;
-	/** A line for the next socket. */
-	#held = "";
+	/** @type {Line[]} The first may be on its way. */
+	#queue = [];
+	#isSending = false;
 	#failures = 0;
-	/** Sockets in a row that said nothing although the page's files could be had. */
-	#silent = 0;
+	/** How many sockets in a row said nothing, although the page's files could be fetched. */
+	#silentSockets = 0;
 	#timer = 0;
 
-	/** @param {Listener} listener */
-	constructor(listener) {
-		this.#listener = listener;
+	/** Whether a line would be sent, now or in its turn. */
+	get canSend() {
+		return this.state === "open" || this.state === "asleep" || this.state === "ended";
 	}
 
-	get ready() {
-		return this.state === "open" ? !this.#owed : this.state === "asleep" || this.state === "ended";
+	get isReady() {
+		return this.canSend && !this.#isSending;
 	}
 
-	/** @param {State} [state] */
-	open(state = "connecting") {
-		this.#drop(state);
-		this.#socket = new WebSocket(here("ws").href.replace("http", "ws"), "nimatron.page");
-		this.#socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
-		this.#socket.onclose = () => this.lose();
-		this.#expect(REPLY_MS);
-		this.#listener.changed();
+	/** Whether a new socket is still resuming the visit, or passing on the wishes. */
+	get isEntering() {
+		return this.state !== "open" && Boolean(this.#socket?.isGreeted);
 	}
 
-	startAfresh() {
-		this.#held = "";
-		this.open();
+	/**
+	 * Begins with a new socket, and drops any lines that were waiting.
+	 * @param {Line} [otherVisit] A `/resume` to try first. The server takes one only before a name.
+	 */
+	restart(otherVisit) {
+		this.#queue = [];
+		this.#open("connecting", otherVisit);
 	}
 
-	/** Tells whether it was taken. @param {string} line */
+	/**
+	 * Tells whether the line was taken. A name can wait for a socket. A move cannot, because the
+	 * game may have changed by then.
+	 * @param {Line} line
+	 */
 	send(line) {
-		if (this.state === "open") {
-			// The time for a name may run out while it is on its way.
-			if (!memory.code && !line.startsWith("/")) this.#held = line;
-			this.#transmit(line);
-			this.#listener.sent(line);
-			return true;
-		}
-		if (memory.code && !this.ready) return false;
-		this.#held = line;
-		if (this.ready) this.open();
+		if (memory.code && !this.canSend) return false;
+		this.#queue.push(line);
+		if (this.state === "open") this.#sendQueue();
+		else if (this.canSend) this.#open("connecting");
 		return true;
 	}
 
-	/** Gives the socket up. @param {string} [ending] The server's reason. */
-	lose(ending = "") {
-		if (this.#socket) this.#silent = this.#introduction || ending ? 0 : this.#silent + 1;
-		if (this.#silent > 1) this.trouble = "blocked";
-		if (ending === "shutdown") this.trouble = "restart";
-		// A resume or a name that has outlasted the time for a name is still worth trying.
-		const busy = ending === "name_timeout" && (memory.code || this.#held);
-		this.#drop((!busy && ENDINGS[ending]) || "connecting");
-		if (this.state === "connecting" || this.state === "refused") this.#retry(() => this.#probe());
-		else this.#held = "";
-		this.#listener.changed();
-	}
-
-	/** Cuts a wait short, when the network or the player has come back. */
+	/** The network or the player has come back, so this is no time for long waits. */
 	hurry() {
-		if (this.state === "connecting" && !this.#socket) this.#probe();
+		if (this.#socket?.isGreeted) this.#socket.probe(URGENT_REPLY_MS);
+		else if (this.state === "connecting") this.#tryAgain();
 	}
 
-	/** Firefox delays a socket for up to a minute after failed ones, so a file is tried first. */
-	async #probe() {
-		const timer = this.#expect(REPLY_MS);
+	/** @param {Message} [goodbye] */
+	lose(goodbye) {
+		const ending = goodbye?.ended ?? "";
+		if (this.#socket) this.#silentSockets = this.#socket.isGreeted || goodbye ? 0 : this.#silentSockets + 1;
+		if (this.#silentSockets > 1) this.trouble = "blocked";
+		if (ending === "shutdown") this.trouble = "restart";
+
+		// A move may have arrived although its answer did not, so it is never sent again.
+		const mayHavePlayed = this.state === "open" && memory.code;
+		const wasAnswered = goodbye?.answers && ending !== "name_timeout";
+		if (mayHavePlayed || wasAnswered) this.#queue = [];
+
+		// The time for a name can run out while a name or a code is on its way.
+		const wasCutShort = ending === "name_timeout" && (this.isEntering || this.#queue.length > 0);
+		this.#closeSocket();
+		this.state = wasCutShort ? "connecting" : (AFTER_GOODBYE[ending] ?? "connecting");
+		if (this.state === "connecting" || this.state === "refused") {
+			this.#timer = setTimeout(() => this.#tryAgain(), retryDelay(this.#failures++));
+		} else {
+			this.#queue = [];
+		}
+		if (goodbye) this.listener.heard(goodbye);
+		this.listener.changed();
+	}
+
+	/** @param {ConnectionState} state @param {Line} [otherVisit] */
+	#open(state, otherVisit) {
+		this.#closeSocket();
+		this.state = state;
+		const socket = new Socket({
+			greeted: (introduction) => this.#enter(socket, introduction, otherVisit),
+			heard: (message) => this.listener.heard(message),
+			lost: (goodbye) => this.lose(goodbye),
+			outdated: (version) => this.#reloadFor(version),
+		});
+		this.#socket = socket;
+		this.listener.changed();
+	}
+
+	/** @param {Socket} socket @param {Message} introduction @param {Line} [otherVisit] */
+	async #enter(socket, introduction, otherVisit) {
+		const hadVisit = Boolean(memory.code);
+		this.menu = introduction.view?.menu ?? this.menu;
+		await enter(socket, introduction, this.listener, otherVisit);
+		// A line for a visit that is gone would be taken for a name.
+		if (hadVisit && !memory.code) this.#queue = [];
+		this.state = "open";
+		this.trouble = "";
+		this.#failures = 0;
+		this.#sendQueue();
+	}
+
+	async #sendQueue() {
+		const socket = this.#socket;
+		if (!socket || this.#isSending) return;
+		this.#isSending = true;
+		while (this.#queue.length > 0) {
+			const line = this.#queue[0];
+			const hadName = Boolean(memory.code);
+			this.listener.sent(line);
+			const answer = await socket.ask(line.text, line.question);
+			this.#queue.shift();
+			this.listener.heard(answer, line);
+			line.answered?.(refusalIn(answer));
+			if (!hadName && memory.code) await finishWishes(socket, this.listener, answer);
+		}
+		this.#isSending = false;
+		this.listener.changed();
+	}
+
+	/** Firefox delays a socket for up to a minute after failed ones, so a file is fetched first. */
+	async #tryAgain() {
+		this.#closeSocket();
+		const deadline = setTimeout(() => this.lose(), REPLY_MS);
+		this.#timer = deadline;
 		const reply = await fetch(here("icon.svg"), { cache: "no-store" }).catch(() => undefined);
-		if (timer !== this.#timer) return;
-		if (reply?.ok) return this.open(this.state);
-		this.#silent = 0;
+		const wasOvertaken = this.#timer !== deadline;
+		if (wasOvertaken) return;
+		if (reply?.ok) return this.#open(this.state);
+		this.#silentSockets = 0;
 		if (this.trouble === "blocked") this.trouble = "";
 		this.lose();
 	}
 
-	/** @param {Message} message */
-	#receive(message) {
-		const { version, view, ended } = message;
-		if (version !== VERSION) return this.#update(version);
-		const asked = this.#owed > 0;
-		if (view) {
-			this.#owed = Math.max(this.#owed - 1, 0);
-			if (!this.#owed) clearTimeout(this.#timer);
-			memory.keep(view);
-		}
-		if (ended) {
-			this.lose(ended);
-		} else if (this.state !== "open") {
-			return view && this.#enter(message);
-		} else if (!this.#owed || memory.code) {
-			this.#held = "";
-		}
-		this.#listener.heard(message, asked);
-	}
-
-	/** Resumes the visit if there is one, and only then tells the listener. @param {Message} message */
-	#enter(message) {
-		const [named, gone] = [message.view?.name, message.reply?.why === "no_such_code"];
-		const resume = () => this.#transmit(`/resume ${memory.code}`);
-		this.#introduction ??= message;
-		this.menu = message.view?.menu ?? this.menu;
-		// A reply that is neither of these means that the server's disk is busy.
-		if (memory.code && !named && !gone) return message.reply ? this.#retry(resume) : resume();
-		const held = gone ? "" : this.#held;
-		[this.state, this.trouble, this.#failures, this.#held] = ["open", "", 0, ""];
-		if (!named) this.#listener.fresh(gone);
-		this.#listener.heard(named ? message : this.#introduction, false);
-		if (held) this.send(held);
-	}
-
-	/** Reloads once for a version. If a cache gives the old page again, it says so. @param {number} version */
-	#update(version) {
-		this.#drop("connecting");
-		if (history.state !== version) {
-			history.replaceState(version, "");
+	/**
+	 * Reloads only once for each version, since a cache may give the old page again.
+	 * @param {number} version
+	 */
+	#reloadFor(version) {
+		this.#closeSocket();
+		if (history.state?.reloadedFor !== version) {
+			history.replaceState({ reloadedFor: version }, "");
 			return location.reload();
 		}
 		this.trouble = "outdated";
 		this.lose();
 	}
 
-	/** @param {string} line */
-	#transmit(line) {
-		this.#socket?.send(`${line}\n`);
-		this.#owed++;
-		this.#expect(!memory.code || /^\/(resume|name|join|invite|class)/.test(line) ? ENTRY_MS : REPLY_MS);
-	}
-
-	/** @param {State} state */
-	#drop(state) {
-		this.#after(0, () => {});
-		if (this.#socket) this.#socket.onmessage = this.#socket.onclose = null;
-		this.#socket?.close();
-		this.#socket = this.#introduction = undefined;
-		this.#owed = 0;
-		this.state = state;
-	}
-
-	/** A dead network closes nothing, so silence has to count. @param {number} ms */
-	#expect(ms) {
-		return this.#after(ms, () => this.lose());
-	}
-
-	/** The jitter keeps a whole class from coming back at once. @param {() => void} action */
-	#retry(action) {
-		const most = Math.min(FIRST_RETRY_MS * 2 ** this.#failures++, LONGEST_RETRY_MS);
-		this.#after((most * (1 + Math.random())) / 2, action);
-	}
-
-	/** There is one timer, and this replaces it. @param {number} ms @param {() => void} action */
-	#after(ms, action) {
+	#closeSocket() {
 		clearTimeout(this.#timer);
-		this.#timer = setTimeout(action, ms);
-		return this.#timer;
+		this.#timer = 0;
+		this.#socket?.close();
+		this.#socket = undefined;
+		this.#isSending = false;
 	}
 }
+
+export const connection = new Connection();

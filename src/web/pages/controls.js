@@ -1,109 +1,166 @@
-// Draws the question and what the player can do now, and keeps the keyboard's focus on it.
+// Draws the question, the answers, the tools and the notes.
+// A control that does not apply just now is dimmed, so that the others keep their places.
 
-import { byId, fill, make } from "./dom.js";
-import { wished } from "./memory.js";
-import { stones, times } from "./table.js";
-import { marked, verbatim } from "./transcript.js";
+import { connection } from "./connection.js";
+import { byId, fill, make, times } from "./dom.js";
+import { isInAnotherClass, memory } from "./memory.js";
+import { state } from "./state.js";
+import { stonesAreSmall, takeLabel } from "./stones.js";
+import { marked, paragraph, verbatim } from "./words.js";
 
-/** @import {Picks, View} from "./protocol" */
+/** @import {Stage, View} from "./page" */
 
 export const field = /** @type {HTMLInputElement} */ (byId("line"));
 export const slider = /** @type {HTMLInputElement} */ (byId("size"));
 
-/** @param {string} word */
-export const capital = (word) => word[0].toUpperCase() + word.slice(1).replace("isere", "isère");
+const MOST_WITH_PICTURES = 4;
+const MOST_IN_ONE_ROW = 5;
 
-/** @param {Picks} picks */
-export const pairing = ({ variant, opponent }) => `${capital(variant)} against ${opponent}`;
+/** @param {Stage} stage @param {boolean} isReady Whether a tap would be obeyed now. */
+export function drawControls(stage, isReady) {
+	const { view } = state;
+	document.body.dataset.stage = stage;
+	drawQuestion(stage, view);
+	drawAnswers(stage, view);
+	drawTools(stage, view);
+	field.placeholder = stage === "name" ? "Your name" : "Or type, like /help";
 
-/** Whether the picks are for another game than the one on the table. @param {View} view */
-export const picksDiffer = ({ game, next }) =>
-	Boolean(game && (game.variant !== next.variant || game.opponent !== next.opponent));
+	const tag = view?.class ?? view?.wishes?.class;
+	fill("class", tag, () => (tag ? ["Class ", verbatim(tag)] : []));
+	const notes = [state.hint, ...state.notes].filter(Boolean);
+	fill("note", notes, () => notes.map((note) => paragraph(note, view)));
 
-/** @param {View | undefined} view @param {string} stage What the view asks, or why nothing is asked. */
-function question(view, stage) {
+	// Not `disabled`, which would throw the keyboard's focus away on every turn.
+	for (const control of document.querySelectorAll("#piles button, #answers button, [data-tool]")) {
+		const isIdle = control.matches(".idle") || (control.matches("#piles *") && stage !== "take");
+		control.setAttribute("aria-disabled", String(!isReady || isIdle));
+	}
+}
+
+/** @param {Stage} stage @param {View} [view] */
+function question(stage, view) {
 	const rival = view?.names?.[1];
 	if (stage === "choose") return "Welcome back! Who is playing?";
 	if (stage === "refused") return "This page keeps trying.";
+	if (stage === "parted") return "The duel is over.";
 	if (!view || stage !== view.asks) return "";
 	if (stage === "friend") return "Waiting for your friend…";
-	if (stage === "rival") {
-		if (view.rival_away) return `${rival} is away. You can wait, or go back.`;
-		return view.game?.winner ? `Waiting for ${rival} to say yes…` : `${rival}'s turn…`;
+	if (stage === "rival" && view.rival_away) return `${rival} is away.`;
+	if (stage === "rival") return view.game?.winner ? `Waiting for ${rival}…` : `${rival}'s turn…`;
+	if (stage === "again" && view.rival_said_yes) return `${rival} said yes. ${view.ask}`;
+	if (stage === "take" && !view.game?.take) {
+		return stonesAreSmall() ? "Tap a stone, then confirm." : "Tap a stone to take that many.";
 	}
-	if (stage === "take" && view.game?.piles[1] !== undefined) return "Tap a stone to take that many.";
-	return view.prompt.split(" (")[0].trim();
+	return view.ask;
 }
 
-/** The names of the buttons that apply, as in their `data-if`. @param {View} view @param {string} stage */
-function offers({ name, can, mode, game }, stage) {
-	const live = Boolean(name) && stage !== "ended";
-	const own = mode === "ordinary" || !name;
-	return {
-		...Object.fromEntries(can.map((word) => [word, live])),
-		review: Boolean(game?.winner),
-		top: own,
-		pick: own && stage !== "ended",
-		friend: live && can.includes("invite") && mode !== "invitation",
-		back: live && can.includes("back") && mode !== "duel",
-		leave: live && mode === "duel",
-	};
-}
-
-/** @param {View | undefined} view @param {string} stage @param {boolean} ready Whether a button would be obeyed. */
-export function drawControls(view, stage, ready) {
-	Object.assign(document.body.dataset, { stage, mode: view?.mode ?? "" });
-	document.body.toggleAttribute("data-ready", ready);
-	for (const part of document.querySelectorAll("[data-stages]")) {
-		part.toggleAttribute("hidden", !part.getAttribute("data-stages")?.split(" ").includes(stage));
-	}
-	/** @type {Record<string, boolean>} */
-	const offered = view ? offers(view, stage) : {};
-	for (const button of document.querySelectorAll("[data-if]")) {
-		button.toggleAttribute("hidden", !offered[button.getAttribute("data-if") ?? ""]);
-	}
-	const asked = question(view, stage);
+/** @param {Stage} stage @param {View} [view] */
+function drawQuestion(stage, view) {
+	const asked = question(stage, view);
 	fill("ask", asked, () => marked(asked, view));
-	const mine = view?.mode === "duel" && stage === view.asks && stage !== "rival";
-	const turn = mine ? "Your turn" : stage === "rival" || stage === "friend" ? asked : "";
-	document.title = turn ? `${turn} · Taking Stones` : "Taking Stones · Nimatron";
-
-	const tag = view?.name ? view.class : wished("class").toUpperCase();
-	fill("class", tag, () => (tag ? ["Class ", verbatim(tag)] : []));
-	fill("challenge", wished("join") ? "A friend has invited you" : "Can you beat Nimatron?");
-	const most = (view?.game?.piles.length === 1 && view.sources[0]?.most) || 0;
-	fill("takes", most, () => times(most, (at) => takeButton(at + 1, most)));
-	fill("put", `Put ${stones(slider.valueAsNumber)}`);
-	byId("put").dataset.answer = slider.value;
-	field.placeholder = stage === "name" ? "Your name" : "Or type, like /help";
-	fill("cost", view?.mode === "ordinary" ? "ends your streak" : "");
-	fill("playing", view ? (picksDiffer(view) ? "Next: " : "") + pairing(view.next) : "");
-	// Not `disabled`, which would throw the focus away on every turn.
-	for (const button of document.querySelectorAll("button[data-answer], [data-command]")) {
-		const idle = button.hasAttribute("data-answer") && (stage === "rival" || stage !== view?.asks);
-		button.setAttribute("aria-disabled", String(!ready || idle));
-	}
+	// The title tells a player who is in another tab when to come back.
+	const isWaiting = stage === "rival" || stage === "friend";
+	const isYourTurn = view?.mode === "duel" && stage === view.asks && !isWaiting;
+	if (isYourTurn) document.title = "Your turn · Taking Stones";
+	else document.title = isWaiting ? `${asked} · Taking Stones` : "Taking Stones · Nimatron";
 }
 
-/** @param {number} count @param {number} most */
-function takeButton(count, most) {
-	const above = most > 4 ? ["Take "] : times(count, () => make("i", { class: "stone" }));
-	const below = most > 4 ? `${count}` : `Take ${count}`;
+/** @param {Stage} stage @param {View} [view] */
+function answerRow(stage, view) {
+	if (stage === "paused") return "ended";
+	if (stage !== "take" && stage !== "rival") return stage;
+	if (view?.game?.winner) return "again";
+	if (view?.game?.take) return "takes";
+	return stonesAreSmall() ? "confirm" : "";
+}
+
+/** @param {Stage} stage @param {View} [view] */
+function drawAnswers(stage, view) {
+	const shownRow = answerRow(stage, view);
+	for (const row of document.querySelectorAll("[data-row]")) {
+		row.toggleAttribute("hidden", row.getAttribute("data-row") !== shownRow);
+	}
+	for (const button of byId("yes-no").children) button.classList.toggle("idle", stage === "rival");
+
+	const limit = (view?.mode !== "invitation" && view?.game?.take) || 0;
+	const most = stage === "take" ? (view?.sources[0]?.most ?? 0) : 0;
+	const { chosen } = state;
+	document.body.toggleAttribute("data-two-rows", limit > MOST_IN_ONE_ROW);
+	fill("takes", limit, () => times(limit, (index) => takeButton(index + 1, limit)));
+	for (const [index, button] of [...byId("takes").children].entries()) {
+		button.classList.toggle("idle", index >= most);
+		button.classList.toggle("chosen", index + 1 === chosen?.count);
+	}
+
+	fill("take", chosen ? takeLabel(chosen.source, chosen.count) : "Take…");
+	byId("take").dataset.answer = chosen ? `${chosen.source.typed}${chosen.count}` : "";
+	byId("take").classList.toggle("idle", !chosen);
+
+	fill("put", `Put ${slider.value}`);
+	byId("put").dataset.answer = slider.value;
+
+	const { offer } = memory;
+	const verb = isInAnotherClass(offer) ? "Start as " : "Continue as ";
+	fill("continue", [verb, offer?.name], () => [make("span", {}, verb, verbatim(offer?.name ?? ""))]);
+}
+
+/** @param {number} count @param {number} limit */
+function takeButton(count, limit) {
+	const hasPicture = limit <= MOST_WITH_PICTURES;
+	const above = hasPicture ? times(count, () => make("i", { class: "stone" })) : ["Take "];
+	const below = hasPicture ? `Take ${count}` : `${count}`;
 	return make("button", { class: "main", "data-answer": `${count}` }, make("span", {}, ...above), below);
 }
 
-let touching = matchMedia("(pointer: coarse)").matches;
-addEventListener("pointerdown", ({ pointerType }) => {
-	touching = pointerType !== "mouse";
-});
-
 /**
- * Moves the focus if its element has gone, or if `force`. A finger's tap never raises a keyboard.
- * @param {string} stage @param {boolean} force
+ * The tools that are shown, by their `data-tool`. They depend on the kind of game and not on the
+ * turn, except that Review takes the first place when a game is over. The rest are in the menu.
+ * @param {Stage} stage @param {View} [view]
  */
-export function refocus(stage, force) {
-	const held = document.activeElement;
-	if (!force && held !== document.body && held?.getClientRects().length) return;
-	const target = stage === "pile" ? slider : stage === "name" && !touching ? field : byId("table");
-	target.focus({ preventScroll: true });
+function toolsFor(stage, view) {
+	const isOver = Boolean(view?.game?.winner);
+	if (stage === "ended") return isOver ? ["review", "top"] : ["top"];
+	if (stage === "name") return ["rules", "top", "picker"];
+	if (stage !== view?.asks) return [];
+	if (view.mode === "invitation") return ["back", "rules"];
+	if (view.mode === "duel") return ["back", isOver ? "review" : "resign", "rules"];
+	const common = [isOver ? "review" : "hint", "practice", "invite"];
+	return view.mode === "practice" ? [...common, "undo", "back"] : [...common, "picker"];
+}
+
+/** @param {Stage} stage @param {View} [view] */
+function drawTools(stage, view) {
+	const shown = toolsFor(stage, view);
+	for (const button of document.querySelectorAll("[data-tool]")) {
+		const tool = button.getAttribute("data-tool") ?? "";
+		const dependsOnTurn = ["hint", "undo", "resign", "practice", "invite"].includes(tool);
+		button.toggleAttribute("hidden", !shown.includes(tool));
+		button.classList.toggle("idle", dependsOnTurn && !view?.can.includes(tool));
+	}
+	document.body.toggleAttribute("data-side-game", shown.includes("back"));
+	fill("cost", view?.mode === "ordinary" ? "ends streak" : "");
+}
+
+/** @param {Stage} stage @param {View} [view] */
+function status(stage, view) {
+	const promise = connection.menu.keeps_games ? " Your game will come back." : "";
+	const restarting = `The server is restarting.${promise}`;
+	if (stage === "refused") return `${state.refusal}${memory.code ? " Your game is kept." : ""}`;
+	if (connection.state !== "connecting") {
+		if (view?.stopping) return restarting;
+		return view?.rival_away && stage !== "rival" ? `${view.names?.[1]} is away.` : "";
+	}
+	if (!navigator.onLine) return "You are offline. Your game will come back.";
+	return {
+		"": view ? "Reconnecting…" : "Connecting…",
+		restart: restarting,
+		blocked: "This page cannot open its WebSocket. A proxy or a filter may be blocking it.",
+		outdated: "This page is out of date. Please reload it.",
+	}[connection.trouble];
+}
+
+/** @param {Stage} stage */
+export function drawStatus(stage) {
+	const text = status(stage, state.view);
+	fill("status", text, () => marked(text, state.view));
 }

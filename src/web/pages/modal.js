@@ -1,51 +1,29 @@
-// The one dialog, and the pause that keeps a second tap off whatever the first one brought up.
-// Safari 15.0 has no <dialog>.
+// The one dialog: opening it, and closing it by a button, Escape, a tap outside or the browser's Back.
+// It is not a <dialog>, because Safari 15.0 has none.
 
+import { connection } from "./connection.js";
 import { byId, make } from "./dom.js";
+import { pause } from "./pause.js";
+import { redraw } from "./state.js";
 
-/** Longer than a double tap. */
-const REST_MS = 500;
-const [shade, dialog] = [byId("shade"), byId("dialog")];
-/** @type {Element | null} */
+/** @import {Dialog} from "./page" */
+
+/** The attribute of a control that needs the server. It is disabled while there is no connection. */
+export const SENDS = { "data-sends": "" };
+export const MAIN = { id: "confirm", class: "main" };
+
+const shade = byId("shade");
+const box = byId("dialog");
+/** @type {Dialog | undefined} */
+let current;
+/** @type {Element | null} What had the focus before the dialog. */
 let opener = null;
+let isSteppingBack = false;
 
-export const modal = {
-	/** Which dialog is open, if any. */
-	name: "",
-	resting: 0,
-	changed() {},
+export const openTitle = () => current?.title ?? "";
 
-	/** @param {string} name @param {string} title @param {(Node | string)[]} body @param {Node[]} buttons */
-	open(name, title, body, ...buttons) {
-		if (!this.name) opener = document.activeElement;
-		const focused = this.name === name && document.activeElement?.id;
-		this.name = dialog.dataset.name = name;
-		const last = button(buttons.length ? "Cancel" : "Close", () => this.close(), { id: "close" });
-		const footer = make("div", { id: "footer" }, ...buttons, last);
-		dialog.replaceChildren(make("h2", { id: "title" }, title), ...body, footer);
-		shade.hidden = false;
-		((focused && document.getElementById(focused)) || dialog).focus();
-		this.rest();
-	},
-
-	close() {
-		if (!this.name) return;
-		this.name = "";
-		shade.hidden = true;
-		dialog.replaceChildren();
-		if (opener instanceof HTMLElement) opener.focus({ preventScroll: true });
-		this.rest();
-	},
-
-	rest() {
-		clearTimeout(this.resting);
-		this.resting = setTimeout(() => {
-			this.resting = 0;
-			this.changed();
-		}, REST_MS);
-		this.changed();
-	},
-};
+/** Whether a dialog that has closed is still being taken out of the browser's history. */
+export const isClosing = () => isSteppingBack;
 
 /** @param {Node | string} label @param {() => void} action @param {Record<string, string>} [attributes] */
 export function button(label, action, attributes = {}) {
@@ -54,24 +32,90 @@ export function button(label, action, attributes = {}) {
 	return element;
 }
 
-/** A key's click has no `detail`. @param {MouseEvent} event */
-function swallow(event) {
-	if (!modal.resting || !event.detail) return;
-	event.preventDefault();
-	event.stopPropagation();
-}
-addEventListener("mousedown", swallow, true);
-addEventListener("click", swallow, true);
-shade.addEventListener("click", ({ target }) => target === shade && modal.close());
+/**
+ * A dialog with the same title as the open one is that dialog redrawn. It keeps its place and focus.
+ * @param {Dialog} dialog
+ */
+export function openDialog(dialog) {
+	const { title, body, buttons = [], closeLabel = buttons.length > 0 ? "Cancel" : "Close" } = dialog;
+	const isRedrawn = title === current?.title;
+	const scrolledTo = isRedrawn ? box.scrollTop : 0;
+	const focusedId = isRedrawn ? document.activeElement?.id : undefined;
+	if (!current) opener = document.activeElement;
+	current = dialog;
 
-addEventListener("keydown", (event) => {
-	if (!modal.name) return;
-	if (event.key === "Escape") modal.close();
-	if (event.key !== "Tab") return;
-	const stops = [...dialog.querySelectorAll("button, input, select")].filter((it) => it.clientWidth);
-	if (event.shiftKey) stops.reverse();
-	const at = stops.indexOf(document.activeElement ?? dialog);
-	const next = stops[(at + 1) % stops.length];
+	const offline = make("p", { id: "offline", hidden: "" }, "Not connected to the server just now.");
+	const close = button(closeLabel, closeDialog, { id: "close" });
+	const footer = make("div", { id: "footer" }, offline, ...buttons, close);
+	box.replaceChildren(make("h2", { id: "title" }, title), ...body, footer);
+	shade.hidden = false;
+	box.scrollTop = scrolledTo;
+	((focusedId && document.getElementById(focusedId)) || box).focus({ preventScroll: true });
+	changed();
+}
+
+export function closeDialog() {
+	if (!current) return;
+	const { closed } = current;
+	current = undefined;
+	shade.hidden = true;
+	box.replaceChildren();
+	if (opener instanceof HTMLElement) opener.focus({ preventScroll: true });
+	closed?.();
+	changed();
+}
+
+export function closeDialogIfOutdated() {
+	if (current?.applies?.() === false) closeDialog();
+}
+
+export function drawDialog() {
+	if (!current) return;
+	const senders = box.querySelectorAll("[data-sends]");
+	for (const control of senders) control.toggleAttribute("disabled", !connection.canSend);
+	byId("offline").hidden = connection.canSend || senders.length === 0;
+}
+
+function changed() {
+	matchHistory();
+	pause();
+	redraw();
+}
+
+/** An open dialog has an entry of its own in the history, so that Back closes it and stays on the page. */
+function matchHistory() {
+	if (isSteppingBack) return;
+	const hasEntry = Boolean(history.state?.dialog);
+	if (current && !hasEntry) history.pushState({ dialog: true }, "");
+	if (!current && hasEntry) {
+		isSteppingBack = true;
+		history.back();
+	}
+}
+
+/** @param {KeyboardEvent} event */
+function keepFocusInside(event) {
+	const controls = [...box.querySelectorAll(":is(button, input, select):enabled")];
+	if (event.shiftKey) controls.reverse();
+	const index = controls.indexOf(document.activeElement ?? box);
+	const next = controls[(index + 1) % controls.length];
 	if (next instanceof HTMLElement) next.focus();
 	event.preventDefault();
+}
+
+addEventListener("popstate", () => {
+	const wasThePlayer = !isSteppingBack;
+	isSteppingBack = false;
+	if (wasThePlayer) closeDialog();
+	matchHistory();
+	redraw();
 });
+addEventListener("keydown", (event) => {
+	if (current && event.key === "Escape") closeDialog();
+	if (current && event.key === "Tab") keepFocusInside(event);
+});
+shade.addEventListener("click", ({ target }) => target === shade && closeDialog());
+
+history.scrollRestoration = "manual";
+// A reload closes the dialog, but keeps its entry.
+if (history.state?.dialog) history.replaceState(null, "");

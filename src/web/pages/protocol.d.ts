@@ -1,19 +1,54 @@
-// What the server sends the page, for the type checker. `dialogue/say/view.rs` says what each field means.
+// What the server sends the page, for the type checker. `say/page.rs` and `say/view.rs` say what
+// each field means.
+//
+// The page sends lines, as a player would type them, behind a mark. `@12 2` is the answer 2 to
+// question 12, and the server drops it if another question is open by then. `@ /help` is for
+// whichever question is open. An empty message asks whether the server is still there.
 
 export type Side = "you" | "rival";
 
 export interface Message {
+	/** 2 */
 	version: number;
+	/** For the transcript: every line that has been said since the last message. */
 	text: string[];
-	reply: Reply | null;
+	/** What commands and refusals have to show. Their words are in `text` too. */
+	replies: Reply[];
+	/** This message is the server's whole answer to a line. Each line gets exactly one such. */
+	answers: boolean;
+	/** Sent once, when a duel has ended, and so also in answer to a resume. */
+	duel_ended: DuelEnd | null;
+	/** The reason why the connection is closing, as in the log. */
 	ended: string | null;
+	/** The same in words, unless the player chose to leave. */
+	explanation: string | null;
+	/** There is none in a goodbye, a `slowed` notice or the answer to an empty message. */
 	view: View | null;
 }
 
 export interface Reply {
-	to: string;
-	why: string | null;
-	table: Table | null;
+	to:
+		| "invalid"
+		| "busy" // the disk did not answer, so the same line may work in a moment
+		| "stale" // the line named a question that is no longer open, and was dropped
+		| "slowed" // the line is still to be answered
+		| "note"
+		| "picked"
+		| "class"
+		| "hint"
+		| "help"
+		| "rules"
+		| "top"
+		| "recent"
+		| "review"
+		| "code";
+	/** Which refusal, for those that the page acts on. */
+	why: "no_such_code" | "no_such_invitation" | "in_a_duel" | null;
+	/** Paragraphs and tables, in order. A refusal has only what is wrong, and a pick only its own line. */
+	body: (string | Table)[];
+	/** What a refusal tells the player to do. */
+	advice: string | null;
+	/** Which best ten this is. */
 	board: Picks | null;
 }
 
@@ -22,7 +57,6 @@ export interface Table {
 	rows: string[][];
 	names: number | null;
 	own: number | null;
-	after: number;
 }
 
 export interface Picks {
@@ -30,9 +64,23 @@ export interface Picks {
 	opponent: string;
 }
 
+export interface DuelEnd {
+	names: [string, string];
+	score: [number, number];
+	/** Null if the duel was lost to a fault or to old age. */
+	left: Side | null;
+	/** The last game, finished or not. */
+	game: Game;
+}
+
 export interface View {
+	/** It changes whenever the game does, and not for a refusal, a hint or a rival's Yes. */
+	question: number;
 	asks: "name" | "pile" | "take" | "again" | "friend" | "rival";
+	/** As a terminal shows it: `How many stones do you take? (1-3): `. */
 	prompt: string;
+	/** The question alone: `How many stones do you take?`. */
+	ask: string;
 	mode: "ordinary" | "practice" | "invitation" | "duel";
 	name: string | null;
 	code: string | null;
@@ -41,19 +89,42 @@ export interface View {
 	names: [string, string] | null;
 	score: [number, number] | null;
 	rival_away: boolean;
-	invitation: string | null;
+	rival_said_yes: boolean;
+	/** The player's own, while it is open. */
+	invitation: Invitation | null;
 	stopping: boolean;
 	can: string[];
 	game: Game | null;
 	sizes: [number, number] | null;
 	sources: Source[];
+	/** Only before a name. */
+	wishes: Wishes | null;
+	/** Only before a name. */
 	menu: Menu | null;
+}
+
+/** What the server has accepted at the name prompt, and will do once it has a name or a code. */
+export interface Wishes {
+	class: string | null;
+	/** `words` are those of `/practice` in full, like `classic 23 take 4 first`. */
+	practice: { words: string; about: string } | null;
+	/** The invitation was open when it was given. It replaces `practice`, and `practice` replaces it. */
+	join: Invitation | null;
+}
+
+export interface Invitation {
+	code: string;
+	host: string;
+	/** The rules in a sentence or two, with the stones if the host chose them. */
+	about: string;
 }
 
 export interface Game {
 	variant: string;
 	opponent: string | null;
 	goal: string;
+	/** The most that a move may take, or null if there is no limit. */
+	take: number | null;
 	dice: [number[], number[]] | null;
 	starter: Side | null;
 	start: number[];
@@ -79,6 +150,8 @@ export interface Source {
 export interface Menu {
 	variants: Variant[];
 	opponents: { name: string; about: string }[];
+	/** False with `no_scores`, where no game comes back after a restart. */
+	keeps_games: boolean;
 }
 
 export interface Variant {

@@ -1,50 +1,46 @@
-// The dialogue as text, which is also what a screen reader hears.
+// The dialogue as text. A screen reader hears the game from here, so the notes beside the table,
+// which repeat parts of it, are not read out again.
 
 import { byId, make } from "./dom.js";
+import { marked, paragraph, verbatim } from "./words.js";
 
-/** @import {View} from "./protocol" */
+/** @import {View} from "./page" */
 
-const MOST_TURNS = 150;
+const MOST_ENTRIES = 150;
 /** A visit's code is a secret, and the screen may be on a projector. */
 const CODE = /\b(?=[a-z-]*\d)\w{5}-?\w{5}\b|(resume\s+).+/gi;
+const SLACK_PX = 4;
+
 const log = byId("log");
-const showLatest = () => log.scrollTo(0, log.scrollHeight);
-new ResizeObserver(showLatest).observe(log);
+/** The transcript follows the game, unless the reader has scrolled up. */
+let isFollowing = true;
+let lastSize = "";
+const size = () => `${log.clientWidth} by ${log.clientHeight}`;
 
-/** A name or a code: never translated, and not reordering its neighbours if it runs right to left. @param {string} text */
-export const verbatim = (text) => make("bdi", { translate: "no" }, text);
-
-/** The text, with the names and codes of `view` set apart. @param {string} text @param {View} [view] */
-export function marked(text, view) {
-	/** @type {(string | Node)[]} */
-	let parts = [text];
-	const words = [...(view?.names ?? [view?.name]), view?.invitation].filter((it) => it != null);
-	for (const word of words.sort((a, b) => b.length - a.length)) {
-		parts = parts.flatMap((part) => {
-			const pieces = typeof part === "string" ? part.split(word) : [part];
-			return pieces.flatMap((piece, at) => (at ? [verbatim(word), piece] : [piece]));
-		});
-	}
-	return parts;
+function follow() {
+	lastSize = size();
+	if (!isFollowing) return;
+	while (log.childElementCount > MOST_ENTRIES) log.firstElementChild?.remove();
+	log.scrollTo(0, log.scrollHeight);
 }
 
 /** @param {string[]} lines @param {View} [view] */
-export const paragraphs = (lines, view) => lines.map((line) => make("p", {}, ...marked(line, view)));
-
-/** @param {HTMLElement} turn */
-function add(turn) {
-	log.append(turn);
-	if (log.childElementCount > MOST_TURNS) log.firstElementChild?.remove();
-	showLatest();
+export function tell(lines, view) {
+	if (lines.length > 0) log.append(make("div", {}, ...lines.map((line) => paragraph(line, view))));
+	follow();
 }
-
-/** @param {string[]} lines @param {View} [view] */
-export const tell = (lines, view) => add(make("div", {}, ...paragraphs(lines, view)));
 
 /** @param {string} line @param {View} [view] */
 export function echo(line, view) {
 	const prompt = line.startsWith("/") ? [] : marked(view?.prompt ?? "", view);
-	add(make("p", {}, ...prompt, make("kbd", {}, verbatim(line.replace(CODE, "$1…")))));
+	log.append(make("p", {}, ...prompt, make("kbd", {}, verbatim(line.replace(CODE, "$1…")))));
+	follow();
 }
 
 export const clear = () => log.replaceChildren();
+
+new ResizeObserver(follow).observe(log);
+log.onscroll = () => {
+	// A change of size scrolls it too, and that is not the reader's doing.
+	if (size() === lastSize) isFollowing = log.scrollHeight - log.scrollTop - log.clientHeight < SLACK_PX;
+};

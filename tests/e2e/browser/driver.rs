@@ -18,6 +18,7 @@ use super::launch::Engine;
 use crate::support::{PATIENCE, Process, eventually, installed_file};
 
 pub const ENTER: &str = "\u{e007}";
+pub const BACKSPACE: &str = "\u{e003}";
 pub const TAB: &str = "\u{e004}";
 pub const ESCAPE: &str = "\u{e00c}";
 pub const RIGHT: &str = "\u{e014}";
@@ -80,6 +81,11 @@ impl Browser {
 
     pub fn reload(&self) {
         self.runtime.block_on(self.client.refresh()).unwrap();
+    }
+
+    /// The browser's Back button.
+    pub fn back(&self) {
+        self.runtime.block_on(self.client.back()).unwrap();
     }
 
     /// Closes this tab, and goes on in a new one.
@@ -164,6 +170,15 @@ impl Browser {
     pub fn tap(&self, selector: &str) {
         let tap = async { self.client.find(Locator::Css(selector)).await?.click().await };
         self.runtime.block_on(tap).expect(selector);
+    }
+
+    /// The middle of an element, on the screen.
+    #[track_caller]
+    pub fn place_of(&self, selector: &str) -> [f64; 2] {
+        let middle = "(it) => [it.left + it.width / 2, it.top + it.height / 2]";
+        let place =
+            self.eval(&format!("({middle})($({}).getBoundingClientRect())", json!(selector)));
+        serde_json::from_value(place).unwrap()
     }
 
     /// On whatever is there.

@@ -12,22 +12,25 @@ fn chromium_invites_real_telnet_and_each_sees_the_others_moves() {
     let Some(mut telnet) = open("inetutils-telnet 127.0.0.1 PORT", &server) else { return };
     let Some(page) = Browser::join(PHONE, server.web_address(), "ada") else { return };
     let own_game = page.text("#table");
-    page.command("invite");
+    page.tool("invite");
     let code = page.text("#invitation .code [translate=no]");
     let link = format!("http://{}/?join={code}", server.web_address());
     page.wait("$('#invitation img').naturalWidth");
     let shown = "[$('#link').value, new URL($('#invitation img').src).searchParams.get('address')]";
     assert_eq!(page.eval(shown), json!([link, link]));
     page.eval("addEventListener('copy', () => { window.copied = String(getSelection()) })");
-    page.press("#copy");
+    page.act("copy");
     assert_eq!(page.eval("window.copied"), link);
-    page.open_dialog(&["position"]);
+    page.act("position");
     page.select("pile0", "7");
-    page.select("starter", "my friend");
+    page.select("starter", "second");
     page.press("#confirm");
     page.inspect("phone-invitation");
     page.reload();
     page.wait_for("#invitation", &code);
+    page.act("position");
+    assert_eq!(page.eval("[$('#pile0').value, $('#starter').value]"), json!(["7", "second"]));
+    page.press("#close");
 
     let mut bob = |keys: &str, expected: &str| {
         press(&mut telnet, keys);
@@ -43,7 +46,7 @@ fn chromium_invites_real_telnet_and_each_sees_the_others_moves() {
     page.wait_for("[role=log]", "Bob takes 2 stones, leaving 5.");
     assert_eq!(page.eval("document.title"), "Your turn · Taking Stones");
     assert_eq!([page.text("#score .turn bdi"), page.text("#news")], ["Ada", "Bob took 2"]);
-    assert_eq!(page.text("[data-command='/hint']") + &page.text("#note"), "");
+    assert_eq!(page.text("[data-tool=hint]") + &page.text("#note"), "");
     page.inspect("phone-my-turn");
     page.tap_a_move("classic");
     bob("", "Ada takes 1 stone, leaving 4.");
@@ -58,22 +61,23 @@ fn chromium_invites_real_telnet_and_each_sees_the_others_moves() {
     bob("y\r", "Ada goes first.");
     page.wait_at("take");
     bob("/back\r", "Back to your game.");
-    page.wait_for("#note", "The duel is over");
+    page.wait_for("#parting", "Bob has left the duel");
+    page.act("ownGame");
     assert_eq!(page.text("#table"), own_game);
 }
 
 #[test]
 fn a_guest_joins_by_link_as_anyone_or_by_hand_and_is_told_when_the_host_is_away() {
     let server = Server::start(&[WEB]);
-    let site = format!("http://{}/", server.web_address());
+    let site = server.site();
     let invite = |name: &str| {
         let mut host = server.join(name);
-        let reply = host.answer("/invite wythoff 3 5");
-        (host, reply.split_once("/join ").unwrap().1[..5].to_owned())
+        let code = host.invite("wythoff 3 5");
+        (host, code)
     };
     let (mut host, code) = invite("emma");
     let Some(page) = Browser::load(DESKTOP, &format!("{site}?join={code}")) else { return };
-    page.wait_for("#welcome", "A friend has invited you");
+    page.wait_for("#welcome", "Emma has invited you");
     page.type_line("emma");
     assert_eq!(
         (page.ready().as_str(), page.text("#score .you bdi").as_str()),
@@ -84,13 +88,10 @@ fn a_guest_joins_by_link_as_anyone_or_by_hand_and_is_told_when_the_host_is_away(
     drop(host);
     page.wait_for("#ask", "Emma is away");
     page.inspect("desktop-away");
-    // A phone that wakes while it waits does not trust its old socket.
-    page.eval("dispatchEvent(new Event('visibilitychange'))");
-    page.wait_for("#log", "Welcome back");
     let (mut host, _) = server.resume(&secret);
     host.answer("1 from both");
     page.wait_for("#news", "Emma took 1 from both");
-    page.open_dialog(&["leave"]);
+    page.tool("back");
     page.press("#confirm");
 
     // The link has been used, and says so.
@@ -105,17 +106,16 @@ fn a_guest_joins_by_link_as_anyone_or_by_hand_and_is_told_when_the_host_is_away(
 
     // Both tapped Play a friend, and one types the other's code.
     let (mut host, code) = invite("cy");
-    page.command("invite");
-    page.open_dialog(&["join"]);
+    page.tool("invite");
+    page.act("join");
     page.keys(&format!("0{ENTER}"));
     page.wait_for("#error", "no such invitation");
-    page.eval("$('#entry').select()");
     page.keys(&format!("{}{ENTER}", code.to_lowercase()));
     page.wait_for("#score .rival", "Cy");
     assert_eq!(page.text("#dialog"), "");
 
-    page.new_player();
-    while !host.screen.contains("Emma has left the duel.") {
-        host.until_prompt();
-    }
+    page.menu("newPlayer");
+    assert_has(&page.text("#dialog"), "This ends your duel with Cy.");
+    page.press("#confirm");
+    host.until_told("Emma has left the duel.");
 }

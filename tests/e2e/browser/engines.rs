@@ -16,7 +16,7 @@ fn a_full_server_a_game_a_reload_and_the_board(engine: Engine) {
     for _ in 0..3 {
         page.go(&format!("http://{}/", full.web_address()));
         page.wait_at("refused");
-        page.wait_for("#note", "full");
+        page.wait_for("#status", "full");
     }
     drop(seated);
     page.wait_at("name");
@@ -30,7 +30,7 @@ fn a_full_server_a_game_a_reload_and_the_board(engine: Engine) {
     page.photograph(&format!("{engine:?}-game"));
     page.finish_by_taps("classic");
     assert_eq!(page.text("#result"), "You win!");
-    page.command("top");
+    page.menu("top");
     page.wait_for("#dialog [aria-current]", "Ada");
     page.photograph(&format!("{engine:?}-top"));
     assert_eq!(page.count("#unstarted"), 0);
@@ -59,7 +59,7 @@ fn both_pages_take_a_login_in_the_address_and_tell_an_old_browser_that_it_is_old
     let Some(page) = Browser::load(PHONE, &format!("{site}?variant=classic")) else { return };
     page.type_line("ada");
     page.finish_by_taps("classic");
-    page.command("invite");
+    page.tool("invite");
     assert_eq!(page.eval("$('#link').value.includes('secret')"), false);
     page.go(&format!("{site}board"));
     page.wait_for("main", "Ada");

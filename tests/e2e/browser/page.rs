@@ -3,20 +3,22 @@
 use std::net::SocketAddr;
 
 use super::driver::{Browser, ENTER, Screen};
-use crate::support::rules;
+use crate::support::{Server, rules};
 
-/// The page rests for 500 ms after each tap. This ends a rest at once, or holds it until `wake()`.
-const QUICK: &str = "window.setTimeout = ((later) => (action, ms) => {
-    if (ms === 500) window.wake = action;
-    return later(action, ms !== 500 ? ms : window.holding ? 1e6 : 1);
-})(setTimeout)";
-
+const CLOCK: &str = include_str!("clock.js");
 const READY: &str = "'ready' in document.body.dataset";
+
+impl Server {
+    /// The address of the game's page.
+    pub(super) fn site(&self) -> String {
+        format!("http://{}/", self.web_address())
+    }
+}
 
 impl Browser {
     pub fn load(screen: Screen, url: &str) -> Option<Self> {
         let page = Self::open(screen, "about:blank")?;
-        page.prepare(QUICK);
+        page.prepare(CLOCK);
         page.go(url);
         Some(page)
     }
@@ -36,7 +38,7 @@ impl Browser {
 
     pub fn reopen(&self, url: &str) {
         self.replace_tab();
-        self.prepare(QUICK);
+        self.prepare(CLOCK);
         self.go(url);
     }
 
@@ -67,25 +69,35 @@ impl Browser {
         self.wait(READY);
     }
 
+    /// Presses one of the buttons below the answers, or the way back in the header.
     #[track_caller]
-    pub fn command(&self, word: &str) {
-        self.press(&format!("[data-command='/{word}']"));
+    pub fn tool(&self, name: &str) {
+        self.press(&format!("[data-tool={name}]"));
     }
 
-    /// Opens dialogs, each from the last.
+    /// Presses the button on show that has this action.
     #[track_caller]
-    pub fn open_dialog(&self, names: &[&str]) {
-        self.press(&format!("[data-open={}]:not([hidden] *)", names[0]));
-        names[1..].iter().for_each(|name| self.press(&format!("#dialog [data-open={name}]")));
+    pub fn act(&self, name: &str) {
+        self.press(&format!("[data-do={name}]:not([hidden] *)"));
     }
 
-    /// Gives the menu's item `name` a new text.
     #[track_caller]
-    pub fn enter(&self, name: &str, text: &str) {
-        self.open_dialog(&["menu", name]);
-        self.eval("$('#entry').select()");
+    pub fn menu(&self, item: &str) {
+        self.act("menu");
+        self.press(&format!("#menu-{item}"));
+    }
+
+    /// Gives the menu's `item` a new text. The old text is selected, so the keys replace it.
+    #[track_caller]
+    pub fn enter(&self, item: &str, text: &str) {
+        self.menu(item);
         self.keys(&format!("{text}{ENTER}"));
         self.ready();
+    }
+
+    /// The part of the address that holds the wishes.
+    pub fn query(&self) -> String {
+        self.eval("location.search").as_str().unwrap().to_owned()
     }
 
     #[track_caller]
@@ -95,14 +107,14 @@ impl Browser {
 
     #[track_caller]
     pub fn new_player(&self) {
-        self.open_dialog(&["menu", "newPlayer"]);
+        self.menu("newPlayer");
         self.press("#confirm");
         self.wait_at("name");
     }
 
     /// The visit's code, as the menu shows it.
     pub fn code(&self) -> String {
-        self.open_dialog(&["menu", "code"]);
+        self.menu("code");
         let code = self.text("#dialog .code [translate=no]");
         self.press("#close");
         code
@@ -127,13 +139,16 @@ impl Browser {
         }
     }
 
-    /// Taps a stone, after putting out the pile if that is asked for.
+    /// Taps a stone, after putting out the pile if that is asked for. A small stone needs confirming.
     #[track_caller]
     pub fn tap_a_move(&self, variant: &str) {
         if self.ready() == "pile" {
             self.tap("#put");
         }
         self.press(&format!("#piles button[data-answer='{}']", self.best_answer(variant)));
+        if self.count(".stone.chosen") > 0 {
+            self.press("#takes .chosen, #take:not([hidden] *)");
+        }
     }
 
     #[track_caller]

@@ -1,4 +1,4 @@
-//! Practice, undo, resigning and links.
+//! Practice, undo and resigning.
 
 use serde_json::json;
 
@@ -17,15 +17,15 @@ fn practice_is_set_up_taken_back_and_left_by_taps_and_a_game_is_resigned() {
     let Some(page) = Browser::join(PHONE, server.web_address(), "ada") else { return };
     page.tap_a_move("classic");
     let own_game = page.text("#table");
-    let ordinary = "Hint ends your streak, Resign, Rules, Best ten, Practice, Play a friend, Classic against random Change";
+    let ordinary = "Hint ends streak, Change game, Practice, Play a friend";
     assert_eq!(offers(&page), ordinary);
 
-    page.open_dialog(&["practice"]);
+    page.tool("practice");
     page.press("#confirm");
-    assert_has(&page.text("#goal"), "Practice");
-    page.open_dialog(&["practice"]);
+    assert_has(&page.text("#playing"), "Practice");
+    page.tool("practice");
     for (id, value) in
-        [("variant", "misere"), ("pile0", "23"), ("limit", "4"), ("starter", "nimatron")]
+        [("variant", "misere"), ("pile0", "23"), ("limit", "4"), ("starter", "second")]
     {
         page.select(id, value);
     }
@@ -35,31 +35,33 @@ fn practice_is_set_up_taken_back_and_left_by_taps_and_a_game_is_resigned() {
     assert_has(&page.text("#goal"), "loses");
     page.press("#takes [data-answer='4']");
     assert_eq!(page.piles(), [16]);
-    assert_has(&offers(&page), "Hint, Undo, Resign");
+    assert_eq!(offers(&page), "Hint, Undo, Practice, Play a friend");
     page.inspect("phone-practice");
-    page.command("undo");
+    page.tool("undo");
     assert_eq!(page.piles(), [21]);
 
-    page.open_dialog(&["practice"]);
+    page.tool("practice");
     page.select("variant", "rows");
-    for (id, value) in [("pile0", "1"), ("pile1", "2"), ("pile2", ""), ("pile3", "15")] {
+    for (id, value) in
+        [("starter", "first"), ("pile0", "1"), ("pile1", "2"), ("pile2", ""), ("pile3", "15")]
+    {
         page.select(id, value);
     }
     page.press("#confirm");
     assert_eq!(page.piles(), [1, 2, 15]);
     page.finish_by_taps("rows");
-    assert_has(&offers(&page), "Undo, Review");
-    page.command("back");
+    assert_has(&offers(&page), "Review, Undo");
+    page.tool("back");
     assert_eq!((page.text("#table"), offers(&page)), (own_game, ordinary.to_owned()));
 
-    page.open_dialog(&["picker"]);
+    page.tool("picker");
     page.press("#wythoff");
     assert_has(&page.text("#footer"), "Wythoff against random starts after this game.");
     page.inspect("phone-picker");
     assert_eq!(page.text("#note"), "Your next game is wythoff.");
     page.press("#now");
     assert_eq!((page.piles().len(), page.text("#score .rival b").as_str()), (2, "1"));
-    page.open_dialog(&["resign"]);
+    page.menu("resign");
     page.press("#confirm");
     assert_eq!([page.text("#result"), page.text("#news")], ["Nimatron wins", "You resigned"]);
     server.stop();
@@ -67,40 +69,30 @@ fn practice_is_set_up_taken_back_and_left_by_taps_and_a_game_is_resigned() {
 }
 
 #[test]
-fn a_link_acts_once_is_only_text_and_costs_no_game() {
-    let mut server = Server::start(&[WEB, HUMAN_STARTS]);
-    let site = format!("http://{}/", server.web_address());
-    let link = format!("{site}?variant=rows&opponent=perfect&practice=classic+7+take+2");
-    let Some(page) = Browser::load(PHONE, &link) else { return };
-    page.ready();
+fn a_position_is_remembered_and_offered_to_a_friend() {
+    let server = Server::start(&[WEB]);
+    let Some(page) = Browser::join(PHONE, server.web_address(), "ada") else { return };
+    let choices = "$$('#dialog select').map((it) => it.value)";
+    page.type_line("/practice misere 23 take 4 second");
+    page.tool("back");
     page.reload();
-    page.type_line("ada");
-    assert_eq!((page.piles(), page.eval("location.href")), (vec![7], json!(site)));
-    page.press("#takes [data-answer='1']");
-    let piles = page.piles();
-    page.reload();
-    page.ready();
-    assert_eq!(page.piles(), piles);
-    page.command("back");
-    assert_eq!(page.text("#playing"), "Rows against perfect");
-    let own_game = page.text("#table");
+    page.tool("practice");
+    assert_eq!(page.eval(choices), json!(["misere", "second", "23", "4"]));
+    page.press("#confirm");
 
-    page.reopen(&format!("{site}?variant=misere&opponent=clever"));
-    page.press("#continue");
-    assert_eq!(page.text("#playing"), "Next: Misère against clever");
-    // These would end the line, erase it, and end the session.
-    for query in [
-        "variant=rows%0A/resign",
-        "practice=%15/resign",
-        "class=a%0D/quit%03",
-        "join=<b>x",
-        "resign=1",
-    ] {
-        page.go(&format!("{site}?{query}"));
-        assert_eq!((page.ready().as_str(), page.text("#table")), ("take", own_game.clone()));
-        assert_eq!(page.text("#note").contains("That is invalid"), query != "resign=1");
-        assert_eq!(page.count("#log b, #note b"), 0);
-    }
-    server.stop();
-    assert!(server.logged("won").is_empty());
+    let table = page.text("#table");
+    page.tool("invite");
+    assert_eq!(page.eval(choices), json!(["misere", "second", "23", "4"]));
+    page.inspect("phone-invite-to-position");
+    page.press("#close");
+    assert_eq!(page.text("#table"), table);
+    page.tool("invite");
+    page.press("#confirm");
+    let mut friend = server.join("bob");
+    friend.answer(&format!("/join {}", page.text("#invitation .code [translate=no]")));
+    page.wait_at("rival");
+    assert_eq!(
+        (page.piles(), page.text("#goal").as_str()),
+        (vec![23], "Take 1 to 4. The last stone loses.")
+    );
 }

@@ -1,70 +1,10 @@
 //! The page finds its way back to the game, or says why it cannot.
 
-use std::io::{self, Read, Write};
-use std::net::{Shutdown, SocketAddr, TcpListener, TcpStream};
-use std::sync::Arc;
-use std::thread;
-
-use parking_lot::Mutex;
 use serde_json::json;
 
-use super::driver::{Browser, PHONE};
+use super::driver::{Browser, ENTER, PHONE};
+use super::relay::{Fault, Relay};
 use crate::support::{Folder, HUMAN_STARTS, Server, WEB, assert_fields, assert_has, free_address};
-
-/// What a relay does to the traffic.
-#[derive(Clone, Copy, PartialEq)]
-enum Fault {
-    None,
-    /// Loses the server's next words, and that connection.
-    LoseReply,
-    /// Drops the upgrade header, as a proxy does by default.
-    NoUpgrade,
-    OtherVersion,
-}
-
-fn relay(server: SocketAddr) -> (SocketAddr, Arc<Mutex<Fault>>) {
-    let (listener, fault) =
-        (TcpListener::bind("127.0.0.1:0").unwrap(), Arc::new(Mutex::new(Fault::None)));
-    let ends = (listener.local_addr().unwrap(), Arc::clone(&fault));
-    thread::spawn(move || {
-        for near in listener.incoming().map_while(Result::ok) {
-            let Ok(far) = TcpStream::connect(server) else { break };
-            for (from, to, down) in [(&near, &far, false), (&far, &near, true)] {
-                let ([from, to], fault) =
-                    ([from, to].map(|it| it.try_clone().unwrap()), Arc::clone(&fault));
-                thread::spawn(move || pass(from, to, down, &fault));
-            }
-        }
-    });
-    ends
-}
-
-fn pass(
-    mut from: TcpStream,
-    mut to: TcpStream,
-    down: bool,
-    fault: &Mutex<Fault>,
-) -> io::Result<()> {
-    let mut buffer = [0; 16384];
-    while let Ok(size @ 1..) = from.read(&mut buffer) {
-        let mut spoil = |mark: &[u8]| {
-            if let Some(at) = buffer[..size].windows(mark.len()).position(|it| it == mark) {
-                buffer[at + mark.len() - 1] = b'9';
-            }
-        };
-        match &mut *fault.lock() {
-            fault @ Fault::LoseReply if down => {
-                *fault = Fault::None;
-                break;
-            }
-            Fault::NoUpgrade => spoil(b"\nUpgrade"),
-            Fault::OtherVersion => spoil(b"\"version\":1"),
-            _ => {}
-        }
-        to.write_all(&buffer[..size])?;
-    }
-    to.shutdown(Shutdown::Both)
-}
 
 #[test]
 fn a_reload_a_lost_network_a_restart_and_a_closed_tab_come_back_to_the_same_game() {
@@ -98,10 +38,15 @@ fn a_reload_a_lost_network_a_restart_and_a_closed_tab_come_back_to_the_same_game
     network(false);
     is_back();
 
+    page.menu("name");
     server.stop();
     page.wait_for("#status", "Your game will come back");
     page.inspect("phone-restarting");
+    assert_eq!(page.eval("$('#confirm').disabled"), true, "it would do nothing");
+    assert_has(&page.text("#dialog"), "Not connected");
     let _server = start();
+    page.wait("!$('#confirm').disabled");
+    page.press("#close");
     is_back();
 
     page.reopen(&site);
@@ -119,32 +64,43 @@ fn a_reload_a_lost_network_a_restart_and_a_closed_tab_come_back_to_the_same_game
     assert_eq!(page.ready(), "name");
     page.enter("resume", &secret);
     is_back();
+
+    // A device that has a name takes a code too, and a wrong one costs nothing.
+    page.new_player();
+    page.type_line("bob");
+    page.enter("resume", "AAAA1-AAAA1");
+    assert_has(&page.text("#error"), "no such code");
+    assert_eq!(page.text("#score .you bdi"), "Bob");
+    page.keys(&format!("{secret}{ENTER}"));
+    page.wait_for("#score .you", "Ada");
+    is_back();
 }
 
 #[test]
 fn a_lost_reply_is_told_and_not_asked_for_again_and_a_bad_proxy_or_version_is_named() {
     let mut server = Server::start(&[WEB, HUMAN_STARTS]);
-    let (address, fault) = relay(server.web_address());
+    let relay = Relay::to(server.web_address());
+    let address = relay.address;
     let Some(page) = Browser::join(PHONE, address, "ada") else { return };
     page.tap_a_move("classic");
-    *fault.lock() = Fault::LoseReply;
+    relay.set(Fault::LoseReply);
     page.press("#takes [data-answer='2']");
     assert_eq!(server.nth_event("joined", 1)["resumed"], true);
     let reply = server.nth_event("move", 3);
     assert_eq!(json!(page.piles()), json!([reply["left"]]));
     assert_eq!(page.text("#news"), format!("You took 2\nNimatron took {}", reply["took"]));
 
-    *fault.lock() = Fault::NoUpgrade;
+    relay.set(Fault::NoUpgrade);
     page.reload();
     page.wait_for("#status", "cannot open its WebSocket");
     assert_eq!(server.event("refused")["reason"], "upgrade");
     page.inspect("phone-blocked");
 
-    *fault.lock() = Fault::OtherVersion;
+    relay.set(Fault::OtherVersion);
     page.prepare("sessionStorage.loads = Number(sessionStorage.loads ?? 0) + 1");
     page.go(&format!("http://{address}/?again"));
     page.wait_for("#status", "out of date");
-    *fault.lock() = Fault::None;
+    relay.set(Fault::None);
     assert_eq!((page.ready().as_str(), page.eval("sessionStorage.loads")), ("take", json!("2")));
     server.stop();
     assert_eq!(server.logged("move").len(), 4);
@@ -190,10 +146,22 @@ fn a_refused_page_says_why_and_gets_in_later_and_an_idle_one_waits_for_a_tap() {
     let mut server = start("--max-sessions=1");
     let other = server.visit();
     let Some(page) = Browser::load(PHONE, &format!("http://{address}/")) else { return };
-    page.wait_for("#note", "full");
+    page.wait_for("#status", "full");
     page.inspect("phone-full");
     drop(other);
     page.type_line("ada");
+    assert_eq!(page.text("#status"), "");
+
+    // Somebody else takes the only place while the page is away.
+    page.type_line("/quit");
+    server.stop();
+    let mut server = start("--max-sessions=1");
+    let other = server.visit();
+    page.tap("#again");
+    page.wait_for("#status", "Your game is kept");
+    page.inspect("phone-full-in-mid-game");
+    drop(other);
+    assert_eq!(page.ready(), "pile");
 
     server.stop();
     let mut server = start("--idle-timeout=3s");
@@ -221,4 +189,63 @@ fn the_page_keeps_its_code_for_as_long_as_the_disk_is_busy() {
     drop(lock);
     assert_fields(&server.event("joined"), &json!({"name": "Ada", "resumed": true}));
     page.ready();
+}
+
+#[test]
+fn a_waiting_page_notices_a_line_that_has_died_without_closing() {
+    let mut server = Server::start(&[WEB]);
+    let relay = Relay::to(server.web_address());
+    let mut bob = server.join("bob");
+    let code = bob.invite("20");
+    let Some(page) = Browser::join(PHONE, relay.address, "ada") else { return };
+    page.enter("join", &code);
+    bob.until_told("How many stones");
+    // Skips from timer to timer until the page gives its socket up, and gives the page's own time for that.
+    let seconds_to_notice = || {
+        let skip = "(() => {
+            let ms = 0;
+            while (!$('#status').innerText && ms < 160000) ms += clock.skip();
+            return ms / 1000;
+        })()";
+        page.eval(skip).as_f64().unwrap()
+    };
+
+    // A quiet line that is alive is kept.
+    let quiet = page.eval("clock.running()");
+    for _ in 0..3 {
+        page.eval("clock.skip()");
+        page.wait(&format!("JSON.stringify(clock.running()) === '{quiet}'"));
+    }
+    assert!(!page.text("#log").contains("Welcome back"));
+
+    relay.go_dead();
+    bob.answer("1");
+    assert_eq!(seconds_to_notice(), 30.0);
+    page.wait_for("#news", "Bob took 1");
+    page.press("#takes [data-answer='1']");
+    bob.until_told("leaving 18");
+
+    relay.go_dead();
+    bob.send("2\n");
+    bob.until_told("leaving 16");
+    page.eval("document.dispatchEvent(new Event('visibilitychange', {bubbles: true}))");
+    assert_eq!(seconds_to_notice(), 4.0);
+    page.wait_for("#news", "Bob took 2");
+    server.stop();
+    assert_eq!(server.logged("joined").len(), 4, "Bob, Ada, and her two returns");
+}
+
+#[test]
+fn a_player_who_times_out_on_the_rivals_turn_is_not_called_idle() {
+    let server = Server::start(&[WEB, "--idle-timeout=4s"]);
+    let Some(page) = Browser::visit(PHONE, server.web_address()) else { return };
+    let code = server.join("bob").invite("20");
+    page.go(&format!("{}?join={code}", server.site()));
+    page.press("#line");
+    page.keys(&format!("ada{ENTER}"));
+    page.wait_at("paused");
+    let note = page.text("#note");
+    assert!(!note.is_empty() && !note.contains("idle"), "{note}");
+    page.press("#again");
+    page.wait_for("#score .rival", "Bob");
 }

@@ -2,14 +2,14 @@
 
 use serde_json::json;
 
-use super::driver::{Browser, SMALL, SMALLEST};
+use super::driver::{Browser, SMALL, SMALLEST, Screen};
 use crate::support::{HUMAN_STARTS, Server, WEB};
 
 /// What is off the screen, on top of something else, or too small for a finger.
 const MISFITS: &str = "(() => {
     scrollTo(0, 0);
-    const parts = $$(`#score p, .die, #result, .stones > :is(.stone, .pair), .row b, #count, #news span, #goal,
-        #invitation > *, #ask, #answers button, #size`).filter((it) => it.getClientRects().length);
+    const parts = $$(`#score p, .die, #result, .stones > :is(.stone, .pair), .row b, #count, #news span, #caption,
+        #invitation > *, [data-tool], #ask, #answers button, #size`).filter((it) => it.getClientRects().length);
     const boxes = parts.map((it) => it.getBoundingClientRect());
     const overlap = (a, b) => a !== b && a.left + 1 < b.right && b.left + 1 < a.right && a.top + 1 < b.bottom && b.top + 1 < a.bottom;
     return parts.filter((it, at) => {
@@ -38,7 +38,10 @@ fn the_largest_positions_fit_the_smallest_screens() {
     ];
     for (name, line) in steps {
         page.type_line(line);
-        for screen in SMALL.into_iter().rev() {
+        for screen in [Screen { width: 568, height: 320, touch: true }]
+            .into_iter()
+            .chain(SMALL.into_iter().rev())
+        {
             page.resize(screen);
             page.eval("scrollTo(0, 0)");
             page.photograph(&format!("fit-{}-{name}", screen.width));
@@ -47,10 +50,10 @@ fn the_largest_positions_fit_the_smallest_screens() {
     }
     page.inspect("smallest-invitation");
     page.eval("scrollTo(0, 999)");
-    page.command("back");
-    assert_eq!(page.eval("scrollY"), 0, "a tap far down the page shows its effect");
+    page.type_line("/back");
+    assert_eq!(page.eval("scrollY"), 0, "a line typed far down the page shows its effect");
     page.resize(SMALL[2]);
     page.inspect("sideways");
-    page.open_dialog(&["practice"]);
+    page.tool("practice");
     page.inspect("sideways-practice");
 }

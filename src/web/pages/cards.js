@@ -1,0 +1,61 @@
+// Draws what is on the table when no game is: the welcome before a name, or an open invitation.
+
+import { remark } from "./actions.js";
+import { byId, fill, here, isPrivateAddress, make } from "./dom.js";
+import { isInAnotherClass, memory } from "./memory.js";
+import { state } from "./state.js";
+import { largeCode, marked, verbatim } from "./words.js";
+
+/** @import {Invitation, Wishes} from "./page" */
+
+const QR_RETRY_MS = 3000;
+const UNREACHABLE = "No friend can open this link. Open this page by the computer's network address instead.";
+
+export function drawCards() {
+	const { view } = state;
+	const wishes = view?.wishes;
+	byId("welcome").hidden = Boolean(view?.name);
+	fill("challenge", challenge(wishes), () => marked(challenge(wishes), view));
+	fill("joining", [wishes?.class, memory.offer], () => joining(wishes?.class));
+	fill("tag", wishes?.class ? "Change class" : "In a class? Enter its tag");
+
+	const invitation = view?.invitation;
+	fill("invitation", invitation, () => (invitation ? invitationCard(invitation) : []));
+}
+
+/** @param {Wishes | null} [wishes] */
+function challenge(wishes) {
+	if (wishes?.join) return `${wishes.join.host} has invited you`;
+	if (wishes?.practice) return "A position to practise";
+	return memory.offer?.mode === "duel" ? "You were in a duel" : "Can you beat Nimatron?";
+}
+
+/** @param {string | null} [tag] The class that the player wishes to join. */
+function joining(tag) {
+	const { offer } = memory;
+	if (!tag) return [];
+	if (!offer || !isInAnotherClass(offer)) return ["You are joining class ", verbatim(tag), "."];
+	const kept = [verbatim(offer.name), "'s earlier games stay with class ", verbatim(offer.class), "."];
+	return ["This link is for class ", verbatim(tag), ". ", ...kept];
+}
+
+/** @param {Invitation} invitation */
+function invitationCard({ code }) {
+	const address = here(`?join=${code}`).href;
+	const src = `qr.svg?${new URLSearchParams({ address })}`;
+	const qr = make("img", { src, alt: "The link, as a QR code" });
+	// A whole class may ask at once, and be told to wait.
+	qr.onerror = () => setTimeout(() => qr.isConnected && qr.setAttribute("src", src), QR_RETRY_MS);
+	return [
+		qr,
+		make("div", {}, "Your friend scans this, or enters the code", largeCode(code)),
+		make("input", { id: "link", readonly: "", value: address, "aria-label": "Link", translate: "no" }),
+		isPrivateAddress() ? make("p", { id: "warning" }, UNREACHABLE) : "",
+	];
+}
+
+export function copyLink() {
+	// `navigator.clipboard` needs HTTPS, which a classroom's server may not have.
+	/** @type {HTMLInputElement} */ (byId("link")).select();
+	remark(document.execCommand("copy") ? "Copied. Send it to your friend." : "Copy the link above.");
+}

@@ -1,0 +1,106 @@
+// The dialog that sets up a position, for practice or for a duel.
+
+import { say } from "./actions.js";
+import { connection } from "./connection.js";
+import { closingButton } from "./dialogs.js";
+import { byId, dropDown, make, times, valueIn } from "./dom.js";
+import { recall, store } from "./memory.js";
+import { openDialog } from "./modal.js";
+import { state } from "./state.js";
+import { namesIn, paragraph } from "./words.js";
+
+/** @import {Options, Position, Purpose, Variant, View} from "./page" */
+
+/** A practice game may also come from a link or a typed line. @param {View} view */
+export function rememberPractice({ mode, game }) {
+	if (!game || mode !== "practice") return;
+	const { variant, start, take, starter } = game;
+	const position = { variant, piles: start, take, goesFirst: starter === "you" };
+	store("sessionStorage", "/practice", JSON.stringify(position));
+}
+
+/** @param {Purpose["command"]} command @returns {Position} */
+function lastPosition(command) {
+	const variant = state.view?.game?.variant ?? state.view?.next.variant;
+	const blank = { variant, piles: [], take: null, goesFirst: true };
+	return JSON.parse(recall("sessionStorage", command) || "null") ?? blank;
+}
+
+export function setUpPractice() {
+	const about = "It counts for nothing, so hints and undo are free.";
+	setUp({ title: "Practice", about, command: "/practice", label: "Start" }, lastPosition("/practice"));
+}
+
+export function setUpInvitation() {
+	const about = "Your code stays the same.";
+	setUp({ title: "Set a position", about, command: "/invite", label: "Set" }, lastPosition("/invite"));
+}
+
+/** From a practice game this asks first, because an invitation takes that game's place. */
+export function inviteAFriend() {
+	if (state.view?.mode !== "practice") return void say({ text: "/invite" });
+	const about = "Invite a friend to this position. That ends your practice game.";
+	setUp({ title: "Play a friend", about, command: "/invite", label: "Invite" }, lastPosition("/practice"));
+}
+
+/** @param {[number, number]} limits @returns {Options} */
+function numberOptions([least, most]) {
+	return times(most - least + 1, (index) => [`${least + index}`, `${least + index}`]);
+}
+
+/** @param {Variant} variant @param {number[]} wanted */
+function pileChoices({ piles: [fewest, most], stones, example }, wanted) {
+	const fits = wanted.length >= fewest && wanted.length <= most && Math.max(...wanted) <= stones[1];
+	const sizes = fits ? wanted : example;
+	return times(most, (index) => {
+		const options = numberOptions(stones);
+		if (index >= fewest) options.unshift(["", "None"]);
+		const label = most > 1 ? `Stones in ${"ABCD"[index]}` : "Stones";
+		return dropDown(`pile${index}`, label, options, `${sizes[index] ?? ""}`);
+	});
+}
+
+/** @param {Variant} variant @returns {Position} */
+function chosenPosition(variant) {
+	return {
+		variant: valueIn("variant"),
+		piles: times(variant.piles[1], (index) => Number(valueIn(`pile${index}`))).filter(Boolean),
+		take: variant.take ? Number(valueIn("limit")) : null,
+		goesFirst: valueIn("starter") === "first",
+	};
+}
+
+/** @param {Position} position */
+function inWords({ variant, piles, take, goesFirst }) {
+	const limit = take ? ["take", take] : [];
+	return [variant, ...piles, ...limit, goesFirst ? "first" : "second"].join(" ");
+}
+
+/** @param {Purpose} purpose @param {Position} position */
+function setUp(purpose, position) {
+	const { variants } = connection.menu;
+	const variant = variants.find(({ name }) => name === position.variant) ?? variants[0];
+	/** @type {Options} */
+	const starters = [
+		["first", "Me"],
+		["second", purpose.command === "/invite" ? "My friend" : "Nimatron"],
+	];
+	const limit = `${position.take ?? variant.usual_take}`;
+	const choices = make(
+		"div",
+		{ class: "choices" },
+		dropDown("variant", "Game", namesIn(variants), variant.name),
+		dropDown("starter", "Who starts", starters, position.goesFirst ? "first" : "second"),
+		...pileChoices(variant, position.piles),
+		variant.take ? dropDown("limit", "Take at most", numberOptions(variant.take), limit) : "",
+	);
+	const begin = () => {
+		const chosen = chosenPosition(variant);
+		store("sessionStorage", purpose.command, JSON.stringify(chosen));
+		say({ text: `${purpose.command} ${inWords(chosen)}` });
+	};
+	const buttons = [closingButton(purpose.label, begin)];
+	openDialog({ title: purpose.title, body: [paragraph(purpose.about), choices], buttons });
+	// Another variant has other piles, so the dialog is drawn again.
+	byId("variant").onchange = () => setUp(purpose, chosenPosition(variant));
+}

@@ -1,0 +1,96 @@
+//! What the page has said stays where it can be read.
+
+use serde_json::json;
+
+use super::driver::{Browser, PHONE, SMALLEST};
+use crate::support::{Folder, HUMAN_STARTS, Server, WEB, assert_has};
+
+const AT_THE_END: &str =
+    "$('#log').scrollHeight - $('#log').scrollTop - $('#log').clientHeight < 2";
+
+#[test]
+fn a_hint_lasts_its_turn_the_transcript_stays_put_and_a_refusal_is_announced_once() {
+    let folder = Folder::new();
+    let server = folder.server(&[WEB, HUMAN_STARTS]);
+    let Some(page) = Browser::join(SMALLEST, server.web_address(), "ada") else { return };
+    page.tap_a_move("classic");
+    page.tool("hint");
+    let hint = page.text("#note");
+    assert_has(&hint, "Hint: ");
+    assert_eq!(page.eval("$('#note').getBoundingClientRect().bottom <= innerHeight"), true);
+    page.menu("rules");
+    page.press("#close");
+    page.type_line("nonsense");
+    assert_has(&page.text("#note"), &hint);
+    assert_has(&page.text("#note"), "That is invalid");
+    let announcers = "$$('[aria-live], [role=log], [role=alert], [role=status]')
+        .filter((it) => it.innerText.includes('That is invalid')).map((it) => it.id)";
+    assert_eq!(page.eval(announcers), json!(["log"]));
+
+    page.wait(AT_THE_END);
+    page.eval("$('#log').scrollTop = 40");
+    page.press("#takes button");
+    assert_eq!((page.text("#note").as_str(), page.eval("$('#log').scrollTop")), ("", json!(40)));
+    page.eval("$('#log').scrollTop = 1e6");
+    page.press("#takes button");
+    page.wait(AT_THE_END);
+
+    // The best ten are those of the game on the table, and not of the next one.
+    page.type_line("/variant rows");
+    page.type_line("/opponent perfect");
+    page.menu("top");
+    assert_eq!(
+        page.eval("[$('#variant').value, $('#opponent').value]"),
+        json!(["classic", "random"])
+    );
+}
+
+#[test]
+fn the_end_of_a_duel_stays_on_the_table_until_the_player_moves_on() {
+    let server = Server::start(&[WEB]);
+    let mut bob = server.join("bob");
+    let code = bob.invite("2");
+    let Some(page) = Browser::join(PHONE, server.web_address(), "ada") else { return };
+    let own_game = page.text("#table");
+    page.enter("join", &code);
+    bob.until_told("How many stones");
+    bob.answer("2");
+    page.wait_at("again");
+    bob.answer("y");
+    page.wait_for("#ask", "Bob said yes.");
+    page.inspect("phone-rival-said-yes");
+
+    // Bob leaves while the tab is closed.
+    page.reopen("about:blank");
+    bob.send("/back\n");
+    bob.until_told("Back to your game.");
+    page.go(&server.site());
+    page.press("#continue");
+    let shows_the_end = || {
+        assert_eq!(page.ready(), "parted");
+        let shown = ["#result", "#parting", "#score .rival b"].map(|it| page.text(it));
+        assert_eq!(shown, ["Bob wins", "Bob has left the duel", "1"]);
+    };
+    shows_the_end();
+    page.inspect("phone-parted");
+    page.reload();
+    shows_the_end();
+    page.act("ownGame");
+    assert_eq!(page.text("#table"), own_game);
+    page.reload();
+    page.ready();
+    assert_eq!(page.text("#table"), own_game);
+}
+
+#[test]
+fn only_an_invitation_that_no_friend_can_open_has_a_warning() {
+    let server = Server::start(&[WEB]);
+    let Some(page) = Browser::load(PHONE, "about:blank") else { return };
+    for (host, warns) in [("localhost", true), ("class.example", false)] {
+        page.go(&format!("http://{host}:{}/", server.web_address().port()));
+        page.type_line("ada");
+        page.tool("invite");
+        assert_has(&page.text("#invitation"), "Your friend scans this");
+        assert_eq!(page.text("#invitation").contains("No friend can open this link"), warns);
+    }
+}
