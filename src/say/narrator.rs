@@ -2,8 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use super::notation::{piles, said};
-use super::variants::goal;
+use super::notation::{goal, piles, said};
 use crate::game::{Event, Game, Move, Opponent, Position, Seat, Variant};
 use crate::player::{Activity, Player};
 

@@ -1,8 +1,8 @@
-//! How piles and numbers of stones are written.
+//! How piles, moves and rules are written in brief.
 
 use std::fmt::{self, Display};
 
-use crate::game::{Position, Source};
+use crate::game::{Position, Rules, Source, Variant};
 
 /// Each source as it is said, and as it is typed.
 pub(crate) const SOURCES: [(Source, &str, &str); 5] = [
@@ -40,5 +40,29 @@ pub(super) fn one_to(most: u8) -> String {
         2 => "1 or 2".to_owned(),
         3 => "1, 2 or 3".to_owned(),
         _ => format!("1 to {most}"),
+    }
+}
+
+/// The rules in a sentence or two.
+pub(super) fn goal(rules: Rules) -> String {
+    let take = match (rules.limit(), rules.variant()) {
+        (Some(2), _) => "1 or 2".to_owned(),
+        (Some(limit), _) => format!("1 to {limit}"),
+        (None, Variant::Rows) => "any number from one row".to_owned(),
+        (None, _) => "from one pile, or the same from both".to_owned(),
+    };
+    format!("Take {take}. The last stone {}.", fate(rules.variant()))
+}
+
+/// What the last stone does for whoever takes it.
+pub(super) fn fate(variant: Variant) -> &'static str {
+    if variant.last_stone_wins() { "wins" } else { "loses" }
+}
+
+/// The goal, after the stones if they were chosen.
+pub(super) fn summary(rules: Rules, start: Option<Position>) -> String {
+    match start {
+        Some(start) => format!("Stones: {}. {}", piles(start), goal(rules)),
+        None => goal(rules),
     }
 }

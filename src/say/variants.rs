@@ -1,33 +1,10 @@
 //! The rules of each variant, in words.
 
-use super::notation::{one_to, piles};
+use super::notation::{fate, one_to, piles};
 use super::reply::{Reply, Topic};
 use super::text::Text;
 use crate::game::{Game, Position, Rules, Variant};
 use crate::player::{Activity, Player};
-
-/// The rules in a sentence or two.
-pub(super) fn goal(rules: Rules) -> String {
-    let take = match (rules.limit(), rules.variant()) {
-        (Some(2), _) => "1 or 2".to_owned(),
-        (Some(limit), _) => format!("1 to {limit}"),
-        (None, Variant::Rows) => "any number from one row".to_owned(),
-        (None, _) => "from one pile, or the same from both".to_owned(),
-    };
-    format!("Take {take}. The last stone {}.", fate(rules.variant()))
-}
-
-fn fate(variant: Variant) -> &'static str {
-    if variant.last_stone_wins() { "wins" } else { "loses" }
-}
-
-/// The goal, after the stones if they were chosen.
-pub(super) fn summary(rules: Rules, start: Option<Position>) -> String {
-    match start {
-        Some(start) => format!("Stones: {}. {}", piles(start), goal(rules)),
-        None => goal(rules),
-    }
-}
 
 /// For `/rules`: those of the game at hand. Between ordinary games, or before a name, the `next`.
 pub(crate) fn in_force(player: Option<&Player>, next: Variant) -> Reply<'static> {

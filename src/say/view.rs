@@ -4,10 +4,9 @@
 use serde::Serialize;
 
 use super::help::about;
-use super::notation::{said, typed};
+use super::notation::{goal, said, summary, typed};
 use super::questions::{asking, prompt_text};
 use super::reply::{Prompt, Scene};
-use super::variants::{goal, summary};
 use crate::game::{Game, Move, Opponent, Position, Rules, Seat, Source, Variant};
 use crate::player::{Ability, Activity, Player, Question, Wish, Wishes};
 use crate::text::Class;
