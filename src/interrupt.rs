@@ -61,7 +61,8 @@ struct Subscribers {
 impl Broadcast {
     pub(crate) fn subscribe(&self) -> Arc<Interrupts> {
         let Subscribers { raised, sessions } = &mut *self.0.lock();
-        // Ended sessions are dropped only when the list is full, which costs little for each.
+        // Ended sessions are removed only when the list is about to grow, so the cost for each new
+        // session is constant.
         if sessions.len() == sessions.capacity() {
             sessions.retain(|session| session.strong_count() > 0);
             sessions.reserve(sessions.len());

@@ -3,6 +3,9 @@
 //! Catching up compares the shared duel with what the player has been told, and narrates the
 //! difference. So nothing queues for a slow reader, and a rival's move, a resume and a restart are
 //! all the same case. Whoever causes an event is the one who logs it.
+//!
+//! A `Seat` is the host's or the guest's side of the game. A `Place` is this session's hold on its
+//! seat in the shared duel. A `DuelSeat` is that place, with what the player has been told.
 
 use std::sync::Arc;
 
@@ -14,7 +17,8 @@ use crate::player::Activity;
 use crate::say::{Invalid, Narration, Reply, RivalNews};
 use crate::visit::{Duel, Mode, Stage, Told, UnixTime};
 
-/// After this many notices of the rival dropping or returning, no more come until somebody moves.
+/// The first nine times that the rival drops or returns are told. The tenth notice says that the
+/// rival keeps coming and going, and then no more come until somebody moves.
 const MOST_NOTICES: u8 = 10;
 
 impl Session<'_> {
@@ -28,13 +32,16 @@ impl Session<'_> {
         visit.last_move = UnixTime::now();
         let record = visit.side_record(Mode::Duel, turn.position.rules());
         record.count_move(decision);
+        // A player may resign on the rival's turn, and misses no chance by that.
         if is_own_turn {
-            record.figures.watch(turn.position, decision, false);
+            let hinted = false;
+            record.figures.watch(turn.position, decision, hinted);
         }
         self.save_for_class();
     }
 
-    /// False if the rival has just resigned or left. The player's line has then been refused.
+    /// Applies `change` to the shared duel, and then narrates and logs the result. If the rival has
+    /// just resigned or left, it refuses the player's line instead, and returns false.
     pub(super) fn change_duel(
         &mut self,
         change: impl FnOnce(&mut Duel, Seat) -> Option<Vec<Event>>,
@@ -42,7 +49,8 @@ impl Session<'_> {
         let changed = self.player.activity.place().and_then(|place| place.change(change));
         let Some((events, latest)) = changed else {
             self.catch_up();
-            // This was the line that was typed for the duel, so the next one is for the own game.
+            // Clear `ended_duel`, so that the next line is not refused too. This line was the one
+            // that was meant for the duel.
             let has_left = self.ended_duel.take().is_some();
             self.refuse(if has_left { Invalid::DuelJustEnded } else { Invalid::GameJustEnded });
             return false;
@@ -73,11 +81,12 @@ impl Session<'_> {
     }
 
     fn tell_up_to(&mut self, latest: Arc<Duel>) {
-        if let Activity::Duel(seat) = &mut self.player.activity {
-            let told = seat.duel.told_of(&latest);
-            let knew_of_yes = seat.rival_said_yes();
-            seat.duel = latest;
+        if let Activity::Duel(duel_seat) = &mut self.player.activity {
+            let told = duel_seat.duel.told_of(&latest);
+            let knew_of_yes = duel_seat.rival_said_yes();
+            duel_seat.duel = latest;
             self.tell_news(told);
+            // The rival's Y to a rematch is told only once.
             if !knew_of_yes {
                 self.tell_any_yes();
             }
@@ -124,27 +133,30 @@ impl Session<'_> {
     }
 
     pub(super) fn tell_any_yes(&mut self) {
-        if matches!(&self.player.activity, Activity::Duel(seat) if seat.rival_said_yes()) {
+        if matches!(&self.player.activity, Activity::Duel(duel_seat) if duel_seat.rival_said_yes())
+        {
             self.narrate(Narration::Rival(RivalNews::SaidYes));
         }
     }
 
     fn tell_presence(&mut self, away: bool) {
-        let Activity::Duel(seat) = &mut self.player.activity else { return };
-        if seat.rival_away == away {
+        let Activity::Duel(duel_seat) = &mut self.player.activity else { return };
+        if duel_seat.rival_away == away {
             return;
         }
-        seat.rival_away = away;
-        seat.comings_and_goings = seat.comings_and_goings.saturating_add(1);
-        match seat.comings_and_goings {
+        duel_seat.rival_away = away;
+        duel_seat.comings_and_goings = duel_seat.comings_and_goings.saturating_add(1);
+        match duel_seat.comings_and_goings {
             ..MOST_NOTICES if away => self.narrate(Narration::Rival(RivalNews::Away)),
             ..MOST_NOTICES => self.narrate(Narration::Rival(RivalNews::Back)),
             MOST_NOTICES => self.narrate(Narration::Rival(RivalNews::ComesAndGoes)),
+            // This prints nothing, but keeps the page's view up to date.
             _ => self.say(Reply::SilentChange),
         }
     }
 
-    /// The player did not ask for this, and may be in the middle of a line for the duel.
+    /// Returns the player to their own game after the rival has ended the duel. They may still be
+    /// typing an answer for the duel, so `ended_duel` is set to catch that line.
     fn be_put_back_in_own_game(&mut self) {
         let at = Instant::now();
         self.ended_duel = self.asked.map(|asked| EndedDuel { question: asked.question, at });

@@ -33,10 +33,10 @@ use crate::web::{self, Site};
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 /// How long the last goodbyes get, once everything is saved.
 const GOODBYE_WAIT: Duration = Duration::from_millis(500);
-/// A disk that takes nothing for this long is given up on. Unless a second signal comes, the last
-/// save first gets [`STUCK_DISK_WAIT`] in any case.
-const LAST_SAVE_WAIT: Duration = Duration::from_secs(1);
+/// The last save gets this long in any case, unless a second signal comes.
 const STUCK_DISK_WAIT: Duration = Duration::from_secs(2);
+/// After that, the server gives up once the disk has accepted no write for this long.
+const LAST_SAVE_WAIT: Duration = Duration::from_secs(1);
 
 pub(crate) struct Config {
     pub(crate) max_sessions: u32,
@@ -106,7 +106,8 @@ pub(crate) async fn run(
 
 impl Server {
     fn new(config: Config, shared: Shared, serves_web: bool) -> Arc<Self> {
-        let (metrics, per_address) = (&shared.metrics, config.max_sessions_per_ip);
+        let metrics = &shared.metrics;
+        let per_address = config.max_sessions_per_ip;
         metrics.refusals.declare(Refusal::ALL.map(Refusal::label).into_iter().chain(web::REFUSALS));
         Arc::new(Self {
             admission: Admission::new(config.max_sessions, per_address, serves_web),
@@ -136,7 +137,8 @@ impl Server {
         while let Some(connection) = self.accept(&listener).await {
             arrive(connection);
         }
-        // Closing would reset those whom the kernel has let in already. They are owed a goodbye.
+        // Closing the listener would reset the connections in its backlog, so accept them and say
+        // goodbye.
         leftovers(listener).for_each(arrive);
     }
 
@@ -163,14 +165,17 @@ impl Server {
             Err(refusal) => return self.turn_away(client, peer, refusal),
         };
         let caller = Caller { peer, on_web: matches!(client, Client::Web(_)) };
-        let (budget, interrupts) = (self.budgets.of(peer.ip()), self.sessions.subscribe());
+        let budget = self.budgets.of(peer.ip());
+        let interrupts = self.sessions.subscribe();
         let mut terminal =
             Terminal::new(client.transport(), &self.config.limits, budget, interrupts);
-        let (server, dialogue) = (Arc::clone(self), self.dialogues.token());
+        let server = Arc::clone(self);
+        let dialogue = self.dialogues.token();
         self.connections.spawn(async move {
             let leave = converse(&mut terminal, &server.shared, Some(&caller)).await;
             drop(dialogue);
-            // Free the permit before the goodbye if possible, so that whoever reads it can come back.
+            // If possible, free the session's permit before the goodbye is sent. Then a player who
+            // reconnects at once is not refused as being over the limit.
             let closing = server.admission.closing_permit();
             if closing.is_some() {
                 drop(permit);

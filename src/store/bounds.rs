@@ -16,7 +16,8 @@ pub(super) const REPORT_LIFE: Duration = Duration::from_hours(90 * 24);
 #[derive(Clone, Copy)]
 pub(super) struct Entry<K> {
     pub(super) key: K,
-    /// How much play it stands for. A flood is cheap, and so pushes out mostly itself.
+    /// How much play the row records. Rows from a flood record little, so they are deleted before
+    /// real players' rows.
     pub(super) worth: i64,
     pub(super) time: UnixTime,
 }

@@ -128,8 +128,8 @@ impl ScoreFile {
                 .create(folder)
                 .map_err(Problem::Folder)?;
         }
-        // We open it first: it holds the codes, and SQLite would create it for all to read. Nor
-        // would SQLite say why it cannot open it.
+        // Open the file ourselves first. SQLite would create it readable by all, although it holds
+        // the codes for `/resume`. SQLite also would not say why an open has failed.
         let mut options = File::options();
         options.read(true).write(access != Access::Read).create(!exists).mode(0o600);
         let problem = if exists { Problem::Unopenable } else { Problem::Io };
@@ -242,7 +242,8 @@ impl From<rusqlite::Error> for Problem {
 }
 
 impl StoreError {
-    /// Whether the disk is only locked, full or failing, or the file has the wrong owner.
+    /// Whether the error may go away while the server runs: a locked file, a full or failing disk,
+    /// or a file with the wrong owner.
     pub(crate) fn may_pass(&self) -> bool {
         use ErrorCode::{DatabaseBusy, DiskFull, SystemIoFailure};
         match &self.problem {

@@ -19,7 +19,8 @@ use crate::game::{Opponent, Variant};
 use crate::text::{Class, Name};
 use crate::visit::{Code, InvitationCode, Outcome};
 
-/// How long a table waits to be up to date, before it settles for the last known.
+/// How long `/top`, `/recent` or the class board waits for fresh figures, before it shows the
+/// cached ones.
 const FRESH_WAIT: Duration = Duration::from_millis(500);
 /// A little longer than the worker waits for a lock.
 const DISK_WAIT: Duration = Duration::from_millis(2500);
@@ -75,7 +76,8 @@ impl StoreHandle {
         (self.published.boards.get(&contest).unwrap_or_default(), fresh.is_some())
     }
 
-    /// The last hour, with the games that have just ended here, and whether the disk allowed that.
+    /// The last hour's standing, and whether it includes the games that have just ended here. It
+    /// does not if the disk was too slow.
     pub(crate) async fn recent(
         &self,
         variant: Variant,
@@ -143,8 +145,9 @@ impl StoreHandle {
         self.published.status.borrow().outage.clone()
     }
 
-    /// Takes a visit from the disk. If the disk has it as held, or not at all, the player may have
-    /// just left another server. That server's save gets a second to arrive.
+    /// Takes a visit from the disk. If the file marks the visit as held, or has no such visit, the
+    /// player may have just left another server. So this waits up to a second for that server's
+    /// save.
     pub(super) async fn claim(&self, code: Code) -> Result<Loaded, LookUpError> {
         let deadline = Instant::now() + OTHER_SERVER_WAIT;
         loop {

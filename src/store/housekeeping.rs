@@ -1,8 +1,9 @@
 //! Keeps the file within its bounds, in steps so small that no save waits long behind one.
 //!
-//! A pass prunes the boards and then each other table: it reads a table a part at a time, chooses
-//! what goes, and deletes that a part at a time. An index could spare it the reading, but every
-//! save would pay for that, and a pass that finds a table within its bounds reads none of it.
+//! A *pass* prunes the boards, and then each other table in turn. It reads the table a part at a
+//! time, chooses the rows to delete, and deletes them a part at a time. An index would avoid the
+//! reading, but would slow every save. Besides, a table within its bounds is read only when rows
+//! are due to expire.
 
 use std::future::pending;
 use std::mem;
@@ -20,15 +21,16 @@ use crate::visit::UnixTime;
 
 /// The least time from the start of one pass to the next.
 const PASS_PERIOD: Duration = Duration::from_secs(1);
-/// How often rows go for their age. The first time is no sooner, since a machine that has just
-/// started may not have set its clock yet.
+/// How often expired rows are deleted. The first deletion waits this long too, because a machine
+/// that has just started may not have set its clock yet.
 const EXPIRY_PERIOD: Duration = Duration::from_mins(10);
 const PRUNING_REMINDER: Duration = Duration::from_mins(1);
 /// Pruning goes this far below the bound, so that a full table is seldom read.
 const SLACK: usize = 1000;
 const READ_AT_ONCE: usize = 25_000;
 
-/// How many of `surplus` rows a step deletes. It grows with them, so that no flood outruns it.
+/// How many rows one step deletes. The step grows with the `surplus`, so that deleting keeps up
+/// with a flood of new rows.
 fn step_size(surplus: usize) -> usize {
     (surplus / 8).max(2000)
 }
@@ -50,8 +52,9 @@ pub(super) struct Housekeeping {
     /// This pass deletes what has expired.
     expiring: bool,
     spared: Spared,
-    /// The rows that the log has yet to hear of.
+    /// Expired rows that have been deleted since the last log line.
     expired: usize,
+    /// Surplus rows that have been deleted since the last log line.
     pruned: usize,
     next_log: Instant,
 }
@@ -98,7 +101,7 @@ impl Housekeeping {
     /// A failure ends the pass.
     pub(super) fn step(&mut self, file: &ScoreFile) -> Result<(), StoreError> {
         let step = mem::replace(&mut self.step, Step::Begin);
-        // The next save will warn of it, and start another.
+        // If the file is gone, the next save logs a warning and creates a new file.
         if file.is_missing() {
             self.wanted = false;
             return Ok(());
@@ -106,7 +109,8 @@ impl Housekeeping {
         self.step = match step {
             Step::Begin => {
                 let now = Instant::now();
-                (self.wanted, self.next_pass) = (false, now + PASS_PERIOD);
+                self.wanted = false;
+                self.next_pass = now + PASS_PERIOD;
                 self.expiring = now >= self.next_expiry;
                 if self.expiring {
                     self.next_expiry = now + EXPIRY_PERIOD;
@@ -147,7 +151,8 @@ impl Housekeeping {
         Ok(())
     }
 
-    /// It goes by the surplus at the start of the pass, or a steady flood would keep us here.
+    /// Deletes only the surplus that was counted at the start of the pass. If we counted again, a
+    /// steady flood would keep the pass from ever reaching the other tables.
     fn prune_boards(
         &mut self,
         file: &ScoreFile,
@@ -170,8 +175,9 @@ impl Housekeeping {
         let counts = file.transact(Access::Read, |db| {
             EXPIRING[first..].iter().map(|table| table.count(db)).collect::<Result<Vec<_>, _>>()
         })?;
-        let needs_it = |&rows: &usize| rows > if self.expiring { 0 } else { MAX_ROWS };
-        if let Some(offset) = counts.iter().position(needs_it) {
+        // Any table may hold expired rows, but only a table over its bound has surplus rows.
+        let most_unread = if self.expiring { 0 } else { MAX_ROWS };
+        if let Some(offset) = counts.iter().position(|&rows| rows > most_unread) {
             return Ok(Step::Read { table: first + offset, entries: Vec::new() });
         }
         if self.expired > 0 || Instant::now() >= self.next_log {
@@ -187,7 +193,7 @@ impl Housekeeping {
         if let surplus @ 1.. = rest.len().saturating_sub(MAX_ROWS) {
             doomed.extend(least_valuable(rest, surplus + SLACK, table.life));
         }
-        // Neighbours share pages.
+        // Delete in the order of the keys, so that each step rewrites few of SQLite's pages.
         doomed.sort_unstable_by_key(|entry| entry.key);
         doomed
     }

@@ -21,10 +21,11 @@ use crate::visit::{Code, InvitationCode};
 /// Saves gather this long, because one large write costs much less than several small ones. With
 /// the time for the write itself, a crash must lose less than a second.
 const GATHER: Duration = Duration::from_millis(600);
-/// This many visits gather no longer: they take time to write, and memory until then.
+/// Once this many visits are unsaved, they are written at once. More would take too long to write,
+/// and too much memory until then.
 const LARGE_BATCH: usize = 2500;
 
-/// The worker drops a reply that it cannot give.
+/// If the worker cannot answer, it drops this sender, and so the session stops waiting.
 pub(super) type ReplyTo<T> = oneshot::Sender<T>;
 
 pub(super) struct Claim {
@@ -46,7 +47,7 @@ pub(super) enum Query {
     Invitation(InvitationCode, ReplyTo<Option<Arc<SharedDuel>>>),
     /// Reads a best ten into the cache, unless it has been read since the instant.
     Best(Contest, Instant, ReplyTo<()>),
-    /// Does the same for a standing.
+    /// Does the same for a standing: the ranked players of a class or of the last hour.
     Standing((Variant, Players), Instant, ReplyTo<()>),
 }
 

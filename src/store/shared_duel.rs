@@ -1,8 +1,9 @@
 //! The one value in memory for each duel, and the index that finds it.
 //!
-//! Whoever needs a duel holds an `Arc` of it: a seated session, a look-up that is under way, or
-//! the list of what is unsaved. It lives as long as any of them does, so there is never a second
-//! copy in this server. A row from the disk is merged into it, and cannot set it back.
+//! Whoever needs a duel holds an `Arc` of it: a seated session, a look-up that is under way, or the
+//! list of what is unsaved. The duel stays in memory while any of them holds it, so this server
+//! never has a second copy. A row from the disk is merged into the duel, and never replaces a later
+//! state.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
@@ -32,6 +33,7 @@ impl SavedDuel {
     pub(super) fn entry(&self) -> Entry<DuelId> {
         let (worth, time) = match self.state.stage {
             Stage::Begun(_) => (self.state.version, self.seen),
+            // A version is never negative, so this ranks below every duel that has begun.
             Stage::Open(_) => (-1, self.seen),
             // Nobody can come back to it, so it counts as long expired.
             Stage::Withdrawn(_) => (-1, UnixTime::default()),
@@ -54,7 +56,8 @@ impl SharedDuel {
         Arc::new(Self(Mutex::new(Seated { saved, sessions: [None, None] })))
     }
 
-    /// Do not use the queue while holding this: the queue locks duels when it makes room.
+    /// Using the queue while holding this lock can deadlock, because a full queue locks each duel
+    /// to choose which ones to drop.
     pub(super) fn lock(&self) -> MutexGuard<'_, Seated> {
         self.0.lock()
     }
@@ -117,9 +120,10 @@ pub(super) struct DuelIndex(Mutex<Index>);
 #[derive(Default)]
 struct Index {
     by_id: HashMap<DuelId, Weak<SharedDuel>>,
-    /// It also has invitations that have been used or withdrawn since they were added.
+    /// An entry stays after its invitation has been used or withdrawn, so check the duel's stage.
     by_code: HashMap<InvitationCode, Weak<SharedDuel>>,
-    /// Twice the size after the last sweep, so that sweeping costs little for each duel.
+    /// At this size, the entries of duels that have left memory are swept out. It is twice the size
+    /// after the last sweep, so the cost for each duel is constant.
     sweep_at: usize,
 }
 
@@ -176,6 +180,8 @@ impl Index {
         }
         let duel = SharedDuel::new(saved.clone());
         self.by_id.insert(saved.state.id, Arc::downgrade(&duel));
+        // A row from the disk may have drawn the same code as a duel in memory, which keeps the
+        // code.
         if let Stage::Open(invitation) = &saved.state.stage
             && !self.has_code(invitation.code)
         {

@@ -1,8 +1,8 @@
 //! The thread that goes to the disk, so that no session has to.
 //!
-//! It works in *rounds*. A round writes all that is unsaved and the claims in one transaction, and
-//! then answers queries. If the file cannot be used, that is an *outage*: the saves stay in memory,
-//! and the worker keeps trying.
+//! It works in *rounds*. A round uses one transaction to write all that is unsaved and to carry out
+//! *claims* (a claim is a `/resume` taking over a visit). Then it answers queries. If the file
+//! cannot be used, that is an *outage*: the saves stay in memory, and the worker keeps trying.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -30,7 +30,7 @@ const WRITE_PAUSE: Duration = Duration::from_millis(200);
 /// That lets another server, or the operator's commands, get at the file too.
 const SHORTEST_REST: Duration = Duration::from_millis(20);
 const LONGEST_REST: Duration = Duration::from_millis(100);
-/// A round answers queries for this long. The rest wait until after the next save.
+/// A round answers queries for this long. Any that remain wait for the next round.
 const READING_TIME: Duration = Duration::from_millis(100);
 /// How often the file is tried during an outage.
 const RETRY: Duration = Duration::from_millis(500);
@@ -56,7 +56,7 @@ pub(super) struct StoreWorker {
     may_write: Instant,
     /// The queries that are still to be answered, oldest first.
     queries: VecDeque<Query>,
-    /// In the transactions that have succeeded.
+    /// The progress counted for the transactions that have succeeded.
     rows_written: usize,
 }
 
@@ -177,7 +177,8 @@ impl StoreWorker {
     fn write(&mut self, claims: Vec<Claim>, start: Instant) -> Result<(), StoreError> {
         let mut batch = None;
         let mut rows = self.rows_written;
-        // `fetch_max`, so that writing the same rows again after a failure is no progress.
+        // A server that is stopping waits for as long as this counter rises. `fetch_max` keeps a
+        // write that fails and is tried again from looking like progress.
         let mut progress = || {
             rows += 1;
             self.published.progress.fetch_max(rows, Ordering::Relaxed);
@@ -196,6 +197,7 @@ impl StoreWorker {
             }
             Ok((answers, db.total_changes() > 0))
         });
+        // With no batch, the transaction never began, and there is nothing to put back.
         let Some(batch) = batch else { return written.map(drop) };
         let (answers, changed) = match written {
             Ok(written) => written,
@@ -206,10 +208,12 @@ impl StoreWorker {
         };
 
         self.queue.unsaved().written(&batch);
+        // The commit counts as progress too.
         self.rows_written = rows + 1;
         self.published.progress.fetch_max(self.rows_written, Ordering::Relaxed);
         for (answer, Claim { code, reply, .. }) in answers {
-            // The row now says that the visit is held. If nobody took it after all, put that right.
+            // The row now says that the visit is held. If the session has just stopped waiting,
+            // save the visit again as it was, unless a newer save is queued already.
             if let Err(Claimed::Yes(loaded)) = reply.send(answer) {
                 self.queue.save(When::Soon, |unsaved| {
                     if unsaved.visit(code).is_none() {

@@ -36,7 +36,8 @@ pub(crate) trait Transport: Send {
     /// Takes what it sends out of `unsent`, and is ready when all has gone.
     fn poll_send(&mut self, cx: &mut Context, unsent: &mut Vec<u8>) -> Poll<io::Result<()>>;
 
-    /// Ends the connection in such a way that the client sees all that was sent. It is bounded.
+    /// Ends the connection in such a way that the client sees all that was sent. That takes a
+    /// limited time, even if the client never answers.
     fn close(self: Box<Self>, why: Ending) -> BoxFuture<'static, ()>;
 }
 

@@ -46,7 +46,8 @@ impl Wire {
         // Buffered input touches no socket, so tokio would not make its task give way to others.
         consume_budget().await;
         poll_fn(|cx| {
-            // Input that is here already shares the write.
+            // If more input has arrived already, answer it first, so that the replies go out in one
+            // write.
             if self.screen.bytes().len() < MOST_UNSENT
                 && self.transport.has_input()
                 && let Poll::Ready(Some(frame)) = self.transport.poll_frame(cx)
@@ -76,7 +77,7 @@ impl Wire {
         .await;
     }
 
-    /// Sends the last words and, a step later, the end of the stream.
+    /// Sends the remaining output, waits for `before_the_end`, and then closes the stream.
     pub(crate) async fn close(mut self, why: Ending, before_the_end: impl Future) {
         if let Ok(Ok(())) = timeout(LAST_WRITE_WAIT, self.send()).await {
             before_the_end.await;

@@ -1,4 +1,4 @@
-//! What each address gives. None of them changes anything that is stored.
+//! The response for each path. No route changes stored data.
 
 use std::net::SocketAddr;
 use std::sync::OnceLock;
@@ -26,12 +26,13 @@ use crate::terminal::{Style, linger};
 
 /// The `reason` for a WebSocket that another site's page asks for.
 const FOREIGN_ORIGIN: &str = "origin";
-/// And for a request for one that has lost its headers, as it does in a proxy that is not set up for it.
+/// The `reason` for a request to `/ws` with no upgrade headers, as happens behind a proxy that does
+/// not pass them on.
 const NO_UPGRADE: &str = "upgrade";
 pub(crate) const REFUSALS: [&str; 2] = [FOREIGN_ORIGIN, NO_UPGRADE];
 /// With this subprotocol, a socket carries the page's messages in place of plain text.
 const PAGE_PROTOCOL: &str = "nimatron.page";
-/// Of a header's text in the log.
+/// The most characters of a header that are logged.
 const MOST_LOGGED: usize = 100;
 const LONGEST_SLOWING: Duration = Duration::from_secs(1);
 
@@ -120,7 +121,8 @@ impl Site<'_> {
         reply
     }
 
-    /// Waits for the address to have this many lines, and tells whether it did in time.
+    /// Takes `lines` from the budget of the sender's address, waiting up to a second for them.
+    /// False if the budget did not allow it in time.
     async fn draw_on_budget(&self, sender: &Sender<'_>, lines: u32) -> bool {
         let Some(budget) = self.budgets.of(sender.peer.ip()) else { return true };
         let now = Instant::now();
@@ -166,7 +168,8 @@ impl Site<'_> {
     }
 }
 
-/// It names the host, because to Safari 15 `'self'` does not cover a WebSocket.
+/// The Content-Security-Policy. It names the host, because in Safari 15 `'self'` does not cover a
+/// WebSocket.
 fn policy(host: &str) -> HeaderValue {
     // Nothing else may stand in a policy's host, not even an IPv6 address.
     let plain = |c: char| c.is_ascii_alphanumeric() || ".-:".contains(c);

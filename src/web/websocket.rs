@@ -25,7 +25,7 @@ use crate::terminal::{
 };
 
 const MAX_MESSAGE: usize = 16 << 10;
-/// Every waiting session holds one, and people send short messages.
+/// The read buffer is small, because every waiting session holds one and messages are short.
 const READ_BUFFER: usize = 128;
 /// A socket keeps a buffer as large as the largest frame that it has sent, so long messages go in
 /// fragments of this size. A turn fits in one.
@@ -54,7 +54,7 @@ pub(crate) struct WebSocket<S> {
 }
 
 impl<S: Duplex> WebSocket<S> {
-    /// `unread` came behind the handshake.
+    /// `unread` is the bytes that were read along with the HTTP request, after its end.
     pub(super) async fn new(stream: S, unread: Vec<u8>, style: Style) -> Box<Self> {
         let config = WebSocketConfig::default()
             .read_buffer_size(READ_BUFFER)
@@ -86,7 +86,8 @@ impl<S: Duplex> WebSocket<S> {
     async fn send_close(&mut self, why: Ending) {
         let (code, reason) = self.fault.unwrap_or_else(|| close_for(why));
         let frame = CloseFrame { code: code.into(), reason: reason.into() };
-        // This fails if the peer has closed first. The flush then sends the answer to that.
+        // This fails if the peer has closed first. The flush then sends our reply to the peer's
+        // close frame.
         let _ = self.messages.feed(Message::Close(Some(frame))).await;
         let _ = self.messages.flush().await;
     }
@@ -99,7 +100,7 @@ impl<S: Duplex> WebSocket<S> {
             }
             self.pings_missed += 1;
             self.next_ping.as_mut().reset(Instant::now() + PING_PERIOD);
-            // A socket that is too full for a ping is missing it.
+            // If the send buffer is full, the ping is skipped, but still counts as missed.
             if self.messages.poll_ready_unpin(cx).is_ready() {
                 let _ = self.messages.start_send_unpin(Message::Ping(Bytes::new()));
                 let _ = self.messages.poll_flush_unpin(cx);
@@ -118,6 +119,9 @@ impl<S: Duplex> Transport for WebSocket<S> {
         self.codec.has_more(&self.unread)
     }
 
+    /// The meter's `unpaid` counts the bytes that have been read, but not yet charged to the rate
+    /// limit. Every [`MAX_LINE`] bytes that make no message become a [`Frame::Bulk`], which is
+    /// charged as one line. Otherwise a flood of empty fragments would never be slowed.
     fn poll_frame(&mut self, cx: &mut Context) -> Poll<Option<Frame>> {
         while self.fault.is_none() {
             if let Ok(Some(frame)) = self.codec.decode(&mut self.unread) {
@@ -128,9 +132,11 @@ impl<S: Duplex> Transport for WebSocket<S> {
             match polled {
                 Poll::Ready(Some(Ok(Message::Text(text)))) => {
                     *unpaid = unpaid.saturating_sub(text.len() + LONGEST_FRAME_HEADER);
-                    // Its pong may be queued behind lines that are being slowed.
+                    // Any message shows that the peer is alive. The peer's pong may be stuck behind
+                    // lines that the rate limit is delaying.
                     self.pings_missed = 0;
-                    // A script in a browser cannot send or see pings, so the page asks this way.
+                    // A script in a browser cannot send or see pings. So the page sends an empty
+                    // message to check that the server is still there.
                     if text.is_empty() && self.style == Style::Page {
                         return Poll::Ready(Some(Frame::AreYouThere));
                     }
@@ -139,7 +145,7 @@ impl<S: Duplex> Transport for WebSocket<S> {
                         self.unread.extend_from_slice(b"\n");
                     }
                 }
-                // The answer to our own ping is free.
+                // The answer to our own ping is not charged to the rate limit.
                 Poll::Ready(Some(Ok(Message::Pong(_)))) if self.pings_missed > 0 => {
                     self.pings_missed = 0
                 }
@@ -176,7 +182,8 @@ impl<S: Duplex> Transport for WebSocket<S> {
             let goes_on = mem::replace(&mut self.mid_message, !is_final);
             let kind = OpCode::Data(if goes_on { Data::Continue } else { Data::Text });
             let fragment = Fragment::message(unsent[..size].to_vec(), kind, is_final);
-            // This fails once the peer has closed, whose close is still to be answered.
+            // Sending fails once the peer has sent its close frame. The error is ignored, so that
+            // we go on to reply to that frame.
             let _ = self.messages.start_send_unpin(Message::Frame(fragment));
             unsent.drain(..size);
         }
@@ -186,8 +193,9 @@ impl<S: Duplex> Transport for WebSocket<S> {
         Box::pin(async move {
             let handshake = async {
                 self.send_close(why).await;
-                // If TCP closes before the peer has answered, Firefox drops our last message. No rate
-                // limit applies now, so this reads only as much as the meter lets through unpaid.
+                // Wait for the peer's close frame: if TCP closes before that, Firefox drops our
+                // last message. No rate limit applies now, so stop when the meter pauses the
+                // reading.
                 poll_fn(|cx| {
                     loop {
                         match self.messages.poll_next_unpin(cx) {

@@ -45,7 +45,7 @@ pub(crate) struct Board {
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Row {
-    /// Rows with the same streak, wins and losses share one.
+    /// Rows with the same streak, wins and losses share a rank.
     #[serde(skip)]
     pub(crate) rank: usize,
     pub(crate) name: String,
@@ -201,7 +201,8 @@ pub(crate) fn surplus(db: &Connection) -> Result<usize> {
     Ok(super::count(db, "players")?.saturating_sub(MAX_ROWS))
 }
 
-/// The keys of every best ten. Behind many hidden names they are costly to find, so they are kept.
+/// The keys of the rows in every best ten, which pruning spares. They are cached, because finding
+/// them is slow when many hidden names rank higher.
 #[derive(Default)]
 pub(crate) struct Spared {
     keys: HashSet<(String, String)>,
@@ -221,12 +222,15 @@ pub(crate) fn prune(db: &Connection, count: usize, spared: &mut Spared) -> Resul
     );
     let not_recent: i64 = db.query_row(&not_recent, [], |row| row.get(0))?;
     let filter = Filter::read(db)?;
-    // A row rises only by playing. So the keys hold while all who have played since are recent.
-    let hold = spared.found.seconds() > not_recent && spared.found > UnixTime::ago(SPARED_AGE);
-    if !hold || spared.filter != filter {
+    // A row can enter a best ten only by playing. So the cached keys are enough while everyone who
+    // has played since they were found is among the recent rows, which are spared anyway.
+    let are_enough =
+        spared.found.seconds() > not_recent && spared.found > UnixTime::ago(SPARED_AGE);
+    if !are_enough || spared.filter != filter {
         let mut keys = HashSet::new();
         for contest in contests() {
-            // Hiding is undone without loss, so hidden names keep their places too.
+            // A name can be unhidden later, so also spare the best ten as it would be with nothing
+            // hidden.
             for filter in [&filter, &Filter::default()] {
                 keys.extend(
                     best_names(db, contest, filter)?.into_iter().map(|it| (key(contest), it)),
