@@ -169,9 +169,9 @@ impl Session<'_> {
         let Some(place) = self.player.activity.take_place() else { return };
         let id = place.id();
         let seat = place.seat();
-        self.player.visit.left_duel = Some(id);
         match place.leave() {
             Some(Stage::Begun(duel)) => {
+                self.player.visit.left_duel = Some(id);
                 self.connection.recorder.duel_ended(id, &duel);
                 self.say(Reply::DuelEnded(&duel, seat));
             }

@@ -129,8 +129,9 @@ impl<'a> Greeting<'_, 'a> {
             }
             Action::Hint => self.connection.say(coaching::no_hint()),
             Action::Undo => self.refuse(Invalid::Forbidden(Forbidden::UndoOutsidePractice)),
-            Action::Resign => self.refuse(Invalid::Forbidden(Forbidden::NothingToResign)),
-            Action::Back => self.refuse(Invalid::Forbidden(Forbidden::NoSideGame)),
+            Action::Resign | Action::Back => {
+                self.refuse(Invalid::Forbidden(Forbidden::NoGameInProgress));
+            }
         }
         Ok(None)
     }

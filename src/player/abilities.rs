@@ -22,7 +22,7 @@ pub(crate) enum Forbidden {
     HintInADuel,
     UndoOutsidePractice,
     NothingToUndo,
-    NothingToResign,
+    NoGameInProgress,
     NoSideGame,
     WhileInviting,
     DuringADuel,
@@ -39,7 +39,7 @@ impl Player {
             }
             (Undo, _) => Err(Forbidden::UndoOutsidePractice),
             (Resign, _) => {
-                allowed_if(self.game().and_then(Game::turn).is_some(), Forbidden::NothingToResign)
+                allowed_if(self.game().and_then(Game::turn).is_some(), Forbidden::NoGameInProgress)
             }
             (Back, Activity::OwnGame) => Err(Forbidden::NoSideGame),
             (Practice, Activity::Inviting(_)) => Err(Forbidden::WhileInviting),

@@ -2,13 +2,16 @@
 
 use super::questions::allowed;
 use crate::game::{Rules, Variant};
-use crate::player::{Forbidden, Question};
+use crate::player::Forbidden::{
+    self, DuringADuel, HintInADuel, NoGameInProgress, NoSideGame, NothingToUndo,
+    UndoOutsidePractice, WhileInviting,
+};
+use crate::player::Question;
 use crate::terminal::MAX_LINE;
 use crate::text::{BadName, MAX_TAG};
 
-/// In characters. With this many, the refusal of a number still fits one line.
-const LONGEST_QUOTED_NUMBER: usize = 6;
-const LONGEST_QUOTED_MOVE: usize = 20;
+/// In characters. With this many, the refusal of any number or move still fits one line.
+const LONGEST_QUOTED: usize = 6;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Invalid {
@@ -34,7 +37,7 @@ pub(crate) enum Invalid {
     SecretCode,
     NoSuchInvitation,
     OwnInvitation,
-    InvitationAtYesOrNo,
+    InvitationWithoutJoin,
     NoDuelsHere,
 
     UnknownCommand,
@@ -70,23 +73,19 @@ impl Invalid {
             Self::Name(BadName::TooLong) => "that name is too long",
             Self::Name(BadName::Unprintable) => "I cannot print that name",
             Self::Name(BadName::Reserved) => "that name is mine",
-            Self::NotANumber(typed) => {
-                &(quoted(typed, LONGEST_QUOTED_NUMBER) + "not a number that the rules allow")
-            }
-            Self::NotAMove(typed) => {
-                &(quoted(typed, LONGEST_QUOTED_MOVE) + "not a move that the rules allow")
-            }
+            Self::NotANumber(typed) => &(quoted(typed) + "not a number that the rules allow"),
+            Self::NotAMove(typed) => &(quoted(typed) + "not a legal move"),
             Self::NotYesOrNo => "not one of the two answers",
             Self::OutOfTurn => "it is not your turn",
             Self::GameJustEnded => "the game has just ended",
-            Self::DuelJustEnded => "the duel has just ended, and this is your own game",
+            Self::DuelJustEnded => "the duel has just ended",
             Self::NoSuchCode => "no such code, or it has expired",
             Self::NearlyACode => "no such code, though that looks like one",
             Self::LateCode => "a code goes at the name prompt",
             Self::SecretCode => "that looks like a secret code",
             Self::NoSuchInvitation => "no such invitation is open",
             Self::OwnInvitation => "that code is for your friend",
-            Self::InvitationAtYesOrNo => "an invitation needs /join before it here",
+            Self::InvitationWithoutJoin => "an invitation needs /join before it",
             Self::NoDuelsHere => "the console has no duels",
             Self::UnknownCommand => "no such command; see /help",
             Self::UnknownOpponent => "no such opponent; see /opponent",
@@ -96,7 +95,13 @@ impl Invalid {
             Self::Usage(usage) => &format!("try {usage}"),
             Self::Setup(_, variant, bad) => &setup_fault(*variant, *bad),
             Self::NotATag => &format!("a tag is 1-{MAX_TAG} letters, digits or hyphens"),
-            Self::Forbidden(forbidden) => forbidden_words(*forbidden).0,
+            Self::Forbidden(HintInADuel) => "there are no hints in a duel",
+            Self::Forbidden(UndoOutsidePractice) => "/undo is for /practice games only",
+            Self::Forbidden(NothingToUndo) => "you have made no move to take back",
+            Self::Forbidden(NoGameInProgress) => "no game is in progress",
+            Self::Forbidden(NoSideGame) => "you are in your own game already",
+            Self::Forbidden(WhileInviting) => "your invitation is still open",
+            Self::Forbidden(DuringADuel) => "that cannot be done during a duel",
         };
         format!("That is invalid: {fault}.")
     }
@@ -117,7 +122,12 @@ impl Invalid {
             | Self::OutOfTurn
             | Self::GameJustEnded
             | Self::DuelJustEnded
-            | Self::InvitationAtYesOrNo => &format!("Type {}", allowed(question)),
+            | Self::Forbidden(NoGameInProgress) => &format!("Type {}", allowed(question)),
+            Self::InvitationWithoutJoin
+                if matches!(question, Question::Replay | Question::Again) =>
+            {
+                "Or type Y or N"
+            }
             Self::NoSuchCode => "Check it, or type a name",
             Self::NearlyACode => "Check the code. If it is your name, type /name before it",
             Self::LateCode => "To get there, connect again, and give the code in place of a name",
@@ -128,15 +138,20 @@ impl Invalid {
             Self::NoSuchInvitation => "Ask your friend for a new code",
             Self::OwnInvitation => "Send it to them, and wait",
             Self::NoDuelsHere => "Connect to a server to play a friend",
-            Self::UnknownCommand
+            Self::InvitationWithoutJoin
+            | Self::UnknownCommand
             | Self::UnknownOpponent
             | Self::UnknownVariant
             | Self::UnknownBoard
             | Self::NotAlone(_)
-            | Self::Usage(_) => return None,
+            | Self::Usage(_)
+            | Self::Forbidden(UndoOutsidePractice | NothingToUndo) => return None,
             Self::Setup(command, variant, _) => &format!("Try {command} {}", example(*variant)),
             Self::NotATag => "Leave out any spaces or other signs",
-            Self::Forbidden(forbidden) => forbidden_words(*forbidden).1,
+            Self::Forbidden(HintInADuel) => "Try /review afterwards",
+            Self::Forbidden(NoSideGame) => "To leave, type /quit",
+            Self::Forbidden(WhileInviting) => "Type /back to withdraw it",
+            Self::Forbidden(DuringADuel) => "/back ends the duel",
         };
         Some(format!("{advice}."))
     }
@@ -144,28 +159,13 @@ impl Invalid {
 
 /// A player cannot always see what we got: a `3` typed during the rival's turn is still in the
 /// line when a `2` follows it at the next prompt.
-fn quoted(typed: &str, longest: usize) -> String {
+fn quoted(typed: &str) -> String {
     let is_printable = |c: char| c.is_ascii_graphic() || c == ' ' || c.is_alphanumeric();
-    let is_short = (1..=longest).contains(&typed.chars().count());
+    let is_short = (1..=LONGEST_QUOTED).contains(&typed.chars().count());
     if is_short && typed.chars().all(is_printable) {
         format!("\"{typed}\" is ")
     } else {
         String::new()
-    }
-}
-
-/// The fault, and the advice.
-fn forbidden_words(forbidden: Forbidden) -> (&'static str, &'static str) {
-    match forbidden {
-        Forbidden::HintInADuel => ("there are no hints in a duel", "Try /review afterwards"),
-        Forbidden::UndoOutsidePractice => {
-            ("/undo is for /practice games only", "Type /practice to see how")
-        }
-        Forbidden::NothingToUndo => ("you have made no move to take back", "Make a move first"),
-        Forbidden::NothingToResign => ("no game is in progress", "There is nothing to resign"),
-        Forbidden::NoSideGame => ("you are in your own game already", "To leave, type /quit"),
-        Forbidden::WhileInviting => ("your invitation is still open", "Type /back to withdraw it"),
-        Forbidden::DuringADuel => ("that cannot be done during a duel", "/back ends the duel"),
     }
 }
 

@@ -110,6 +110,7 @@ fn caveat(text: &mut Text, fresh: Option<bool>) {
 }
 
 pub(crate) fn tally(opponent: Opponent, board: &Board) -> String {
-    let (name, human, nimatron) = (opponent.name(), board.human_wins, board.nimatron_wins);
-    format!("All games against {name}: players {human}, Nimatron {nimatron}")
+    let name = opponent.name();
+    let Board { human_wins, nimatron_wins, .. } = board;
+    format!("All games against {name}: players {human_wins}, Nimatron {nimatron_wins}")
 }

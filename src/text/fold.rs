@@ -18,7 +18,8 @@ pub(crate) fn fold(tidy: &str) -> String {
         return tidy.replace('`', "'").to_ascii_uppercase();
     }
     let letters = tidy.chars().filter(|c| !JOINERS.contains(c)).map(before_decomposing);
-    let (mut folded, mut marks_are_accents) = (String::with_capacity(tidy.len()), true);
+    let mut folded = String::with_capacity(tidy.len());
+    let mut marks_are_accents = true;
     for c in DecomposingNormalizerBorrowed::new_nfkd().normalize_iter(letters) {
         if c.is_ascii() {
             marks_are_accents = true;

@@ -1,7 +1,7 @@
 //! The secrets that people copy by hand: the code that resumes a visit, and an invitation's.
 //!
 //! Both are drawn so that several digits come directly before a letter, which is rare in a name.
-//! So [`Form::of`] can tell them from names without looking anything up.
+//! So [`Form::within`] can tell them from names without looking anything up.
 
 use std::fmt::{self, Display};
 
@@ -29,8 +29,23 @@ pub(crate) enum Form {
 
 impl Form {
     /// Of the whole of `text`, in any letter case and through any punctuation.
-    pub(crate) fn of(text: &str) -> Option<Self> {
+    fn of(text: &str) -> Option<Self> {
         Self::of_symbols(&symbols(text)?)
+    }
+
+    /// Of the whole of `text`, or else of a code that stands among other words in it.
+    pub(crate) fn within(text: &str) -> Option<Self> {
+        // Only such a word can be half of a code, or an invitation.
+        let may_be_part = |word: &&str| word.len() >= INVITATION_LENGTH;
+        let words: Vec<_> = text.split(is_separator).filter(may_be_part).collect();
+        // Either half of a code may have the form of an invitation, so pairs of words come first.
+        let pairs = words.windows(2).filter_map(|pair| Self::of(&pair.concat()));
+        let in_halves = || pairs.clone().find(|form| matches!(form, Self::Code(_)));
+        let in_one_word = || {
+            let hyphenated = text.split(' ').filter(may_be_part);
+            hyphenated.chain(words.iter().copied()).find_map(Self::of)
+        };
+        Self::of(text).or_else(in_halves).or_else(in_one_word)
     }
 
     fn of_symbols(symbols: &[u8]) -> Option<Self> {
@@ -40,7 +55,7 @@ impl Form {
         match (symbols.len(), pairs, never_issued) {
             (5, 2, 0) => Some(Self::Invitation(InvitationCode(bits(symbols)?))),
             (10, 3.., 0) => Some(Self::Code(Code(bits(symbols)?))),
-            (9, 2.., 0) | (10, 2.., 0 | 1) | (11, 3.., 0) => Some(Self::Slip),
+            (9, 2.., 0) | (10, 2.., 0 | 1) | (11, 3.., 0 | 1) => Some(Self::Slip),
             _ => None,
         }
     }
@@ -135,15 +150,15 @@ fn is_separator(c: char) -> bool {
     !c.is_alphanumeric() || c == 'ー'
 }
 
-/// The letters and digits in upper case, with full-width ones as ASCII. `None` if `typed` is too
-/// long for a code, or has letters of another script.
+/// The letters and digits in upper case, with full-width ones as ASCII, and `?` for those of other
+/// scripts. `None` if `typed` is too long for a code.
 fn symbols(typed: &str) -> Option<Vec<u8>> {
     if typed.len() > LONGEST_TYPED {
         return None;
     }
     let typed = ComposingNormalizerBorrowed::new_nfkc().normalize(typed);
     let symbols = typed.chars().filter(|&c| !is_separator(c));
-    symbols.map(|c| c.is_ascii().then(|| c.to_ascii_uppercase() as u8)).collect()
+    Some(symbols.map(|c| if c.is_ascii() { c.to_ascii_uppercase() as u8 } else { b'?' }).collect())
 }
 
 fn parse(typed: &str, length: usize) -> Option<i64> {
@@ -213,11 +228,11 @@ mod tests {
         for code in [(); 50].map(|()| Code::random()) {
             let symbols = code.to_string().replace('-', "");
             for at in 0..CODE_LENGTH {
-                for instead in ["", "O", "A", "2", &symbols[at..=at].repeat(2)] {
+                for instead in ["", "O", "A", "2", "Ж", &symbols[at..=at].repeat(2)] {
                     for gap in ["-", " ", "ー", ""] {
                         let mut typed = symbols.clone();
                         typed.replace_range(at..=at, instead);
-                        typed.insert_str(CODE_LENGTH / 2, gap);
+                        typed.insert_str(typed.floor_char_boundary(CODE_LENGTH / 2), gap);
                         assert!(Form::of(&typed).is_some(), "{typed}");
                     }
                 }

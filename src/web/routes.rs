@@ -87,7 +87,8 @@ impl Site<'_> {
     }
 
     async fn get(&self, request: &Request<()>, sender: &Sender<'_>) -> Reply {
-        let (path, query) = (request.uri().path(), request.uri().query().unwrap_or_default());
+        let path = request.uri().path();
+        let query = request.uri().query().unwrap_or_default();
         let lines = match path {
             "/qr.svg" => 50,
             "/board.json" => 4,

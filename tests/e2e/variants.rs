@@ -90,13 +90,13 @@ fn an_illegal_move_is_refused_with_what_is_allowed_and_changes_nothing() {
     let mut ada = server.join("ada");
     let [a, b] = ada.screen.lines().find_map(piles_in).unwrap()[..] else { panic!() };
     let refusal = format!(
-        "not a move that the rules allow. Type A1-{a}, B1-{b}, AB1-{}. Your move? (like A2 or AB2): ",
+        "not a legal move. Type A1-{a}, B1-{b}, AB1-{}.\r\nYour move? (like A2 or AB2): ",
         a.min(b)
     );
     for bad in ["", "2", "c1", "a0", &format!("a{}", a + 1), &format!("both {}", a.min(b) + 1)] {
-        let quoted = if bad.is_empty() { String::new() } else { format!("{bad:?} is ") };
-        let reply = ada.answer(bad).replace("\r\n", " ");
-        assert_eq!(reply, format!("That is invalid: {quoted}{refusal}"));
+        let quoted =
+            if bad.is_empty() || bad.len() > 6 { String::new() } else { format!("{bad:?} is ") };
+        assert_eq!(ada.answer(bad), format!("That is invalid: {quoted}{refusal}"));
     }
     assert!(ada.answer("ba 2").starts_with(&format!(
         "Ada takes 2 stones from both, leaving A {}, B {}.",

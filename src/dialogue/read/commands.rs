@@ -1,6 +1,6 @@
 //! The commands, and when a line is one.
 
-use super::pasted::{find_code, invitation_after_join};
+use super::pasted::find_code;
 use super::setup::{read_setup, variant_named};
 use crate::game::{Opponent, Seat, Variant};
 use crate::player::Question;
@@ -103,7 +103,7 @@ fn without_slash(
 fn pasted(line: &str, question: Question) -> Option<Result<Command, Invalid>> {
     Some(match find_code(line)? {
         Form::Invitation(_) if matches!(question, Question::Replay | Question::Again) => {
-            Err(Invalid::InvitationAtYesOrNo)
+            Err(Invalid::InvitationWithoutJoin)
         }
         Form::Invitation(code) => Ok(Command::Act(Action::Join(code))),
         Form::Code(code) => Ok(Command::Resume(code)),
@@ -168,6 +168,9 @@ fn with_words(word: &str, typed: &str, picked: Variant) -> Option<Result<Command
         "prompts" => {
             set(switch(["line", "inline"], "/prompts line|inline").map(Setting::LinePrompts))
         }
+        "invite" if matches!(find_code(rest), Some(Form::Invitation(_))) => {
+            Err(Invalid::InvitationWithoutJoin)
+        }
         "resume" => resumed(rest).map(Command::Resume).ok_or(Invalid::NoSuchCode),
         "practice" | "practise" => act(read_setup("/practice", rest, picked).map(Action::Practice)),
         "invite" => act(read_setup("/invite", rest, picked).map(Action::Invite)),
@@ -192,7 +195,10 @@ fn resumed(words: &str) -> Option<Code> {
 
 /// A link or a pasted line that has the code, or else the code itself and whatever follows it.
 fn joined(words: &str) -> Option<InvitationCode> {
-    invitation_after_join(words).or_else(|| InvitationCode::at_start_of(words))
+    match find_code(words) {
+        Some(Form::Invitation(code)) => Some(code),
+        _ => InvitationCode::at_start_of(words),
+    }
 }
 
 /// A variant, an opponent, or both.

@@ -23,11 +23,11 @@ pub(super) fn find_code(line: &str) -> Option<Form> {
     if line.len() > MAX_NAME_BYTES {
         return None;
     }
-    Form::of(resumed.unwrap_or(line)).or_else(|| line.split(' ').find_map(Form::of))
+    Form::within(lower.strip_prefix("resume").unwrap_or(line))
 }
 
 /// In a link or after `/join`, so of any five symbols, as older servers issued them.
-pub(super) fn invitation_after_join(lower: &str) -> Option<InvitationCode> {
+fn invitation_after_join(lower: &str) -> Option<InvitationCode> {
     if let Some(rest) = after(lower, "join=").or_else(|| after(lower, "/join ")) {
         return InvitationCode::at_start_of(rest);
     }
@@ -81,11 +81,17 @@ mod tests {
             "k7m2q 9xd4t",
             "To continue later, reconnect and type: /resume K7M2Q-9XD4T",
             "code: K7M2Q-9XD4T, please",
-            "\\resume K7M2Q-9XD4T",
+            "\\resume K7M2Q 9XD4T",
+            "resumeK7M2Q-9XD4T",
+            "code:K7M2Q-9XD4T",
+            "Ada-K7M2Q-9XD4T",
+            "Ada K7M2Q - 9XD4T",
         ] {
             assert_eq!(found(line), "K7M2Q-9XD4T", "{line}");
         }
-        for line in ["K7M2Q-9XD4", "resume K7M2Q-9XD4TT", "Ada K7M2Q-9XD4", "Sam7b Max7b"] {
+        for line in
+            ["K7M2Q-9XD4", "resume K7M2Q-9XD4TT", "Ada K7M2Q-9XD4", "K7M2Q-9XD4T0", "Sam7b Max7b"]
+        {
             assert_eq!(found(line), "slip", "{line}");
         }
     }

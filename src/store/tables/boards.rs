@@ -185,7 +185,8 @@ fn best_names(db: &Connection, contest: Contest, filter: &Filter) -> Result<Vec<
     let mut select = db.prepare_cached(&format!(
         "SELECT name FROM players WHERE opponent = ? ORDER BY {RANKING}"
     ))?;
-    let (mut rows, mut names) = (select.query([key(contest)])?, Vec::new());
+    let mut rows = select.query([key(contest)])?;
+    let mut names = Vec::new();
     while names.len() < BEST
         && let Some(row) = rows.next()?
     {

@@ -1,10 +1,9 @@
 // The board's view for the projector: how to join, and the best runs.
 
-import { byId, fill, here, make } from "./dom.js";
+import { byId, fill, here, isPrivateAddress, make } from "./dom.js";
 
 /** @import {Figures, Run, Standing} from "./standing" */
 
-const THIS_COMPUTER = /^((.+\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
 /** A longer list of runs takes two columns. */
 const ONE_COLUMN = 7;
 
@@ -17,7 +16,7 @@ export function drawInvitation({ class: tag, variant }, opponent, query) {
 	const address = link.href.replace(/^http:\/\//, "").replace(/^([^/]+)\/$/, "$1");
 	fill("address", address);
 	byId("address").style.setProperty("--letters", `${address.length}`);
-	byId("warning").hidden = !THIS_COMPUTER.test(link.hostname);
+	byId("warning").hidden = !isPrivateAddress();
 	byId("class").hidden = !tag;
 	byId("terminal").hidden = !tag;
 	fill("tag", tag ?? "");

@@ -132,12 +132,15 @@ fn an_invitation_pasted_in_mid_game_joins_but_not_at_a_yes_or_no() {
         "http://nim.example/?join=CODE",
         "/join https://nim.example/?join=CODE&fbclid=abc",
         "/join CODE thanks",
+        "/join with this code: CODE",
         "Invite a friend to type: /join CODE",
     ] {
         let mut ada = server.join("ada");
-        let line = pasted.replace("CODE", &ada.invite("9"));
+        let code = ada.invite("9");
+        let line = pasted.replace("CODE", &code);
         let mut done = server.join("cy");
         done.answer("/resign");
+        assert_has(&done.answer(&format!("/invite {code}")), "needs /join before it");
         if !line.starts_with('/') {
             let reply = done.answer(&line);
             assert!(reply.starts_with("That is invalid: ") && reply.contains("/join"), "{reply}");

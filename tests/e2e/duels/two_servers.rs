@@ -22,6 +22,10 @@ fn what_was_done_on_one_server_stands_on_the_other_and_the_rival_is_told() {
         ada.until_told("Bob is away.");
         let (mut bob, _) = b.resume(&code);
         ada.answer(deed);
+        if deed == "/back" {
+            ada.invite("");
+            ada.answer("/back");
+        }
         a.stop();
 
         assert_has(&b.resume(&ada.code).1, ada_sees);
