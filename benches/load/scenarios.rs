@@ -26,7 +26,7 @@ pub const ALL: [(&str, usize, Scenario); 6] = [
     ("1,000 busy", 7, Scenario::Busy(1000)),
     (
         "10,000 busy",
-        3,
+        7,
         Scenario::Alone(|server| Ok(busy(slice::from_ref(server), 10_000)?.remove(0))),
     ),
     ("10,000 waiting", 3, Scenario::Alone(waiting)),

@@ -32,7 +32,8 @@ impl Session<'_> {
         visit.last_move = UnixTime::now();
         let record = visit.side_record(Mode::Duel, turn.position.rules());
         record.count_move(decision);
-        // A player may resign on the rival's turn, and misses no chance by that.
+        // The coach marks only the player's own turns. Resigning on the rival's turn must not count
+        // as missing a winning move.
         if is_own_turn {
             let hinted = false;
             record.figures.watch(turn.position, decision, hinted);
@@ -49,8 +50,9 @@ impl Session<'_> {
         let changed = self.player.activity.place().and_then(|place| place.change(change));
         let Some((events, latest)) = changed else {
             self.catch_up();
-            // Clear `ended_duel`, so that the next line is not refused too. This line was the one
-            // that was meant for the duel.
+            // If the rival has left, `catch_up` has just set `ended_duel`, which refuses the
+            // player's next answer in case it was meant for the duel. We are refusing that answer
+            // now, so clear the field.
             let has_left = self.ended_duel.take().is_some();
             self.refuse(if has_left { Invalid::DuelJustEnded } else { Invalid::GameJustEnded });
             return false;
@@ -124,6 +126,7 @@ impl Session<'_> {
             }
         }
         if let Some(left) = duel.left {
+            // It can be this player who left, if a crash has since set their visit back.
             if left != seat {
                 self.narrate(Narration::Rival(RivalNews::Left));
             }

@@ -145,9 +145,9 @@ impl Invalid {
             | Self::UnknownBoard
             | Self::NotAlone(_)
             | Self::Usage(_)
+            | Self::NotATag
             | Self::Forbidden(UndoOutsidePractice | NothingToUndo) => return None,
             Self::Setup(command, variant, _) => &format!("Try {command} {}", example(*variant)),
-            Self::NotATag => "Leave out any spaces or other signs",
             Self::Forbidden(HintInADuel) => "Try /review afterwards",
             Self::Forbidden(NoSideGame) => "To leave, type /quit",
             Self::Forbidden(WhileInviting) => "Type /back to withdraw it",

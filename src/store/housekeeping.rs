@@ -2,8 +2,8 @@
 //!
 //! A *pass* prunes the boards, and then each other table in turn. It reads the table a part at a
 //! time, chooses the rows to delete, and deletes them a part at a time. An index would avoid the
-//! reading, but would slow every save. Besides, a table within its bounds is read only when rows
-//! are due to expire.
+//! reading, but would slow every save. The reading is rare anyway: a pass skips a table that is
+//! within its bounds, unless it is time to delete expired rows.
 
 use std::future::pending;
 use std::mem;
@@ -51,6 +51,7 @@ pub(super) struct Housekeeping {
     next_expiry: Instant,
     /// This pass deletes what has expired.
     expiring: bool,
+    /// The rows in a best ten, which pruning must not delete.
     spared: Spared,
     /// Expired rows that have been deleted since the last log line.
     expired: usize,
@@ -175,9 +176,9 @@ impl Housekeeping {
         let counts = file.transact(Access::Read, |db| {
             EXPIRING[first..].iter().map(|table| table.count(db)).collect::<Result<Vec<_>, _>>()
         })?;
-        // Any table may hold expired rows, but only a table over its bound has surplus rows.
-        let most_unread = if self.expiring { 0 } else { MAX_ROWS };
-        if let Some(offset) = counts.iter().position(|&rows| rows > most_unread) {
+        // When expiring, read every table that has rows. Otherwise read only those over the bound.
+        let skip_up_to = if self.expiring { 0 } else { MAX_ROWS };
+        if let Some(offset) = counts.iter().position(|&rows| rows > skip_up_to) {
             return Ok(Step::Read { table: first + offset, entries: Vec::new() });
         }
         if self.expired > 0 || Instant::now() >= self.next_log {

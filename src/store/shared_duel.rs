@@ -33,7 +33,8 @@ impl SavedDuel {
     pub(super) fn entry(&self) -> Entry<DuelId> {
         let (worth, time) = match self.state.stage {
             Stage::Begun(_) => (self.state.version, self.seen),
-            // A version is never negative, so this ranks below every duel that has begun.
+            // Pruning deletes the lowest `worth` first, and `version` counts a duel's changes from
+            // 0. So -1 puts an invitation before every duel that has begun.
             Stage::Open(_) => (-1, self.seen),
             // Nobody can come back to it, so it counts as long expired.
             Stage::Withdrawn(_) => (-1, UnixTime::default()),
@@ -56,8 +57,8 @@ impl SharedDuel {
         Arc::new(Self(Mutex::new(Seated { saved, sessions: [None, None] })))
     }
 
-    /// Using the queue while holding this lock can deadlock, because a full queue locks each duel
-    /// to choose which ones to drop.
+    /// Do not save anything while holding this lock. When the list of unsaved duels is full, a save
+    /// locks each duel to choose which ones to drop, and so would deadlock.
     pub(super) fn lock(&self) -> MutexGuard<'_, Seated> {
         self.0.lock()
     }
@@ -180,8 +181,8 @@ impl Index {
         }
         let duel = SharedDuel::new(saved.clone());
         self.by_id.insert(saved.state.id, Arc::downgrade(&duel));
-        // A row from the disk may have drawn the same code as a duel in memory, which keeps the
-        // code.
+        // An invitation from the disk may by chance have the same code as one in memory. The code
+        // then keeps leading to the duel that was in memory first.
         if let Stage::Open(invitation) = &saved.state.stage
             && !self.has_code(invitation.code)
         {

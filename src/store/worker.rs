@@ -56,7 +56,8 @@ pub(super) struct StoreWorker {
     may_write: Instant,
     /// The queries that are still to be answered, oldest first.
     queries: VecDeque<Query>,
-    /// The progress counted for the transactions that have succeeded.
+    /// Rows written by successful transactions, plus one for each commit. A stopping server watches
+    /// this count to tell a slow disk from a stuck one.
     rows_written: usize,
 }
 
@@ -108,6 +109,7 @@ impl StoreWorker {
                 Some(Outage { check, .. }) => {
                     let retry = if *check == Some(Check::Full) { RECHECK } else { RETRY };
                     let _ = timeout(retry, self.queue.closing()).await;
+                    // During an outage, an empty round tests the file.
                     Some(Requests::default())
                 }
             };
@@ -212,8 +214,9 @@ impl StoreWorker {
         self.rows_written = rows + 1;
         self.published.progress.fetch_max(self.rows_written, Ordering::Relaxed);
         for (answer, Claim { code, reply, .. }) in answers {
-            // The row now says that the visit is held. If the session has just stopped waiting,
-            // save the visit again as it was, unless a newer save is queued already.
+            // The claim has marked the row as held. If the session has just stopped waiting, nobody
+            // will release the visit, and its next resume would look like one after a crash. Saving
+            // the visit as it was clears the mark. So does a newer save, if one is queued.
             if let Err(Claimed::Yes(loaded)) = reply.send(answer) {
                 self.queue.save(When::Soon, |unsaved| {
                     if unsaved.visit(code).is_none() {
@@ -240,6 +243,7 @@ impl StoreWorker {
             Claimed::Never => return Ok(Claimed::Never),
         };
         // The player may have left a duel on another server, while the rival waits on this one.
+        // Loading the row merges it into our copy, which tells the rival that the duel has ended.
         if let Some(id) = saved.visit.left_duel.filter(|&id| self.queue.duels.by_id(id).is_some()) {
             self.load_duel(db, id)?;
         }
@@ -287,6 +291,7 @@ impl StoreWorker {
 
     /// An outage is logged when it begins, while it lasts and when it ends.
     fn fail(&mut self, error: &StoreError, check: Option<Check>) {
+        // Dropping a query closes its reply channel, so its session stops waiting.
         self.queries.clear();
         let now = Instant::now();
         let outage = self.outage.get_or_insert(Outage { check, next_reminder: now });

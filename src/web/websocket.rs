@@ -1,4 +1,5 @@
-//! The dialogue over a WebSocket: each write is one text message, and each message ends a line.
+//! The dialogue over a WebSocket. What we write goes out as text messages. Each message that we
+//! receive is treated as ending in a newline.
 
 use std::future::poll_fn;
 use std::io::{self, ErrorKind};
@@ -119,9 +120,10 @@ impl<S: Duplex> Transport for WebSocket<S> {
         self.codec.has_more(&self.unread)
     }
 
-    /// The meter's `unpaid` counts the bytes that have been read, but not yet charged to the rate
-    /// limit. Every [`MAX_LINE`] bytes that make no message become a [`Frame::Bulk`], which is
-    /// charged as one line. Otherwise a flood of empty fragments would never be slowed.
+    /// A [`Meter`] wraps the socket, and counts in `unpaid` the bytes that have not been charged to
+    /// the rate limit. A peer can send endless empty fragments that never complete a message. So
+    /// for every [`MAX_LINE`] such bytes this gives a [`Frame::Bulk`], which is charged as one
+    /// line.
     fn poll_frame(&mut self, cx: &mut Context) -> Poll<Option<Frame>> {
         while self.fault.is_none() {
             if let Ok(Some(frame)) = self.codec.decode(&mut self.unread) {
@@ -194,8 +196,9 @@ impl<S: Duplex> Transport for WebSocket<S> {
             let handshake = async {
                 self.send_close(why).await;
                 // Wait for the peer's close frame: if TCP closes before that, Firefox drops our
-                // last message. No rate limit applies now, so stop when the meter pauses the
-                // reading.
+                // last message. But the meter stops reading once too many bytes are unpaid, and
+                // nothing pays for them during a close. So if it has paused, the frame cannot
+                // arrive. Nor do we wait for a peer that has broken the protocol.
                 poll_fn(|cx| {
                     loop {
                         match self.messages.poll_next_unpin(cx) {
@@ -226,7 +229,7 @@ fn next_fragment(unsent: &[u8], style: Style) -> io::Result<(usize, bool)> {
     if style != Style::Page {
         return Ok((text.floor_char_boundary(MAX_MESSAGE), true));
     }
-    // Each of the page's messages is one line.
+    // For the page, `unsent` may hold several JSON messages, each ending in a newline.
     let most = text.floor_char_boundary(PAGE_FRAGMENT);
     Ok(memchr(b'\n', &unsent[..most]).map_or((most, false), |end| (end + 1, true)))
 }
