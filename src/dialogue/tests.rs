@@ -9,11 +9,13 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 use proptest::test_runner::{RngSeed, TestRunner};
-use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt, ReadBuf, duplex, join, split};
+use tokio::io::{
+    AsyncRead, AsyncReadExt, AsyncWriteExt, DuplexStream, ReadBuf, duplex, join, split,
+};
 use tokio::time::{Instant, sleep};
 use tokio_util::io::InspectWriter;
 
-use super::converse;
+use super::{Caller, converse};
 use crate::game::{Opponent, Variant};
 use crate::interrupt::{Interrupt, Interrupts};
 use crate::limits::{Budgets, Limits};
@@ -29,17 +31,21 @@ const LIMITS: Limits = Limits {
     lines_per_second: 200,
 };
 
-/// Gives the time that the dialogue took.
-async fn serve(stream: impl Duplex) -> Duration {
-    let start = Instant::now();
-    let mut terminal =
-        Terminal::new(ByteStream::new(stream, Style::Network), &LIMITS, None, Arc::default());
+fn shared() -> Shared {
     let settings = DialogueSettings {
         preferences: Preferences::new(Variant::Classic, Opponent::Random),
         first_seed: Some(1),
         shutdown_grace: MINUTE,
     };
-    let leave = converse(&mut terminal, &Shared::new(settings, None, Metrics::new()), None).await;
+    Shared::new(settings, None, Metrics::new())
+}
+
+/// Gives the time that the dialogue took.
+async fn serve(stream: impl Duplex) -> Duration {
+    let start = Instant::now();
+    let mut terminal =
+        Terminal::new(ByteStream::new(stream, Style::Network), &LIMITS, None, Arc::default());
+    let leave = converse(&mut terminal, &shared(), None).await;
     let took = start.elapsed();
     terminal.into_wire().close(Ok(leave), async {}).await;
     took
@@ -95,6 +101,44 @@ async fn only_a_whole_line_renews_the_idle_timeout() {
     .await;
     assert_eq!(took, 30 * MINUTE);
     assert!(text(&writes).contains("idle for too long"));
+}
+
+/// A player's end of a new session.
+fn connect(shared: &Arc<Shared>) -> DuplexStream {
+    let (near, far) = duplex(1 << 16);
+    let shared = Arc::clone(shared);
+    tokio::spawn(async move {
+        let caller = Caller { peer: ([127, 0, 0, 1], 1).into(), on_web: false };
+        let mut terminal =
+            Terminal::new(ByteStream::new(far, Style::Network), &LIMITS, None, Arc::default());
+        converse(&mut terminal, &shared, Some(&caller)).await;
+    });
+    near
+}
+
+/// Types the lines, and gives all that has come once every session has gone idle.
+async fn type_in(player: &mut DuplexStream, lines: &str) -> String {
+    player.write_all(lines.as_bytes()).await.unwrap();
+    sleep(Duration::from_millis(1)).await;
+    let mut bytes = Vec::with_capacity(1 << 16);
+    player.read_buf(&mut bytes).await.unwrap();
+    text(&[bytes])
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_line_counts_as_typed_for_an_ended_duel_for_five_seconds() {
+    for (pause, reply) in [(4900, "the duel has just ended"), (5100, "leaving 19")] {
+        let shared = Arc::new(shared());
+        let mut ada = connect(&shared);
+        let invited = type_in(&mut ada, "ada\n21\n/invite 9\n").await;
+        let code = &invited.rsplit_once("/join ").unwrap().1[..5];
+        let mut bob = connect(&shared);
+        type_in(&mut bob, &format!("bob\n/join {code}\n")).await;
+        type_in(&mut bob, "/back\n").await;
+        sleep(Duration::from_millis(pause)).await;
+        let told = type_in(&mut ada, "2\n").await;
+        assert!(told.contains(reply), "{told}");
+    }
 }
 
 #[tokio::test(start_paused = true)]

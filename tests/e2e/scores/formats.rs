@@ -98,6 +98,16 @@ fn a_file_with_classes_side_games_and_hidden_words_opens_whole() {
     assert_has(&joined, &format!("against Di\r\n{rules}\r\nStones left: 7\r\nEve goes first."));
 }
 
+#[test]
+fn a_file_whose_visits_hold_only_their_seats_in_duels_opens_whole() {
+    let folder = Folder::new();
+    fs::write(folder.file(), include_bytes!("../../fixtures/scores-v1-seats.db")).unwrap();
+    let renew = "UPDATE visits SET seen = ?; UPDATE duels SET seen = ?";
+    folder.database().execute_batch(&renew.replace('?', "unixepoch() * 1000")).unwrap();
+    let expected = serde_json::from_str(include_str!("../../fixtures/scores-v1-seats.json"));
+    assert_resumes(&folder.server(&[]), &expected.unwrap());
+}
+
 /// All stay connected, since two of them may be in a duel.
 fn assert_resumes(server: &Server, expected: &Value) {
     let mut connected = Vec::new();
