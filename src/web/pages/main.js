@@ -1,7 +1,5 @@
 // The game's page. It sends what the player does as lines, and draws the latest view that comes back.
-//
-//   a tap or a key -> input.js -> actions.js -> connection.js -> socket.js -> the server
-//   the server -> socket.js -> connection.js -> receive.js -> state.js -> `draw`, below
+// docs/architecture.md has a map of its scripts.
 
 import { beginAgain, remark } from "./actions.js";
 import { drawCards } from "./cards.js";

@@ -3,6 +3,7 @@
 import { recordAccepted, wished } from "./address.js";
 import { connection } from "./connection.js";
 import { askToSwitchDuels, openPicker, PICKER, showCode } from "./dialogs.js";
+import { byId } from "./dom.js";
 import { refusalIn } from "./entry.js";
 import { memory } from "./memory.js";
 import { closeDialog, closeDialogIfOutdated, openTitle } from "./modal.js";
@@ -82,13 +83,22 @@ function showDuelEnd(end) {
 
 /** @param {Reply} reply */
 function show(reply) {
-	const sentences = sentencesOf(reply);
 	if (reply.why === "in_a_duel" && wished("join")) return askToSwitchDuels();
 	if (reply.to === "code") return showCode();
-	// Of a hint that needs a sheet, the first sentence stays when the sheet closes. It names the move.
-	if (reply.to === "hint") state.hint = needsSheet(reply) ? sentences[0] : sentences.join(" ");
+	if (reply.to === "hint") return showHint(reply);
 	if (needsSheet(reply)) return openSheet(reply);
-	if (reply.to === "hint") return;
-	const note = [...sentences, reply.advice ?? ""].join(" ").trim();
+	const note = [...sentencesOf(reply), reply.advice ?? ""].join(" ").trim();
 	if (note && !state.notes.includes(note)) state.notes.push(note);
+}
+
+/** A hint is a note, unless it has a table or would run off the screen. @param {Reply} reply */
+function showHint(reply) {
+	const sentences = sentencesOf(reply);
+	state.hint = sentences.join(" ");
+	redraw();
+	const fits = byId("note").getBoundingClientRect().bottom <= innerHeight;
+	if (fits && !needsSheet(reply)) return;
+	// The first sentence names the move, so it stays when the sheet closes.
+	state.hint = sentences[0];
+	openSheet(reply);
 }

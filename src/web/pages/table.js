@@ -2,6 +2,7 @@
 
 import { connection } from "./connection.js";
 import { byId, fill, make, times, valueIn } from "./dom.js";
+import { memory } from "./memory.js";
 import { duelEnd, state } from "./state.js";
 import { drawNewPile, drawPiles } from "./stones.js";
 import { pairing, picksDiffer, verbatim } from "./words.js";
@@ -46,14 +47,16 @@ export function drawTable() {
 /** @param {View} view */
 function heading(view) {
 	if (view.mode === "practice") return "Practice";
-	if (view.mode !== "ordinary" || view.wishes?.practice || view.wishes?.join) return "";
+	if (view.mode !== "ordinary" || memory.offer || view.wishes?.practice || view.wishes?.join) return "";
 	return `${picksDiffer(view) ? "Next: " : ""}${pairing(view.next)}`;
 }
 
 /** The rules of the game that a name or a friend would begin. @param {View} view */
 function comingGoal({ invitation, next, wishes }) {
 	const picked = connection.menu.variants.find((variant) => variant.name === next.variant);
-	return (invitation ?? wishes?.join ?? wishes?.practice)?.about ?? picked?.goal ?? "";
+	// A visit on offer has its own game, which the page has not seen yet.
+	const goal = memory.offer ? "" : picked?.goal;
+	return (invitation ?? wishes?.join ?? wishes?.practice)?.about ?? goal ?? "";
 }
 
 /** @param {string} name @param {number} seat @param {number[] | null} [score] @param {Side} [turn] */

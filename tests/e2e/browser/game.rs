@@ -129,8 +129,9 @@ fn the_coach_the_rules_and_the_tables_are_readable_on_the_smallest_phone() {
     page.tool("hint");
     assert_has(&page.text("#note"), "Hint: ");
     page.tool("hint");
-    assert_has(&page.text("#note"), "multiple of 4");
+    assert_has(&page.text("#dialog"), "multiple of 4");
     page.inspect("smallest-hint");
+    page.press("#close");
     page.finish_by_taps("classic");
 
     for (command, text) in [("review", "chance"), ("rules", "last stone"), ("top", "Grace")] {

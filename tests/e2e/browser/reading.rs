@@ -46,6 +46,37 @@ fn a_hint_lasts_its_turn_the_transcript_stays_put_and_a_refusal_is_announced_onc
 }
 
 #[test]
+fn a_hint_that_would_run_off_the_screen_opens_as_a_sheet() {
+    let server = Server::start(&[WEB]);
+    let Some(page) = Browser::join(SMALLEST, server.web_address(), "ada") else { return };
+    page.type_line("/practice 23 take 4");
+    page.tool("hint");
+    assert_eq!(page.text("#dialog"), "");
+    page.tool("hint");
+    assert_has(&page.text("#dialog"), "leaves me 20");
+    page.inspect("smallest-reason");
+    page.press("#close");
+    assert_eq!(page.text("#note"), "Hint: take 3.");
+
+    page.resize(PHONE);
+    page.tool("hint");
+    assert_eq!(page.text("#dialog"), "");
+    assert_has(&page.text("#note"), "leaves me 20");
+}
+
+#[test]
+fn the_welcome_back_does_not_give_the_rules_of_another_game() {
+    let server = Server::start(&[WEB]);
+    let link = format!("{}?variant=misere", server.site());
+    let Some(page) = Browser::load(PHONE, &link) else { return };
+    page.type_line("ada");
+    page.reopen(&server.site());
+    assert_eq!((page.ready().as_str(), page.text("#caption").trim()), ("choose", ""));
+    page.press("#continue");
+    assert_has(&page.text("#caption"), "The last stone loses.");
+}
+
+#[test]
 fn the_end_of_a_duel_stays_on_the_table_until_the_player_moves_on() {
     let server = Server::start(&[WEB]);
     let mut bob = server.join("bob");

@@ -57,3 +57,19 @@ fn the_largest_positions_fit_the_smallest_screens() {
     page.tool("practice");
     page.inspect("sideways-practice");
 }
+
+#[test]
+fn the_class_tag_is_whole_beside_the_way_back() {
+    let server = Server::start(&[WEB]);
+    let link = format!("{}?class=RN43T&practice=7+take+2", server.site());
+    let Some(page) = Browser::load(SMALLEST, &link) else { return };
+    page.type_line("ada");
+    let clipped = "$$('h1 > span, #class bdi').filter((it) => it.scrollWidth > it.clientWidth)
+        .map((it) => it.innerText)";
+    for screen in [SMALLEST, Screen { width: 568, height: 320, touch: true }] {
+        page.resize(screen);
+        page.photograph(&format!("tag-{}", screen.width));
+        assert_eq!(page.text("#class bdi"), "RN43T");
+        assert_eq!(page.eval(clipped), json!([]), "at {}", screen.width);
+    }
+}
