@@ -84,6 +84,8 @@ impl Session<'_> {
 
     fn tell_up_to(&mut self, latest: Arc<Duel>) {
         if let Activity::Duel(duel_seat) = &mut self.player.activity {
+            // `latest` may come from another server, where the game went another way. Only the
+            // events that both copies share count as told.
             let told = duel_seat.duel.told_of(&latest);
             let knew_of_yes = duel_seat.rival_said_yes();
             duel_seat.duel = latest;

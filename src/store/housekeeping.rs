@@ -25,7 +25,7 @@ const PASS_PERIOD: Duration = Duration::from_secs(1);
 /// that has just started may not have set its clock yet.
 const EXPIRY_PERIOD: Duration = Duration::from_mins(10);
 const PRUNING_REMINDER: Duration = Duration::from_mins(1);
-/// Pruning goes this far below the bound, so that a full table is seldom read.
+/// Pruning goes this far below the bound, so that a table need not be read again after every save.
 const SLACK: usize = 1000;
 const READ_AT_ONCE: usize = 25_000;
 
@@ -35,7 +35,7 @@ fn step_size(surplus: usize) -> usize {
     (surplus / 8).max(2000)
 }
 
-/// The next step. A number is a table's place in [`EXPIRING`].
+/// The next step. A `table` is an index into [`EXPIRING`].
 enum Step {
     Begin,
     Boards { left: usize, at_once: usize },
@@ -139,6 +139,8 @@ impl Housekeeping {
                 let expiry = UnixTime::ago(EXPIRING[table].life);
                 let deleted =
                     file.transact(Access::Write, |db| EXPIRING[table].delete(db, part))?;
+                // A row that has been saved again since we read it was not deleted, and is not
+                // counted.
                 let expired = deleted.iter().filter(|it| self.expiring && it.time < expiry).count();
                 self.expired += expired;
                 self.pruned += deleted.len() - expired;
@@ -181,6 +183,8 @@ impl Housekeeping {
         if let Some(offset) = counts.iter().position(|&rows| rows > skip_up_to) {
             return Ok(Step::Read { table: first + offset, entries: Vec::new() });
         }
+        // Expired rows are logged at once, with any pruned rows. Pruning alone is logged at most
+        // once a minute.
         if self.expired > 0 || Instant::now() >= self.next_log {
             self.log();
         }

@@ -155,7 +155,7 @@ impl DuelIndex {
 
     /// The duel that `row` belongs to, with the row merged into it.
     ///
-    /// Only the store's worker calls this, straight after reading the row. Nothing can have been
+    /// Only the store's worker calls this, straight after reading the row. This server cannot have
     /// written in between, so a duel that is not in memory has nothing newer than the row.
     pub(super) fn load(&self, row: SavedDuel) -> Arc<SharedDuel> {
         let mut index = self.0.lock();

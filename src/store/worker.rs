@@ -133,7 +133,8 @@ impl StoreWorker {
         self.published.status.send_modify(|status| status.closed = true);
     }
 
-    /// Creates the file if need be, and proves that it can be written and read.
+    /// Creates the file if need be, and proves that it can be written and read. It also caches the
+    /// best ten of each contest, which is a variant and an opponent.
     fn prepare(&mut self, check: Option<Check>) -> Result<(), StoreError> {
         if let Some(check) = check {
             self.file.check(check)?;
@@ -270,6 +271,8 @@ impl StoreWorker {
                 let row = file.transact(Access::Read, |db| duels::by_code(db, code))?;
                 _ = reply.send(row.map(|row| self.queue.duels.load(row)));
             }
+            // The answer goes into the cache, and the reply only wakes the session. A copy that was
+            // read since `oldest` is fresh enough.
             Query::Best(contest, oldest, reply) => {
                 if boards.get_if_read_since(&contest, oldest).is_none() {
                     let board = file.transact(Access::Read, |db| boards::best(db, contest))?;

@@ -28,8 +28,8 @@ use crate::terminal::{
 const MAX_MESSAGE: usize = 16 << 10;
 /// The read buffer is small, because every waiting session holds one and messages are short.
 const READ_BUFFER: usize = 128;
-/// A socket keeps a buffer as large as the largest frame that it has sent, so long messages go in
-/// fragments of this size. A turn fits in one.
+/// A socket keeps a buffer as large as the largest frame that it has sent, so the page's long
+/// messages go in fragments of this size. A turn fits in one.
 const PAGE_FRAGMENT: usize = 1280;
 const LONGEST_FRAME_HEADER: usize = 14;
 /// Proxies drop a socket that has been quiet for a minute.
@@ -69,6 +69,7 @@ impl<S: Duplex> WebSocket<S> {
         Box::new(Self {
             messages: messages.await,
             style,
+            // A WebSocket does not speak telnet.
             codec: LineCodec::new(false),
             unread: BytesMut::new(),
             next_ping: Box::pin(sleep(PING_PERIOD)),
@@ -133,6 +134,7 @@ impl<S: Duplex> Transport for WebSocket<S> {
             let unpaid = &mut self.messages.get_mut().unpaid;
             match polled {
                 Poll::Ready(Some(Ok(Message::Text(text)))) => {
+                    // This message will be charged as lines, so its bytes are not charged again.
                     *unpaid = unpaid.saturating_sub(text.len() + LONGEST_FRAME_HEADER);
                     // Any message shows that the peer is alive. The peer's pong may be stuck behind
                     // lines that the rate limit is delaying.
@@ -247,6 +249,7 @@ fn close_for(why: Ending) -> Close {
         Ok(Leave::Panic) => 1011,
         Err(Refusal::Full) => 1013,
         Err(Refusal::AddressFull) => 4006,
+        // Only the telnet port refuses for this reason, so this code is never sent.
         Err(Refusal::NoProxyHeader) => 1008,
     };
     (code, why.map_or_else(Refusal::label, Leave::label))
