@@ -98,7 +98,7 @@ impl Session<'_> {
         }
         let was = mem::replace(&mut self.player.visit.name, name);
         self.connection.say(Reply::Status(&self.player, Narration::Renamed));
-        // The best ten go by name, so one streak could otherwise fill them under ten names.
+        // The best ten have a row for each name, so one streak could otherwise fill all ten rows.
         if was != self.player.visit.name && self.player.visit.end_streaks() {
             self.say(Reply::note("Your streak of wins starts afresh under this name."));
         }

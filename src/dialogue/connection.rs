@@ -173,9 +173,8 @@ impl<'a> Connection<'a> {
 
     /// The score for a player who has finished, or the code for one who may want to come back.
     fn last_words(&mut self, player: &Player, leave: Leave) {
-        let in_a_duel = matches!(player.activity, Activity::Duel(_));
         match leave {
-            Leave::CtrlC | Leave::Hangup if in_a_duel => self.remind_of_code(),
+            Leave::CtrlC | Leave::Hangup if player.activity.is_duel() => self.remind_of_code(),
             Leave::Done | Leave::Quit | Leave::CtrlC => {
                 self.say(Reply::Narration(player, Narration::Score));
             }

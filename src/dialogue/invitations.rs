@@ -74,7 +74,7 @@ impl Session<'_> {
         else {
             // If the friend has just joined this player instead, the two have their duel.
             self.catch_up();
-            if !self.is_in_a_duel() {
+            if !self.player.activity.is_duel() {
                 self.refuse(Invalid::NoSuchInvitation);
             }
             return;

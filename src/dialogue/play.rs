@@ -58,7 +58,7 @@ impl Session<'_> {
 
     /// A duel outlives every way of leaving but `/quit`. An invitation outlives that too.
     fn end(mut self, leave: Leave) -> Leave {
-        if leave == Leave::Quit && self.is_in_a_duel() {
+        if leave == Leave::Quit && self.player.activity.is_duel() {
             self.leave_duel();
         }
         self.close(leave)

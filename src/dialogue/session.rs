@@ -16,7 +16,7 @@ pub(super) struct Session<'a> {
     lease: Option<Lease<'a>>,
     /// The latest question. There is none until the first prompt after the name.
     pub(super) asked: Option<Asked>,
-    /// There is one from the moment that the rival leaves until the player's next line.
+    /// Set from the moment that the rival leaves until the player's next line.
     pub(super) ended_duel: Option<EndedDuel>,
     /// The server is stopping, so no game follows this one.
     pub(super) stopping: bool,
@@ -57,12 +57,9 @@ impl<'a> Session<'a> {
         self.say(Reply::Invalid(invalid, self.player.question()));
     }
 
-    pub(super) fn is_in_a_duel(&self) -> bool {
-        matches!(self.player.activity, Activity::Duel(_))
-    }
-
     pub(super) fn begin_side_game(&mut self, activity: Activity) {
-        // A player who asked for it at the name prompt has just seen an ordinary game open.
+        // A player who asked for the side game at the name prompt has just seen an ordinary game
+        // open.
         if self.asked.is_none() && self.player.activity.is_own_game() {
             self.narrate(Narration::SetAside);
         }

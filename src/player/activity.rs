@@ -59,6 +59,10 @@ impl Activity {
         matches!(self, Self::OwnGame)
     }
 
+    pub(crate) fn is_duel(&self) -> bool {
+        matches!(self, Self::Duel(_))
+    }
+
     pub(crate) fn place(&self) -> Option<&Place> {
         match self {
             Self::OwnGame | Self::Practice(_) => None,

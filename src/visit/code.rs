@@ -28,14 +28,14 @@ pub(crate) enum Form {
 }
 
 impl Form {
-    /// Of the whole of `text`, in any letter case and through any punctuation.
+    /// The form of the whole of `text`, in any letter case and through any punctuation.
     fn of(text: &str) -> Option<Self> {
         Self::of_symbols(&symbols(text)?)
     }
 
-    /// Of the whole of `text`, or else of a code that stands among other words in it.
+    /// The form of the whole of `text`, or else that of a code among the words of `text`.
     pub(crate) fn within(text: &str) -> Option<Self> {
-        // Only such a word can be half of a code, or an invitation.
+        // A shorter word cannot be an invitation, or half of a visit's code.
         let may_be_part = |word: &&str| word.len() >= INVITATION_LENGTH;
         let words: Vec<_> = text.split(is_separator).filter(may_be_part).collect();
         // Either half of a code may have the form of an invitation, so pairs of words come first.
@@ -49,6 +49,7 @@ impl Form {
     }
 
     fn of_symbols(symbols: &[u8]) -> Option<Self> {
+        // A pair is a digit that comes directly before a letter.
         let is_pair = |two: &&[u8]| two[0].is_ascii_digit() && !two[1].is_ascii_digit();
         let pairs = symbols.windows(2).filter(is_pair).count();
         let never_issued = symbols.iter().filter(|symbol| !ISSUED.contains(symbol)).count();
@@ -66,7 +67,7 @@ impl Form {
 pub(crate) struct Code(i64);
 
 impl Code {
-    /// One of more than 2^46.
+    /// There are more than 2^46 codes to draw from.
     pub(crate) fn random() -> Self {
         loop {
             if let Some(Form::Code(code)) = Form::of_symbols(&random_symbols::<CODE_LENGTH>()) {
@@ -83,10 +84,8 @@ impl Code {
 
     /// Whether `text` is a code just as we issue them, in any case and with or without its hyphen.
     pub(crate) fn is_issued(text: &str) -> bool {
-        let is_whole_or_halved = || {
-            let parts = text.split(is_separator).map(|part| part.chars().count());
-            parts.into_iter().all(|length| length % (CODE_LENGTH / 2) == 0)
-        };
+        let is_whole_or_halved =
+            || text.split(is_separator).all(|part| part.chars().count() % (CODE_LENGTH / 2) == 0);
         matches!(Form::of(text), Some(Form::Code(_))) && is_whole_or_halved()
     }
 

@@ -19,19 +19,21 @@ pub(super) fn find_code(line: &str) -> Option<Form> {
     if let Some(code) = resumed.and_then(Code::parse) {
         return Some(Form::Code(code));
     }
-    // What is left would become a name, unless it is too long for one.
+    // The search below keeps codes out of names. A line that is too long for a name does not need
+    // it.
     if line.len() > MAX_NAME_BYTES {
         return None;
     }
     Form::within(lower.strip_prefix("resume").unwrap_or(line))
 }
 
-/// In a link or after `/join`, so of any five symbols, as older servers issued them.
+/// The invitation in a link or after `/join`. There any five symbols will do, because older servers
+/// issued invitations of other forms.
 fn invitation_after_join(lower: &str) -> Option<InvitationCode> {
     if let Some(rest) = after(lower, "join=").or_else(|| after(lower, "/join ")) {
         return InvitationCode::at_start_of(rest);
     }
-    // Without its slash it takes a digit, since `Join Smith` may be a name.
+    // After `join` with no slash, the code must have a digit, since `Join Smith` may be a name.
     let rest = lower.strip_prefix("join ").filter(|rest| rest.contains(char::is_numeric))?;
     InvitationCode::parse(rest)
 }
