@@ -25,8 +25,12 @@ pub(super) fn run(settings: &Settings) -> Result<(), Error> {
     let log = start_log(settings.log_format, &metrics)?;
     let result = serve(settings, metrics);
     log.close();
-    if result? == Stopped::WithScoresUnsaved {
+    let stopped = result?;
+    if stopped.scores_unsaved {
         report_lost_scores();
+    }
+    if stopped.port_failed {
+        return Err(Error::Failed("stopped, because a port has failed; see the log".to_owned()));
     }
     Ok(())
 }

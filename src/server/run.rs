@@ -46,10 +46,11 @@ pub(crate) struct Config {
     pub(crate) limits: Limits,
 }
 
-#[derive(PartialEq)]
-pub(crate) enum Stopped {
-    Cleanly,
-    WithScoresUnsaved,
+/// What went wrong on the way to the server's end, if anything did.
+pub(crate) struct Stopped {
+    /// The server stopped by itself, because a port's accept loop had met a bug.
+    pub(crate) port_failed: bool,
+    pub(crate) scores_unsaved: bool,
 }
 
 struct Server {
@@ -67,7 +68,8 @@ struct Server {
     dialogues: TaskTracker,
 }
 
-/// Serves until a signal stops it, the games in progress are over and their scores saved.
+/// Serves until a signal comes or a port fails. Returns once the games in progress are over, and
+/// their scores saved.
 pub(crate) async fn run(
     listeners: Listeners,
     mut signals: StopSignals,
@@ -93,15 +95,30 @@ pub(crate) async fn run(
         tokio::spawn(show_outages(store.clone()));
     }
 
-    let signal = signals.next().await;
+    let signal = signal_or_failure(signals.next(), &mut ports).await;
     server.stopping.cancel();
     server.sessions.raise(Interrupt::Stopping);
     while ports.join_next().await.is_some() {}
     info!(signal, "stopping");
     notify(NotifyState::Stopping);
-    let stopped = server.drain(&mut signals).await;
+    let is_saved = server.drain(&mut signals).await;
     info!("stopped");
-    Ok(stopped)
+    Ok(Stopped { port_failed: signal.is_none(), scores_unsaved: !is_saved })
+}
+
+/// Gives the signal's name, or `None` if an accept loop ends first, which only a panic can cause.
+/// A server that lived on with its port closed would look healthy, and so never be restarted.
+async fn signal_or_failure(
+    signal: impl Future<Output = &'static str>,
+    ports: &mut JoinSet<()>,
+) -> Option<&'static str> {
+    tokio::select! {
+        signal = signal => Some(signal),
+        Some(_) = ports.join_next() => {
+            error!("a port has failed");
+            None
+        }
+    }
 }
 
 impl Server {
@@ -257,7 +274,8 @@ impl Server {
     }
 
     /// Gives games their grace, ends the rest, and saves. A second signal cuts the grace short.
-    async fn drain(&self, signals: &mut StopSignals) -> Stopped {
+    /// Tells whether everything was saved.
+    async fn drain(&self, signals: &mut StopSignals) -> bool {
         self.connections.close();
         self.dialogues.close();
         let hurried = tokio::select! {
@@ -281,11 +299,27 @@ impl Server {
                 () = last_save => {}
                 () = patience => {
                     error!("stopping with scores unsaved");
-                    return Stopped::WithScoresUnsaved;
+                    return false;
                 }
             }
         }
         let _ = timeout(GOODBYE_WAIT, self.connections.wait()).await;
-        Stopped::Cleanly
+        true
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::future::pending;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_panic_in_any_accept_loop_stops_the_server_as_a_signal_does() {
+        let mut ports = JoinSet::new();
+        ports.spawn(pending());
+        assert_eq!(signal_or_failure(async { "SIGTERM" }, &mut ports).await, Some("SIGTERM"));
+        ports.spawn(async { panic!("a bug") });
+        assert_eq!(signal_or_failure(pending(), &mut ports).await, None);
     }
 }
