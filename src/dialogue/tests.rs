@@ -40,12 +40,16 @@ fn shared() -> Shared {
     Shared::new(settings, None, Metrics::new())
 }
 
+fn caller() -> Caller {
+    Caller { peer: ([127, 0, 0, 1], 1).into(), on_web: false }
+}
+
 /// Gives the time that the dialogue took.
 async fn serve(stream: impl Duplex) -> Duration {
     let start = Instant::now();
     let mut terminal =
         Terminal::new(ByteStream::new(stream, Style::Network), &LIMITS, None, Arc::default());
-    let leave = converse(&mut terminal, &shared(), None).await;
+    let leave = converse(&mut terminal, &shared(), Some(&caller())).await;
     let took = start.elapsed();
     terminal.into_wire().close(Ok(leave), async {}).await;
     took
@@ -108,10 +112,9 @@ fn connect(shared: &Arc<Shared>) -> DuplexStream {
     let (near, far) = duplex(1 << 16);
     let shared = Arc::clone(shared);
     tokio::spawn(async move {
-        let caller = Caller { peer: ([127, 0, 0, 1], 1).into(), on_web: false };
         let mut terminal =
             Terminal::new(ByteStream::new(far, Style::Network), &LIMITS, None, Arc::default());
-        converse(&mut terminal, &shared, Some(&caller)).await;
+        converse(&mut terminal, &shared, Some(&caller())).await;
     });
     near
 }
@@ -177,13 +180,13 @@ async fn closing_is_bounded_whether_or_not_the_client_reads() {
 
 /// Answers for every prompt, every command but the one that adds color, and noise.
 fn typing() -> impl Strategy<Value = Vec<u8>> {
-    let argument = "| on| off| line| inline| clever| perfect| misere| wythoff| rows| 00000-00000| x| 7| 9 take 2 second| rows 9 3";
+    let argument = "| on| off| line| inline| clever| perfect| misere| wythoff| rows| 00000-00000| k7m2q| x| 7| 9 take 2 second| rows 9 3";
     let commands = "help|rules|score|pile|top|recent|opponent|variant|hint|review|picture|prompts|resume|quit|\
         resign|practice|undo|back|invite|join|class|name";
     let answer = r"([123y]|1[0-9]|(a|b|c|d|ab)[1-4])\n";
     let noise = r"[\r\n]|(?s:.)|(?-u:[\x00-\x02\x05-\xfe])";
     let piece = format!(
-        r"{answer}|{answer}|{answer}|/?({commands})({argument})\n|/color off\n|/practice 9\n1\n|{noise}"
+        r"{answer}|{answer}|{answer}|/?({commands})({argument})\n|/color off\n|/practice 9\n1\n|/back\n/review\n|{noise}"
     );
     proptest::string::bytes_regex(&format!("({piece}){{0,200}}")).unwrap()
 }
@@ -218,6 +221,8 @@ fn whatever_comes_without_iac_only_plain_text_goes_back() {
         "Taken back.",
         "resigns.",
         "You are now",
+        "Invite a friend to type",
+        "no such invitation",
     ] {
         assert!(everything.borrow().contains(reached), "{reached}");
     }
@@ -257,14 +262,24 @@ async fn a_claim_or_the_end_of_the_grace_ends_every_kind_of_wait_at_once() {
         for _ in 0..20 {
             terminal.pay_for_name(|_| {}).await.unwrap();
         }
+        // Another task raises it once the wait has begun. If that woke nobody, the wait would go on
+        // until its own timer fired.
+        let delay = Duration::from_millis(10);
+        let raise_soon = || {
+            let interrupts = Arc::clone(&interrupts);
+            tokio::spawn(async move {
+                sleep(delay).await;
+                interrupts.raise(interrupt);
+            })
+        };
         let start = Instant::now();
-        interrupts.raise(interrupt);
+        raise_soon();
         assert_eq!(terminal.pay_for_name(|_| {}).await, Err(leave));
-        interrupts.raise(interrupt);
+        raise_soon();
         assert_eq!(terminal.wait_for(sleep(MINUTE)).await, Err(leave));
-        interrupts.raise(interrupt);
+        raise_soon();
         assert_eq!(terminal.read().await.err(), Some(leave));
-        assert_eq!(start.elapsed(), Duration::ZERO);
+        assert_eq!(start.elapsed(), 3 * delay);
     }
 }
 
