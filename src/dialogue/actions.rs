@@ -100,7 +100,7 @@ impl Session<'_> {
         self.connection.say(Reply::Status(&self.player, Narration::Renamed));
         // The best ten have a row for each name, so one streak could otherwise fill all ten rows.
         if was != self.player.visit.name && self.player.visit.end_streaks() {
-            self.say(Reply::note("Your streak of wins starts afresh under this name."));
+            self.say(notices::streak_ended_by_renaming());
         }
         self.connection.recorder.renamed(&self.player.visit, &was);
         self.save();

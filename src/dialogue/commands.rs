@@ -28,19 +28,15 @@ impl Setting {
             }
             Self::Color(on) => {
                 preferences.color = on;
-                Reply::note(if on { "Color is on." } else { "Color is off." })
+                notices::color(on)
             }
             Self::Picture(on) => {
                 preferences.picture = on;
-                Reply::note(if on { "The picture is on." } else { "The picture is off." })
+                notices::picture(on)
             }
             Self::LinePrompts(on) => {
                 preferences.line_prompts = on;
-                Reply::note(if on {
-                    "Prompts now end their line."
-                } else {
-                    "Prompts are now inline."
-                })
+                notices::line_prompts(on)
             }
         }
     }
@@ -61,7 +57,7 @@ impl Connection<'_> {
             }
             (Show::Pile, None) => notices::first_game(picks),
             (Show::Score, Some(player)) => Reply::Status(player, Narration::Score),
-            (Show::Score, None) => Reply::note("Score: You 0, Nimatron 0"),
+            (Show::Score, None) => notices::score_before_a_name(),
             (Show::Help, _) => help::commands(),
             (Show::HowToPractise, _) => help::practice(),
             (Show::Variants, _) => help::variants(picks.variant, in_side_game),
@@ -71,7 +67,7 @@ impl Connection<'_> {
             (Show::Class, _) => notices::class(visit.and_then(|visit| visit.class.as_ref())),
             (Show::Code, _) => match self.code {
                 Some(code) => Reply::Code(code),
-                None => Reply::note("A game on the console has no code, and ends when you leave."),
+                None => notices::no_code_on_the_console(),
             },
             (Show::Top(variant, opponent), _) => {
                 let variant = variant.unwrap_or(picks.variant);

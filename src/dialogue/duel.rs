@@ -6,6 +6,8 @@
 //!
 //! A `Seat` is the host's or the guest's side of the game. A `Place` is this session's hold on its
 //! seat in the shared duel. A `DuelSeat` is that place, with what the player has been told.
+//!
+//! Each of these holds the next: `Place`, `SharedDuel`, `DuelState`, `Stage`, `Duel`, `Match`, `Game`.
 
 use std::sync::Arc;
 
@@ -14,7 +16,7 @@ use tokio::time::Instant;
 use super::session::{EndedDuel, Session};
 use crate::game::{Decision, Event, Seat};
 use crate::player::Activity;
-use crate::say::{Invalid, Narration, Reply, RivalNews};
+use crate::say::{Invalid, Narration, Reply, RivalNews, notices};
 use crate::visit::{Duel, Mode, Stage, Told, UnixTime};
 
 /// The first nine times that the rival drops or returns are told. The tenth notice says that the
@@ -76,7 +78,7 @@ impl Session<'_> {
             }
             // On another server, the host withdrew the invitation or a different guest accepted it.
             Stage::Withdrawn(_) | Stage::Begun(_) => {
-                self.say(Reply::note("The duel is over."));
+                self.say(notices::duel_is_gone());
                 self.be_put_back_in_own_game();
             }
         }

@@ -1,4 +1,5 @@
-//! One session, top to bottom like the rules: greet, roll, pile, turns, replay.
+//! The loop of question and answer, from the name to the goodbye. It holds no rules: those are in
+//! `game/referee.rs`.
 
 use std::convert::Infallible;
 

@@ -6,7 +6,7 @@ use std::net::SocketAddr;
 
 use tracing::{debug, field, info};
 
-use crate::game::{Event, Move, Opponent, Position, Seat, Turn};
+use crate::game::{BySeat, Event, Move, Opponent, Position, Seat, Turn};
 use crate::player::{Activity, Player};
 use crate::say::said;
 use crate::telemetry::Metrics;
@@ -26,7 +26,7 @@ pub(super) struct Recorder<'a> {
     session: u64,
     caller: Option<&'a Caller>,
     /// The ordinary games that each seat has won on this connection.
-    wins: [u64; 2],
+    wins: BySeat<u64>,
 }
 
 impl<'a> Recorder<'a> {
@@ -107,7 +107,7 @@ impl<'a> Recorder<'a> {
                     session,
                     game,
                     player,
-                    name = of.names()[named as usize],
+                    name = of.names()[named],
                     opponent = of.nimatron().map_or(player, Opponent::name),
                     hinted = is_ordinary.then_some(of.visit.coach.hinted_game),
                     variant = of.game().map(|game| game.position().variant().name()),
@@ -116,7 +116,7 @@ impl<'a> Recorder<'a> {
                 );
                 if is_ordinary {
                     self.metrics.games.count(player);
-                    self.wins[seat as usize] += 1;
+                    self.wins[seat] += 1;
                 }
             }
         }

@@ -6,7 +6,7 @@ use super::greeting::Returning;
 use super::session::Session;
 use crate::game::Seat;
 use crate::player::{Activity, Inviting};
-use crate::say::{Narration, Reply};
+use crate::say::{Narration, Reply, notices};
 use crate::store::SharedDuel;
 use crate::visit::{SideGame, Stage, Told};
 
@@ -21,10 +21,10 @@ impl Session<'_> {
                 true
             }
             Some(SideGame::Invitation(_)) => {
-                self.return_to(duel, Seat::Host, Told::default(), "The invitation has expired.")
+                self.return_to(duel, Seat::Host, Told::default(), notices::invitation_expired())
             }
             Some(SideGame::Duel { seat, told, .. }) => {
-                self.return_to(duel, seat, told, "The duel is over.")
+                self.return_to(duel, seat, told, notices::duel_is_gone())
             }
         };
         if goes_on {
@@ -42,7 +42,7 @@ impl Session<'_> {
         duel: Option<Arc<SharedDuel>>,
         seat: Seat,
         told: Told,
-        if_gone: &str,
+        if_gone: Reply,
     ) -> bool {
         let duels = &self.connection.shared.duels;
         let session = self.connection.terminal.interrupts();
@@ -58,7 +58,7 @@ impl Session<'_> {
                 self.save_for_class();
             }
             Some((Stage::Withdrawn(_), _)) | None => {
-                self.say(Reply::note(if_gone));
+                self.say(if_gone);
                 self.return_to_own_game();
             }
         }

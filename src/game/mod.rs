@@ -13,5 +13,5 @@ pub(crate) use coach::{Coach, Figures, Review, Slip};
 pub(crate) use dice::{Rng, Roll};
 pub(crate) use opponent::Opponent;
 pub(crate) use position::{Move, Position};
-pub(crate) use referee::{Decision, Event, Game, Opening, Seat, Turn};
+pub(crate) use referee::{BySeat, Decision, Event, Game, Opening, Seat, Turn};
 pub(crate) use rules::{Rules, Source, Variant};

@@ -1,12 +1,13 @@
 //! The referee: it starts a game, checks both players' moves, and alone decides who won.
 
 use std::iter;
+use std::ops::{Index, IndexMut};
 
 use super::dice::{Rng, Roll};
 use super::position::{Move, Position};
 use super::rules::{Rules, Variant};
 
-/// The host is whoever asked for the game. `seat as usize` indexes a pair.
+/// The host is whoever asked for the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Seat {
     Host,
@@ -37,6 +38,23 @@ impl Seat {
             Self::Host => "host",
             Self::Guest => "guest",
         }
+    }
+}
+
+/// A pair with one value for each seat, the host's first. A seat picks its value: `wins[seat]`.
+pub(crate) type BySeat<T> = [T; 2];
+
+impl<T> Index<Seat> for BySeat<T> {
+    type Output = T;
+
+    fn index(&self, seat: Seat) -> &T {
+        &self[seat as usize]
+    }
+}
+
+impl<T> IndexMut<Seat> for BySeat<T> {
+    fn index_mut(&mut self, seat: Seat) -> &mut T {
+        &mut self[seat as usize]
     }
 }
 
@@ -244,7 +262,7 @@ mod tests {
             let (Opening::Dice(rolls), first) = game.opening() else { panic!("no dice") };
             let (last, earlier) = rolls.split_last().unwrap();
             assert!(earlier.iter().all(|[host, guest]| host.total() == guest.total()));
-            assert!(last[first.seat as usize].total() > last[first.seat.other() as usize].total());
+            assert!(last[first.seat].total() > last[first.seat.other()].total());
             assert_eq!(game.events().filter(|&it| it == Event::Tie).count(), earlier.len());
             ties += earlier.len();
         }

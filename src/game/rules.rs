@@ -100,6 +100,11 @@ impl Rules {
         self.limit
     }
 
+    /// The most that any move can take from a pile. With no limit, that is the largest pile.
+    pub(crate) fn most_taken(self) -> u8 {
+        self.limit.unwrap_or(self.variant.bounds().1)
+    }
+
     /// Whether whoever must move from these piles loses against the best play.
     pub(super) fn is_lost(self, piles: [u8; MOST_PILES]) -> bool {
         let [a, b, c, d] = piles;

@@ -4,7 +4,7 @@
 use std::mem;
 use std::sync::Arc;
 
-use crate::game::{Game, Move, Opponent, Position, Seat};
+use crate::game::{BySeat, Game, Move, Opponent, Position, Seat};
 use crate::store::Place;
 use crate::visit::{Duel, Invitation, Practice, SideGame, Visit};
 
@@ -97,14 +97,14 @@ impl Activity {
 
 impl DuelSeat {
     pub(crate) fn rival_said_yes(&self) -> bool {
-        self.duel.wants_again[self.place.seat().other() as usize]
+        self.duel.wants_again[self.place.seat().other()]
     }
 
     fn question(&self) -> Question {
         let seat = self.place.seat();
         match self.duel.games.game.turn() {
             Some(turn) if turn.seat == seat => Question::Turn(turn.position),
-            None if !self.duel.wants_again[seat as usize] => Question::Again,
+            None if !self.duel.wants_again[seat] => Question::Again,
             _ => Question::Wait,
         }
     }
@@ -135,8 +135,7 @@ impl Player {
         self.activity.place().map_or(Seat::HUMAN, Place::seat)
     }
 
-    /// By seat.
-    pub(crate) fn names(&self) -> [&str; 2] {
+    pub(crate) fn names(&self) -> BySeat<&str> {
         let name = self.visit.name.as_str();
         match &self.activity {
             Activity::OwnGame | Activity::Practice(_) => [name, "Nimatron"],

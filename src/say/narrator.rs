@@ -228,7 +228,7 @@ impl<'a> Narrator<'a> {
 
     fn name(&self, seat: Seat) -> Painted<&'a str> {
         let color = if seat == self.player.seat() { CYAN } else { MAGENTA };
-        self.paint(color, self.player.names()[seat as usize])
+        self.paint(color, self.player.names()[seat])
     }
 
     fn rival(&self) -> Painted<&'a str> {

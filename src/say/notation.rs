@@ -45,11 +45,13 @@ pub(super) fn one_to(most: u8) -> String {
 
 /// The rules in a sentence or two.
 pub(super) fn goal(rules: Rules) -> String {
-    let take = match (rules.limit(), rules.variant()) {
-        (Some(2), _) => "1 or 2".to_owned(),
-        (Some(limit), _) => format!("1 to {limit}"),
-        (None, Variant::Rows) => "any number from one row".to_owned(),
-        (None, _) => "from one pile, or the same from both".to_owned(),
+    let take = match rules.variant() {
+        Variant::Classic | Variant::Misere => match rules.most_taken() {
+            2 => "1 or 2".to_owned(),
+            most => format!("1 to {most}"),
+        },
+        Variant::Wythoff => "from one pile, or the same from both".to_owned(),
+        Variant::Rows => "any number from one row".to_owned(),
     };
     format!("Take {take}. The last stone {}.", fate(rules.variant()))
 }

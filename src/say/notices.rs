@@ -49,6 +49,40 @@ pub(crate) fn first_game(picks: Preferences) -> Reply<'static> {
     Reply::note(playing(picks.variant, picks.opponent).to_string())
 }
 
+/// For `/score` before there is a name.
+pub(crate) fn score_before_a_name() -> Reply<'static> {
+    Reply::note("Score: You 0, Nimatron 0")
+}
+
+pub(crate) fn no_code_on_the_console() -> Reply<'static> {
+    Reply::note("A game on the console has no code, and ends when you leave.")
+}
+
+pub(crate) fn color(on: bool) -> Reply<'static> {
+    Reply::note(if on { "Color is on." } else { "Color is off." })
+}
+
+pub(crate) fn picture(on: bool) -> Reply<'static> {
+    Reply::note(if on { "The picture is on." } else { "The picture is off." })
+}
+
+pub(crate) fn line_prompts(on: bool) -> Reply<'static> {
+    Reply::note(if on { "Prompts now end their line." } else { "Prompts are now inline." })
+}
+
+pub(crate) fn streak_ended_by_renaming() -> Reply<'static> {
+    Reply::note("Your streak of wins starts afresh under this name.")
+}
+
+pub(crate) fn invitation_expired() -> Reply<'static> {
+    Reply::note("The invitation has expired.")
+}
+
+/// For a duel that has expired or is damaged, so that nobody can say how it ended.
+pub(crate) fn duel_is_gone() -> Reply<'static> {
+    Reply::note("The duel is over.")
+}
+
 /// Confirms a side game that has been asked for before the name.
 pub(crate) fn wish_kept(wish: &Wish) -> Reply<'static> {
     Reply::note(match wish {

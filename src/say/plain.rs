@@ -65,7 +65,7 @@ impl Renderer for Plain {
                 {
                     tell(screen, player, Narration::Picture(position));
                 }
-                (preferences, player.names()[player.seat().other() as usize])
+                (preferences, player.names()[player.seat().other()])
             }
         };
         screen.prompt(prompt_text(question, rival), preferences.line_prompts);

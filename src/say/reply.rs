@@ -71,7 +71,7 @@ pub(crate) enum Topic {
 
 impl Reply<'_> {
     /// A reply of one line.
-    pub(crate) fn note(line: impl Into<String>) -> Self {
+    pub(super) fn note(line: impl Into<String>) -> Self {
         Self::Shown(Topic::Note, Text::of(line))
     }
 }

@@ -5,15 +5,16 @@ use crate::game::{Position, Variant};
 
 pub(super) fn explain(text: &mut Text, position: Position) {
     let after_the_hint = position.winning_moves().next().and_then(|best| position.after(best));
-    match (position.variant(), position.rules().limit()) {
-        (_, Some(limit)) => explain_one_pile(text, position, limit + 1),
-        (Variant::Rows, _) => explain_rows(text, position, after_the_hint),
-        _ => explain_wythoff(text, position, after_the_hint),
+    match position.variant() {
+        Variant::Classic | Variant::Misere => explain_one_pile(text, position),
+        Variant::Wythoff => explain_wythoff(text, position, after_the_hint),
+        Variant::Rows => explain_rows(text, position, after_the_hint),
     }
 }
 
-/// `round` is one more than the most that a move may take.
-fn explain_one_pile(text: &mut Text, position: Position, round: u8) {
+fn explain_one_pile(text: &mut Text, position: Position) {
+    // The second player can always make two moves add up to this.
+    let round = position.rules().most_taken() + 1;
     let stones = position.stones();
     let (over, lost) = if position.variant().last_stone_wins() {
         text.paragraph(format!(

@@ -43,13 +43,15 @@ pub(super) fn rules(rules: Rules, start: Option<Position>) -> Text {
         Variant::Wythoff => "  I set out two piles, A and B, of 5 to 20 stones each. You go first.",
         Variant::Rows => "  I set out four rows, A to D, of 1 to 7 stones each. You go first.",
     }));
-    match rules.limit() {
-        Some(limit) => text.line(format!("  We take turns to take {} stones.", one_to(limit))),
-        None if variant == Variant::Rows => text.lines(
+    match variant {
+        Variant::Classic | Variant::Misere => {
+            text.line(format!("  We take turns to take {} stones.", one_to(rules.most_taken())));
+        }
+        Variant::Rows => text.lines(
             "  We take turns to take any number of stones from one row.
   A2 takes 2 stones from row A.",
         ),
-        None => text.lines(
+        Variant::Wythoff => text.lines(
             "  We take turns to take any number from one pile, or the same number from both.
   A2 takes 2 stones from A, and AB2 takes 2 from each.",
         ),

@@ -7,7 +7,7 @@ use super::help::about;
 use super::notation::{goal, said, summary, typed};
 use super::questions::{asking, prompt_text};
 use super::reply::{Prompt, Scene};
-use crate::game::{Game, Move, Opponent, Position, Rules, Seat, Source, Variant};
+use crate::game::{BySeat, Game, Move, Opponent, Position, Rules, Seat, Source, Variant};
 use crate::player::{Ability, Activity, Player, Question, Wish, Wishes};
 use crate::text::Class;
 use crate::visit::{Duel, Invitation, Preferences, Setup};
@@ -103,6 +103,8 @@ struct GameView {
     opponent: Option<&'static str>,
     goal: String,
     take: Option<u8>,
+    /// Whether these rules have a move that takes from two piles at once.
+    takes_from_both: bool,
     dice: Option<[[u8; 2]; 2]>,
     starter: &'static str,
     start: Vec<u8>,
@@ -251,8 +253,8 @@ impl DuelEnd {
     }
 }
 
-fn reader_first<T: Copy>(by_seat: [T; 2], reader: Seat) -> [T; 2] {
-    [reader, reader.other()].map(|seat| by_seat[seat as usize])
+fn reader_first<T: Copy>(by_seat: BySeat<T>, reader: Seat) -> [T; 2] {
+    [reader, reader.other()].map(|seat| by_seat[seat])
 }
 
 fn side(seat: Seat, reader: Seat) -> &'static str {
@@ -313,6 +315,7 @@ fn game_view(game: &Game, reader: Seat, opponent: Option<Opponent>) -> GameView 
         opponent: opponent.map(Opponent::name),
         goal: goal(rules),
         take: rules.limit(),
+        takes_from_both: rules.variant().sources().contains(&Source::BOTH),
         dice: opening.rolls().last().map(|&rolls| reader_first(rolls, reader).map(|roll| roll.0)),
         starter: side(first.seat, reader),
         start: start.unwrap_or(game.position()).piles().to_vec(),

@@ -112,7 +112,7 @@ impl Duels {
         seat: Seat,
         session: &Arc<Interrupts>,
     ) -> Place {
-        seated.sessions[seat as usize] = Some(Arc::clone(session));
+        seated.sessions[seat] = Some(Arc::clone(session));
         seated.interrupt(seat.other());
         let id = seated.saved.state.id;
         Place { id, seat, duel: Arc::clone(duel), queue: Arc::clone(&self.queue) }
@@ -197,7 +197,7 @@ impl Drop for Place {
     fn drop(&mut self) {
         self.save();
         let mut seated = self.duel.lock();
-        seated.sessions[self.seat as usize] = None;
+        seated.sessions[self.seat] = None;
         seated.interrupt(self.seat.other());
     }
 }

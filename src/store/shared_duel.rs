@@ -12,7 +12,7 @@ use std::time::Duration;
 use parking_lot::{Mutex, MutexGuard};
 
 use super::bounds::{Entry, VISIT_LIFE};
-use crate::game::Seat;
+use crate::game::{BySeat, Seat};
 use crate::interrupt::{Interrupt, Interrupts};
 use crate::visit::{DuelId, DuelState, Invitation, InvitationCode, Stage, UnixTime};
 
@@ -48,8 +48,7 @@ pub(crate) struct SharedDuel(Mutex<Seated>);
 /// A duel, and the sessions of this server that are in it.
 pub(super) struct Seated {
     pub(super) saved: SavedDuel,
-    /// By seat.
-    pub(super) sessions: [Option<Arc<Interrupts>>; 2],
+    pub(super) sessions: BySeat<Option<Arc<Interrupts>>>,
 }
 
 impl SharedDuel {
@@ -90,13 +89,13 @@ impl Seated {
     }
 
     pub(super) fn interrupt(&self, seat: Seat) {
-        if let Some(session) = &self.sessions[seat as usize] {
+        if let Some(session) = &self.sessions[seat] {
             session.raise(Interrupt::Rival);
         }
     }
 
     pub(super) fn is_taken(&self, seat: Seat) -> bool {
-        self.sessions[seat as usize].is_some()
+        self.sessions[seat].is_some()
     }
 
     pub(super) fn has_expired(&self) -> bool {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::code::InvitationCode;
 use super::games::Match;
-use crate::game::{Decision, Event, Game, Opening, Position, Rules, Seat};
+use crate::game::{BySeat, Decision, Event, Game, Opening, Position, Rules, Seat};
 use crate::text::{Name, caseless};
 
 /// Names a duel in the log and the store. Unlike the invitation's code, it is no secret.
@@ -89,18 +89,18 @@ fn shown_beside(host: &Name, guest: &Name) -> Name {
     if caseless(guest.as_str()) == caseless(host.as_str()) { guest.second() } else { guest.clone() }
 }
 
-/// A duel that has begun. Each pair is by seat. A change gives the events that it caused, or
-/// `None` if it is not allowed now.
+/// A duel that has begun. A change gives the events that it caused, or `None` if it is not allowed
+/// now.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Duel {
     /// That of the invitation that began it.
     pub(crate) code: InvitationCode,
-    pub(crate) names: [Name; 2],
+    pub(crate) names: BySeat<Name>,
     pub(crate) games: Match,
     /// The game before the latest, for `/review`.
     pub(crate) previous: Option<Game>,
-    pub(crate) wins: [u32; 2],
-    pub(crate) wants_again: [bool; 2],
+    pub(crate) wins: BySeat<u32>,
+    pub(crate) wants_again: BySeat<bool>,
     /// Who ended the duel.
     pub(crate) left: Option<Seat>,
 }
@@ -121,7 +121,7 @@ impl Duel {
         }
         let mut events = vec![self.games.game.decide(seat, decision)?];
         if let Some(winner) = self.games.game.winner() {
-            self.wins[winner as usize] = self.wins[winner as usize].saturating_add(1);
+            self.wins[winner] = self.wins[winner].saturating_add(1);
             events.push(Event::Won(winner));
         }
         Some(events)
@@ -132,7 +132,7 @@ impl Duel {
         if self.left.is_some() || self.games.game.winner().is_none() {
             return None;
         }
-        self.wants_again[seat as usize] = true;
+        self.wants_again[seat] = true;
         if self.wants_again != [true; 2] {
             return Some(Vec::new());
         }
@@ -150,7 +150,7 @@ impl Duel {
 
     /// The wins of `seat`, then those of its rival.
     pub(crate) fn score(&self, seat: Seat) -> [u64; 2] {
-        [seat, seat.other()].map(|seat| self.wins[seat as usize].into())
+        [seat, seat.other()].map(|seat| self.wins[seat].into())
     }
 
     fn games_won(&self) -> u64 {

@@ -125,6 +125,7 @@ export interface Game {
 	goal: string;
 	/** The most that a move may take, or null if there is no limit. */
 	take: number | null;
+	takes_from_both: boolean;
 	dice: [number[], number[]] | null;
 	starter: Side | null;
 	start: number[];

@@ -96,7 +96,7 @@ function rows(game, sources) {
 	const drawn = game.piles.map((count, pile) =>
 		row("row", LETTERS[pile], `${LETTERS[pile]}: ${stones(count)}`, places(game, pile, sources)),
 	);
-	if (game.variant !== "wythoff") return drawn;
+	if (!game.takes_from_both) return drawn;
 	// This row stays when nothing can be taken from both piles, or the other rows would move.
 	const both = sources.find((it) => it.piles.length > 1);
 	const pairs = times(Math.min(...game.start), (index) =>
