@@ -9,6 +9,7 @@ mod game;
 mod interrupt;
 mod limits;
 mod player;
+mod report;
 mod say;
 mod server;
 mod shared;

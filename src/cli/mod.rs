@@ -9,7 +9,7 @@ mod serve;
 mod settings;
 mod values;
 
-use std::io::{self, Write};
+use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -20,7 +20,7 @@ use crate::limits::Limits;
 use crate::shared::Shared;
 use crate::telemetry::Metrics;
 use crate::terminal::{ByteStream, Style, Terminal};
-use output::{Error, print};
+use output::{Error, print, remark};
 use settings::Settings;
 
 /// Plays Taking Stones with many people at once. Start it, then: telnet localhost 4000
@@ -55,7 +55,7 @@ enum Action {
     CheckConfig,
     /// Print everyone who has played
     Scores(scores::Args),
-    /// Print how well each visit has moved, for a class
+    /// Print how well each player has moved, or a class's marks
     Report(report::Args),
 }
 
@@ -66,9 +66,7 @@ pub fn run() -> ExitCode {
     let Err(error) = layers::load().and_then(act) else {
         return ExitCode::SUCCESS;
     };
-    // The message may quote a file or a flag, and must stay on one line whatever they hold.
-    let message = error.to_string().replace(char::is_control, " ");
-    let _ = writeln!(io::stderr(), "nimatron: {message}");
+    remark(&error.to_string());
     ExitCode::from(if matches!(error, Error::Settings(_)) { 2 } else { 1 })
 }
 
@@ -78,7 +76,7 @@ fn act(Cli { action, settings, .. }: Cli) -> Result<(), Error> {
         Action::Play => play(&settings),
         Action::Health => health::run(&settings),
         Action::CheckConfig => print(&toml::to_string(&settings).map_err(io::Error::other)?),
-        Action::Report(args) => report::run(&settings, args),
+        Action::Report(args) => report::run(&settings, &args),
         Action::Scores(args) => scores::run(&settings, args),
     }
 }

@@ -27,3 +27,10 @@ pub(super) fn print(text: &str) -> Result<(), Error> {
         _ => Ok(()),
     }
 }
+
+/// Writes one line to standard error.
+pub(super) fn remark(message: &str) {
+    // The message may quote a file or a flag, and must stay on one line whatever they hold.
+    let message = message.replace(char::is_control, " ");
+    let _ = writeln!(io::stderr(), "nimatron: {message}");
+}

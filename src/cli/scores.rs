@@ -12,7 +12,7 @@ use super::values;
 use crate::game::{Opponent, Variant};
 use crate::say::standings::tally;
 use crate::store::{Board, Hidden, Row, ScoreFile};
-use crate::text::{fold, tidy};
+use crate::text::{Class, fold, tidy};
 use crate::visit::UnixTime;
 
 /// The most names that `hide` lists. It only counts the rest.
@@ -36,6 +36,9 @@ pub(super) struct Args {
 enum Edit {
     /// Take a name off every board and report, however it is cased
     Remove {
+        /// Only off this class's reports, and off no board
+        #[arg(long, value_name = "TAG", value_parser = values::class)]
+        class: Option<Class>,
         #[arg(required = true)]
         name: Vec<String>,
     },
@@ -56,7 +59,10 @@ enum Edit {
 pub(super) fn run(settings: &Settings, args: Args) -> Result<(), Error> {
     let store = settings.store()?;
     match args.edit {
-        Some(Edit::Remove { name }) => remove(&store, &name.join(" ")),
+        Some(Edit::Remove { .. }) if args.since.is_some() => Err(Error::Settings(
+            "remove cannot take --since; to remove less, give --class TAG after it".to_owned(),
+        )),
+        Some(Edit::Remove { class, name }) => remove(&store, &name.join(" "), class.as_ref()),
         Some(Edit::Hide { text, .. }) if text.is_empty() => list_hidden(&store),
         Some(Edit::Hide { word, text }) => {
             hide(&store, &Hidden { text: tidy(&text.join(" ")).into(), whole_word: word })
@@ -96,12 +102,19 @@ fn table(opponent: Opponent, board: &Board) -> String {
     text
 }
 
-fn remove(store: &ScoreFile, name: &str) -> Result<(), Error> {
-    let removed = store.remove(name)?;
-    if removed.is_empty() {
-        return Err(Error::Failed(format!("{}: nobody is called {name}", store.path().display())));
+fn remove(store: &ScoreFile, name: &str, only: Option<&Class>) -> Result<(), Error> {
+    let removed = store.remove(name, only)?;
+    if removed.names.is_empty() {
+        let path = store.path().display();
+        let place = only.map(|class| format!(" in class {}", class.as_str())).unwrap_or_default();
+        return Err(Error::Failed(format!("{path}: nobody{place} is called {name}")));
     }
-    print(&format!("Removed {}.\n", removed.join(" and ")))
+    let mut text = format!("Removed {}.\n", Vec::from_iter(removed.names).join(" and "));
+    if !removed.classes.is_empty() {
+        text +=
+            &format!("Classes that lost lines: {}\n", Vec::from_iter(removed.classes).join(", "));
+    }
+    print(&text)
 }
 
 fn list_hidden(store: &ScoreFile) -> Result<(), Error> {

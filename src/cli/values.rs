@@ -11,6 +11,7 @@ use serde::{Serialize, Serializer};
 use crate::game::{Opponent, Variant};
 use crate::limits::Limits;
 use crate::server::Endpoint;
+use crate::text::Class;
 
 /// An address to listen on, which may leave its port to the `port` setting.
 #[derive(Clone, Copy, Serialize)]
@@ -70,6 +71,10 @@ pub(super) fn network(text: &str) -> Result<IpNet, &'static str> {
         }
         network => Ok(network),
     }
+}
+
+pub(super) fn class(tag: &str) -> Result<Class, &'static str> {
+    Class::parse(tag).ok_or("a tag is up to 20 letters, digits and hyphens")
 }
 
 pub(super) fn duration(text: &str) -> Result<Duration, &'static str> {

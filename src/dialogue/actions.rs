@@ -9,7 +9,7 @@ use crate::player::{Ability, Activity, Question};
 use crate::say::{Invalid, Narration, Reply, coaching, notices};
 use crate::terminal::Leave;
 use crate::text::{Class, Name};
-use crate::visit::{Mode, Practice, Setup};
+use crate::visit::{Mode, Practice, Setup, UnixTime};
 
 impl Session<'_> {
     pub(super) async fn act(&mut self, action: Action) -> Result<(), Leave> {
@@ -25,7 +25,7 @@ impl Session<'_> {
             Action::Invite(setup) => self.invite(setup).await?,
             Action::Join(code) => self.join(code).await?,
             Action::Back => self.leave_side_game(),
-            Action::Class(class) => self.enter_class(class),
+            Action::Class(class) => self.enter_class(class).await?,
             Action::Name(name) => self.rename(name).await?,
         }
         Ok(())
@@ -69,6 +69,9 @@ impl Session<'_> {
         let practice = Practice::new(self.player.visit.side_match(setup));
         self.begin_side_game(Activity::Practice(Box::new(practice)));
         self.open_game();
+        if self.player.visit.class.is_some() {
+            self.say(notices::teacher_sees_practice());
+        }
         self.save_for_class();
     }
 
@@ -81,14 +84,22 @@ impl Session<'_> {
         }
     }
 
-    fn enter_class(&mut self, class: Class) {
+    async fn enter_class(&mut self, class: Class) -> Result<(), Leave> {
+        let closes_lines = self.player.visit.entering_closes_lines(&class);
+        if closes_lines {
+            self.connection.pay_for_name().await?;
+            // This save is the last word on the old lines.
+            self.save();
+            self.player.visit.close_lines(UnixTime::now());
+        }
         let before = self.player.visit.class.replace(class.clone());
         self.connection.recorder.entered_class(&self.player.visit);
         // Saving is what counts the player as here in the class.
         self.save();
         let others = self.connection.shared.visits.playing(Some(&class)).saturating_sub(1);
         let left = before.filter(|before| *before != class);
-        self.say(notices::class_joined(&class, others, left.as_ref()));
+        self.say(notices::class_joined(&class, others, left.as_ref(), closes_lines));
+        Ok(())
     }
 
     async fn rename(&mut self, name: Name) -> Result<(), Leave> {

@@ -60,7 +60,11 @@ impl Session<'_> {
 
     pub(super) fn play_again(&mut self) {
         match &mut self.player.activity {
-            Activity::OwnGame => self.player.visit.next_game(),
+            Activity::OwnGame => {
+                self.player.visit.next_game();
+                // The teacher sees which variant the pupil is on.
+                self.save_for_class();
+            }
             Activity::Practice(practice) => practice.again(),
             // A rematch opens only when both have said Y.
             Activity::Duel(_) => {

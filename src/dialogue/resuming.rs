@@ -8,10 +8,13 @@ use crate::game::Seat;
 use crate::player::{Activity, Inviting};
 use crate::say::{Narration, Reply, notices};
 use crate::store::SharedDuel;
-use crate::visit::{SideGame, Stage, Told};
+use crate::visit::{SideGame, Stage, Told, UnixTime};
 
 impl Session<'_> {
     pub(super) fn welcome_back(&mut self, Returning { side, duel }: Returning) {
+        if self.player.visit.resuming_closes_lines() {
+            self.player.visit.close_lines(UnixTime::now());
+        }
         self.narrate(Narration::WelcomeBack);
         self.connection.remind_of_code();
         let goes_on = match side {
@@ -33,6 +36,7 @@ impl Session<'_> {
             self.tell_any_yes();
             self.catch_up();
         }
+        self.save_for_class();
     }
 
     /// Takes the seat again, and tells whether the duel or the invitation goes on. If not, the
@@ -55,7 +59,6 @@ impl Session<'_> {
             Some((Stage::Begun(duel), place)) => {
                 self.player.activity = Activity::duel(place, duel);
                 self.tell_news(told);
-                self.save_for_class();
             }
             Some((Stage::Withdrawn(_), _)) | None => {
                 self.say(if_gone);

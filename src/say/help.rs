@@ -18,7 +18,7 @@ const GROUPS: [(&str, &[[&str; 2]]); 3] = [
         ],
     ),
     (
-        "Side games, which count for nothing:",
+        "Side games, which leave your score alone:",
         &[
             ["/practice [SET-UP]", "play from any position; alone, it shows how"],
             ["/undo", "take back your last move in practice"],
@@ -63,9 +63,10 @@ pub(crate) fn commands() -> Reply<'static> {
 pub(crate) fn practice() -> Reply<'static> {
     let mut text = Text::default();
     text.paragraph(
-        "A practice game starts from any position, against perfect. It counts for
-nothing, so hints are free. /undo takes a move back, and /back returns to your
-own game. /invite takes the same words, which can come in any order:
+        "A practice game starts from any position, against perfect. It leaves your
+score and streak alone, but in a class the teacher sees your moves and hints.
+/undo takes a move back, and /back returns to your own game.
+/invite takes the same words, which can come in any order:
 [VARIANT] [PILES] [take N] [first|second]",
     );
     text.paragraph(

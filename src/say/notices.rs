@@ -113,13 +113,24 @@ pub(crate) fn class_kept(class: &Class, others: usize) -> Reply<'static> {
 }
 
 /// `left` is the class that the player was in until now, if it is another.
-pub(crate) fn class_joined(class: &Class, others: usize, left: Option<&Class>) -> Reply<'static> {
+pub(crate) fn class_joined(
+    class: &Class,
+    others: usize,
+    left: Option<&Class>,
+    marks_stay: bool,
+) -> Reply<'static> {
     let mut text = Text::of(in_class(class));
     text.line(classmates(others));
-    if let Some(left) = left {
-        text.line(format!("Your figures move with you, and leave class {}.", left.as_str()));
+    match left.map(Class::as_str) {
+        Some(left) if marks_stay => text.line(format!("Your marks so far stay with class {left}.")),
+        Some(left) => text.line(format!("You have left class {left}.")),
+        None => {}
     }
     Reply::Shown(Topic::Class, text)
+}
+
+pub(crate) fn teacher_sees_practice() -> Reply<'static> {
+    Reply::note("Your teacher sees your moves and hints in practice too.")
 }
 
 fn in_class(class: &Class) -> String {

@@ -84,7 +84,7 @@ pub(crate) fn recent(
             let numbers = [row.rank as i64, row.best_run, row.found, row.chances, row.wins];
             numbers.map(|it| it.to_string()).into_iter().chain([row.name.clone()]).collect()
         });
-        let own = best.iter().position(|row| reader.is_some_and(|it| it.id == row.visit));
+        let own = best.iter().position(|row| reader.is_some_and(|it| it.lines_id == row.lines_id));
         match best {
             [] => text.line("Nobody has played it in that time."),
             _ => {

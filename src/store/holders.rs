@@ -12,13 +12,13 @@ use crate::visit::{Code, Doing, Visit};
 #[derive(Default)]
 pub(super) struct Holders {
     by_code: HashMap<Code, Holder>,
-    /// What each pupil is doing, by the visit's id. A class with nobody here has no entry.
+    /// What each pupil is doing, by the visit's `lines_id`. A class with nobody here has no entry.
     by_class: HashMap<Class, HashMap<i64, Doing>>,
 }
 
 struct Holder {
     session: Arc<Interrupts>,
-    /// The visit's class and id. Boxed, since most visits are in no class.
+    /// The visit's class and `lines_id`. Boxed, since most visits are in no class.
     member: Option<Box<(Class, i64)>>,
     /// Dropping this tells a waiting claim that the visit is free.
     claim: Option<oneshot::Sender<()>>,
@@ -61,11 +61,15 @@ impl Holders {
         let (Some(class), Some(holder)) = (&visit.class, self.by_code.get_mut(&code)) else {
             return;
         };
-        if holder.member.as_ref().is_none_or(|member| member.0 != *class) {
-            let before = holder.member.replace(Box::new((class.clone(), visit.id)));
+        if holder
+            .member
+            .as_ref()
+            .is_none_or(|member| member.0 != *class || member.1 != visit.lines_id)
+        {
+            let before = holder.member.replace(Box::new((class.clone(), visit.lines_id)));
             self.leave_class(before);
         }
-        self.by_class.entry(class.clone()).or_default().insert(visit.id, doing);
+        self.by_class.entry(class.clone()).or_default().insert(visit.lines_id, doing);
     }
 
     fn leave_class(&mut self, member: Option<Box<(Class, i64)>>) {

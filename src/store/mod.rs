@@ -27,8 +27,9 @@ pub(crate) use handle::{LookUpError, StoreHandle};
 pub(crate) use shared_duel::SharedDuel;
 pub(crate) use tables::boards::{Board, Row};
 pub(crate) use tables::hidden::Hidden;
-pub(crate) use tables::report::{ReportRow, SideKind};
-pub(crate) use tables::standing::{GOAL, Players, Pupil, Standing};
+pub(crate) use tables::marks::Marks;
+pub(crate) use tables::report::ReportRow;
+pub(crate) use tables::standing::{GOAL, Lessons, Players, Standing};
 pub(crate) use visits::{Lease, Resumed, Visits};
 
 /// What `RUST_LOG` calls this module.

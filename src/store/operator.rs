@@ -1,13 +1,15 @@
 //! What the operator's commands do to the score file. None of them creates one.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
-use rusqlite::Connection;
+use rusqlite::{Connection, params};
 
 use super::file::{Access, ScoreFile, StoreError};
 use super::tables::boards::{self, Board};
 use super::tables::hidden::{self, Hidden};
-use super::tables::report::{self, ReportRow, SideKind};
+use super::tables::marks::{self, Marks};
+use super::tables::report::{self, ReportRow};
 use crate::game::{Opponent, Variant};
 use crate::text::Class;
 use crate::text::caseless;
@@ -18,6 +20,15 @@ const NAMED: [(&str, &str); 3] =
     [("players", "last_played * 1000"), ("lines", "last_played"), ("members", "last_move")];
 /// How far back `hide` looks for the names that it now hides.
 const RECENT_NAMES: Duration = Duration::from_hours(7 * 24);
+
+/// What `remove` found.
+#[derive(Default)]
+pub(crate) struct Removed {
+    /// Each spelling of the name.
+    pub(crate) names: BTreeSet<String>,
+    /// The tags of the classes that lost lines.
+    pub(crate) classes: BTreeSet<String>,
+}
 
 impl ScoreFile {
     /// A variant's boards, with everyone who has played at or after `since`.
@@ -45,28 +56,43 @@ impl ScoreFile {
         &self,
         class: &Class,
         since: UnixTime,
-    ) -> Result<Vec<(ReportRow, SideKind)>, StoreError> {
+    ) -> Result<Vec<ReportRow>, StoreError> {
         self.checked(Access::Read, |db| report::side_games(db, class, since))
     }
 
-    /// Takes `name` off every board and report, in any letter case. Gives the spellings that it found.
-    pub(crate) fn remove(&self, name: &str) -> Result<Vec<String>, StoreError> {
+    /// Unlike the other commands, this does not check the whole file first. A class is a small part
+    /// of a full file, and the check would take far longer than the reading.
+    pub(crate) fn marks(&self, class: &Class, since: UnixTime) -> Result<Vec<Marks>, StoreError> {
+        let mut sheet =
+            self.transact(Access::Read, |db| marks::read(db, class, since, |_| true, usize::MAX))?;
+        Marks::sort(&mut sheet);
+        Ok(sheet)
+    }
+
+    /// The tag of each class that is kept, the one that played last first.
+    pub(crate) fn classes(&self) -> Result<Vec<String>, StoreError> {
+        self.transact(Access::Read, report::classes)
+    }
+
+    /// Takes `name`, in any letter case, off every board and report. Given a class, it takes the
+    /// name only off that class's reports.
+    pub(crate) fn remove(&self, name: &str, only: Option<&Class>) -> Result<Removed, StoreError> {
         let unwanted = caseless(name);
         self.checked(Access::Write, |db| {
-            let mut names = names(db, UnixTime(i64::MIN))?;
-            names.retain(|name| caseless(name) == unwanted);
-            names.sort();
-            for name in &names {
-                // These go first, because only `members` says whose they are.
-                db.execute(
-                    "DELETE FROM side_lines WHERE visit IN (SELECT visit FROM members WHERE name = ?)",
-                    [name],
-                )?;
-                for (table, _) in NAMED {
-                    db.execute(&format!("DELETE FROM {table} WHERE name = ?"), [name])?;
+            let mut removed = Removed::default();
+            let spellings = names(db, UnixTime(i64::MIN))?;
+            for name in spellings.into_iter().filter(|name| caseless(name) == unwanted) {
+                let classes = remove_from_classes(db, &name, only)?;
+                if only.is_none() {
+                    db.execute("DELETE FROM players WHERE name = ?", [&name])?;
+                    db.execute("DELETE FROM lines WHERE name = ?", [&name])?;
                 }
+                if only.is_none() || !classes.is_empty() {
+                    removed.names.insert(name);
+                }
+                removed.classes.extend(classes);
             }
-            Ok(names)
+            Ok(removed)
         })
     }
 
@@ -88,6 +114,24 @@ impl ScoreFile {
     pub(crate) fn unhide(&self, text: &str) -> Result<bool, StoreError> {
         self.checked(Access::Write, |db| hidden::remove(db, text))
     }
+}
+
+/// Deletes the lines of the pupils called `name`, and gives the class that each was in.
+fn remove_from_classes(
+    db: &Connection,
+    name: &str,
+    only: Option<&Class>,
+) -> rusqlite::Result<Vec<String>> {
+    let pupils = "members WHERE name = ? AND class = coalesce(?, class)";
+    let parameters = params![name, only.map(Class::as_str)];
+    // These go first, because only `members` says which class they are in.
+    for table in ["lines", "side_lines"] {
+        let sql = format!("DELETE FROM {table} WHERE visit IN (SELECT visit FROM {pupils})");
+        db.execute(&sql, parameters)?;
+    }
+    db.prepare(&format!("DELETE FROM {pupils} RETURNING class"))?
+        .query_map(parameters, |row| row.get(0))?
+        .collect()
 }
 
 /// Each name that has been used at or after `since`, the latest first.

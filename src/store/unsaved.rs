@@ -1,10 +1,10 @@
 //! All that is not on disk yet, in bounded memory. With no disk, or a stuck one, it stays here.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::mem;
 use std::sync::Arc;
 
-use super::bounds::{Entry, MAX_ROWS, VISIT_LIFE, least_valuable};
+use super::bounds::{Entry, MAX_ROWS, REPORT_LIFE, VISIT_LIFE, least_valuable};
 use super::shared_duel::SharedDuel;
 use super::tables::boards::Games;
 use super::tables::visits::SavedVisit;
@@ -17,23 +17,30 @@ const ROOM: usize = MAX_ROWS / 10;
 pub(super) struct Unsaved {
     pub(super) games: Games,
     visits: HashMap<Code, Arc<SavedVisit>>,
+    /// The last save of each visit before its lines were closed, oldest first. A later save does not
+    /// replace it, because only this one has the closed lines.
+    closed: Vec<(Code, Arc<SavedVisit>)>,
     duels: HashMap<DuelId, Arc<SharedDuel>>,
 }
 
 /// What one transaction writes.
 pub(super) struct Batch {
     pub(super) games: Games,
+    pub(super) closed: Vec<(Code, Arc<SavedVisit>)>,
     pub(super) visits: Vec<(Code, Arc<SavedVisit>)>,
     pub(super) duels: HashMap<DuelId, Arc<SharedDuel>>,
 }
 
 impl Unsaved {
     pub(super) fn is_empty(&self) -> bool {
-        self.games.is_empty() && self.visits.is_empty() && self.duels.is_empty()
+        self.games.is_empty()
+            && self.visits.is_empty()
+            && self.closed.is_empty()
+            && self.duels.is_empty()
     }
 
     pub(super) fn visit_count(&self) -> usize {
-        self.visits.len()
+        self.visits.len() + self.closed.len()
     }
 
     pub(super) fn visit(&self, code: Code) -> Option<Arc<SavedVisit>> {
@@ -41,7 +48,12 @@ impl Unsaved {
     }
 
     pub(super) fn put_visit(&mut self, code: Code, saved: Arc<SavedVisit>) {
-        self.visits.insert(code, saved);
+        let lines_id = saved.visit.lines_id;
+        if let Some(earlier) = self.visits.insert(code, saved)
+            && earlier.visit.lines_id != lines_id
+        {
+            self.put_closed(code, earlier);
+        }
         if self.visits.len() > MAX_ROWS {
             let entries = self.visits.iter();
             let entries =
@@ -49,6 +61,20 @@ impl Unsaved {
             for entry in least_valuable(entries.collect(), ROOM, VISIT_LIFE) {
                 self.visits.remove(&entry.key);
             }
+        }
+    }
+
+    fn put_closed(&mut self, code: Code, saved: Arc<SavedVisit>) {
+        self.closed.push((code, saved));
+        if self.closed.len() > MAX_ROWS {
+            let entries = self.closed.iter().map(|(_, it)| Entry {
+                key: it.visit.lines_id,
+                worth: it.visit.open_moves(),
+                time: it.seen,
+            });
+            let least = least_valuable(entries.collect(), ROOM, REPORT_LIFE);
+            let dropped: HashSet<_> = least.into_iter().map(|entry| entry.key).collect();
+            self.closed.retain(|(_, it)| !dropped.contains(&it.visit.lines_id));
         }
     }
 
@@ -66,6 +92,7 @@ impl Unsaved {
     pub(super) fn batch(&mut self) -> Batch {
         Batch {
             games: mem::take(&mut self.games),
+            closed: mem::take(&mut self.closed),
             visits: self.visits.iter().map(|(&code, saved)| (code, Arc::clone(saved))).collect(),
             duels: mem::take(&mut self.duels),
         }
@@ -85,6 +112,8 @@ impl Unsaved {
     /// Takes back a batch that could not be written.
     pub(super) fn not_written(&mut self, batch: Batch) {
         self.games.merge(batch.games);
+        let later = mem::replace(&mut self.closed, batch.closed);
+        later.into_iter().for_each(|(code, saved)| self.put_closed(code, saved));
         batch.duels.into_iter().for_each(|(id, duel)| self.put_duel(id, duel));
     }
 }
@@ -116,6 +145,26 @@ mod tests {
         assert!(unsaved.visits.len() <= MAX_ROWS);
         let kept = [expired, player, newcomer].map(|code| unsaved.visit(code).is_some());
         assert_eq!(kept, [false, true, true]);
+    }
+
+    #[test]
+    fn closed_lines_outlast_later_saves_and_a_failed_write_and_are_bounded() {
+        let (mut unsaved, code) = (Unsaved::default(), Code::random());
+        let [first, second, third] = [3, 2, 1].map(|moves| visit(1, moves));
+        for saved in [Arc::clone(&first), first, second] {
+            unsaved.put_visit(code, saved);
+        }
+        let failed = unsaved.batch();
+        unsaved.put_visit(code, third);
+        unsaved.not_written(failed);
+        let moves = |unsaved: &Unsaved| {
+            Vec::from_iter(unsaved.closed.iter().take(2).map(|(_, it)| it.visit.open_moves()))
+        };
+        assert_eq!((moves(&unsaved), unsaved.closed.len()), (vec![3, 2], 2));
+
+        (0..MAX_ROWS + 5).for_each(|_| unsaved.put_visit(code, visit(0, 1)));
+        assert!(unsaved.closed.len() <= MAX_ROWS);
+        assert_eq!(moves(&unsaved), [3, 2]);
     }
 
     #[test]

@@ -88,7 +88,7 @@ impl Visits {
                 continue;
             }
             holders.hold(code, session);
-            holders.enrol(code, &visit, Doing::of(side.as_ref()));
+            holders.enrol(code, &visit, Doing::of(&visit, side.as_ref()));
             drop(holders);
 
             let lease = Lease { visits: self, code, generation };
@@ -136,7 +136,7 @@ impl Visits {
         }
     }
 
-    /// The visit's id of each pupil who is connected here, and what they are doing.
+    /// The `lines_id` of each pupil who is connected here, and what they are doing.
     pub(crate) fn doings(&self, class: &Class) -> Vec<(i64, Doing)> {
         let holders = self.holders.lock();
         holders.in_class(class).into_iter().flatten().map(|(&id, &doing)| (id, doing)).collect()
@@ -185,7 +185,7 @@ impl Lease<'_> {
     /// For a visit that goes on.
     pub(crate) fn save(&self, visit: &Visit, side: Option<SideGame>) {
         if visit.class.is_some() {
-            self.visits.holders.lock().enrol(self.code, visit, Doing::of(side.as_ref()));
+            self.visits.holders.lock().enrol(self.code, visit, Doing::of(visit, side.as_ref()));
         }
         self.visits.queue.save_visit(When::Soon, self.code, self.saved(visit.clone(), side));
     }

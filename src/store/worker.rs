@@ -190,6 +190,8 @@ impl StoreWorker {
             // The file's lock may have been long in coming, so the batch is taken only now.
             let batch = batch.insert(self.queue.unsaved().batch());
             boards::add(db, &batch.games, &mut progress)?;
+            // These come first, so that each visit's row ends up with its latest save.
+            visits::save(db, &batch.closed, &mut progress)?;
             visits::save(db, &batch.visits, &mut progress)?;
             duels::save(db, &batch.duels, &mut progress)?;
             let mut answers = Vec::new();

@@ -4,6 +4,7 @@
 mod code;
 mod duel;
 mod games;
+mod lessons;
 mod practice;
 mod record;
 mod side_game;
@@ -17,6 +18,7 @@ mod time;
 pub(crate) use code::{Code, Form, InvitationCode};
 pub(crate) use duel::{Duel, DuelId, DuelState, Invitation, Stage, Told};
 pub(crate) use games::{Match, Setup};
+pub(crate) use lessons::LESSON;
 pub(crate) use practice::Practice;
 pub(crate) use record::{Mode, Outcome, Record, SideRecord};
 pub(crate) use side_game::{Doing, SideGame};

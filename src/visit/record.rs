@@ -7,11 +7,22 @@ use crate::game::{Decision, Figures, Move, Opponent, Rules, Variant};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Record {
     pub(crate) variant: Variant,
+    /// Of the whole visit. The fields from `figures` on are only of its open line in the report.
     pub(crate) score: Score,
+    /// How many of the wins and of the losses in `score` are on lines that have been closed.
+    pub(crate) closed_games: [u32; 2],
     pub(crate) figures: Figures,
     /// The player's own takes and resignations.
     pub(crate) moves: u32,
     pub(crate) last_played: UnixTime,
+}
+
+impl Record {
+    /// The wins and the losses on the open line.
+    pub(crate) fn open_games(&self) -> [u32; 2] {
+        let [closed_wins, closed_losses] = self.closed_games;
+        [self.score.wins - closed_wins, self.score.losses - closed_losses]
+    }
 }
 
 /// The two kinds of side game.

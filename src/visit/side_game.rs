@@ -2,7 +2,8 @@
 
 use super::duel::{DuelId, Told};
 use super::practice::Practice;
-use crate::game::Seat;
+use super::state::Visit;
+use crate::game::{Seat, Variant};
 
 /// A duel has a row of its own, so a visit holds only the way back to it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,16 +25,16 @@ impl SideGame {
 /// What a player is doing, for the class board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Doing {
-    OwnGame,
+    OwnGame(Variant),
     Practice,
     Inviting,
     Duel,
 }
 
 impl Doing {
-    pub(crate) fn of(side: Option<&SideGame>) -> Self {
+    pub(crate) fn of(visit: &Visit, side: Option<&SideGame>) -> Self {
         match side {
-            None => Self::OwnGame,
+            None => Self::OwnGame(visit.variant()),
             Some(SideGame::Practice(_)) => Self::Practice,
             Some(SideGame::Invitation(_)) => Self::Inviting,
             Some(SideGame::Duel { .. }) => Self::Duel,

@@ -28,12 +28,15 @@ impl Preferences {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Visit {
-    /// Names the visit in the log and the reports. Unlike the code, it is no secret.
+    /// Names the visit in the log. Unlike the code, it is no secret.
     pub(crate) id: i64,
+    /// The key of the visit's open lines in the reports. It is `id` until lines are first closed.
+    pub(crate) lines_id: i64,
     pub(crate) name: Name,
     pub(crate) class: Option<Class>,
+    /// When the open lines began.
     pub(crate) began: UnixTime,
-    /// The time of the latest move in a game of any kind. Before the first move, it is `began`.
+    /// The time of the latest move in a game of any kind. Until those lines have one, it is `began`.
     pub(crate) last_move: UnixTime,
     pub(crate) seed: u64,
     pub(crate) preferences: Preferences,
@@ -46,6 +49,8 @@ pub(crate) struct Visit {
     pub(crate) records: Vec<Record>,
     /// One for each kind of side game and each set of rules.
     pub(crate) side_records: Vec<SideRecord>,
+    /// How many moves, in games of any kind, are on lines that have been closed.
+    pub(crate) closed_moves: u32,
     /// How many practice sessions and invitations there have been.
     pub(crate) side_games: u32,
     /// The duel that the player last ended. The rival may be on another server, which learns of
@@ -57,8 +62,10 @@ impl Visit {
     /// With its first game begun.
     pub(crate) fn new(name: Name, preferences: Preferences, seed: u64, now: UnixTime) -> Self {
         let setup = Setup::Usual(preferences.variant, Seat::HUMAN);
+        let id = rand::random();
         Self {
-            id: rand::random(),
+            id,
+            lines_id: id,
             name,
             class: None,
             began: now,
@@ -70,6 +77,7 @@ impl Visit {
             coach: Coach::default(),
             records: Vec::new(),
             side_records: Vec::new(),
+            closed_moves: 0,
             side_games: 0,
             left_duel: None,
         }
@@ -100,9 +108,9 @@ impl Visit {
         [wins, losses]
     }
 
-    /// The player's takes and resignations in ordinary games, in all variants together.
+    /// The player's takes and resignations in the whole visit, in games of any kind.
     pub(crate) fn moves(&self) -> i64 {
-        self.records.iter().map(|record| i64::from(record.moves)).sum()
+        i64::from(self.closed_moves) + self.open_moves()
     }
 
     /// Ends every streak of wins, and tells whether there was one.

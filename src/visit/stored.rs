@@ -31,6 +31,7 @@ const MOST_SLIPS: usize = 64;
 #[derive(Serialize, Deserialize)]
 struct Stored<'a> {
     form: u32,
+    /// The visit's `lines_id`, because every release writes the report's lines under this key.
     id: i64,
     name: Cow<'a, str>,
     began: i64,
@@ -75,6 +76,9 @@ struct Stored<'a> {
     left_duel: Option<DuelId>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     side_records: Vec<StoredSideRecord<'a>>,
+    /// Only once lines have been closed: the visit's `id`, and its `closed_moves`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    closed_lines: Option<(i64, u32)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -109,6 +113,8 @@ struct StoredRecord<'a> {
     best_run: u32,
     moves: u32,
     last_played: i64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    closed_games: Option<[u32; 2]>,
 }
 
 /// Side games have no streaks, so those of its `record` are 0.
@@ -138,7 +144,7 @@ impl Visit {
         let Preferences { variant, opponent, color, picture, line_prompts } = self.preferences;
         let mut stored = Stored {
             form: FORM,
-            id: self.id,
+            id: self.lines_id,
             name: self.name.as_str().into(),
             began: self.began.0,
             seed: self.seed,
@@ -166,6 +172,7 @@ impl Visit {
             duel_seat: None,
             left_duel: self.left_duel,
             side_records: self.side_records.iter().map(StoredSideRecord::of).collect(),
+            closed_lines: (self.lines_id != self.id).then_some((self.id, self.closed_moves)),
         };
         if let Some(side) = side {
             stored.put_side_game(side);
@@ -183,8 +190,10 @@ impl Visit {
         let last_played =
             records.iter().map(|it| it.last_played).fold(UnixTime(stored.began), Ord::max);
         let opponent = |name| Opponent::named(name).ok_or("an opponent is unknown");
+        let (id, closed_moves) = stored.closed_lines.unwrap_or((stored.id, 0));
         let visit = Self {
-            id: stored.id,
+            id,
+            lines_id: stored.id,
             name: read_name(&stored.name)?,
             class: stored.class.as_deref().and_then(Class::parse),
             began: UnixTime(stored.began),
@@ -202,6 +211,7 @@ impl Visit {
             coach: read_coach(&stored).ok_or("the coach's notes are impossible")?,
             records,
             side_records: read_side_records(&stored).ok_or("its figures are impossible")?,
+            closed_moves,
             side_games: stored.side_games,
             left_duel: stored.left_duel,
         };
@@ -352,16 +362,21 @@ impl StoredRecord<'_> {
             best_run,
             moves: record.moves,
             last_played: record.last_played.0,
+            closed_games: Some(record.closed_games).filter(|&games| games != [0, 0]),
         }
     }
 
     fn read(&self) -> Option<Record> {
         let Self { wins, losses, streaks, hints, chances, found, run, best_run, moves, .. } = *self;
+        let closed_games @ [closed_wins, closed_losses] = self.closed_games.unwrap_or_default();
         let possible = [run, best_run, found, chances, moves].is_sorted()
+            && closed_wins <= wins
+            && closed_losses <= losses
             && streaks.iter().all(|&streak| streak <= wins);
         possible.then_some(Record {
             variant: Variant::named(self.variant)?,
             score: Score { wins, losses, streaks },
+            closed_games,
             figures: Figures { hints, chances, found, run, best_run },
             moves,
             last_played: UnixTime(self.last_played),
@@ -373,12 +388,13 @@ impl StoredSideRecord<'_> {
     fn of(side: &SideRecord) -> Self {
         let SideRecord { mode, rules, wins, losses, figures, moves, last_played } = *side;
         let score = Score { wins, losses, ..Score::default() };
-        let record = Record { variant: rules.variant(), score, figures, moves, last_played };
+        let variant = rules.variant();
+        let record = Record { variant, score, figures, moves, last_played, ..Record::default() };
         Self { mode: mode.name(), take: rules.limit(), record: StoredRecord::of(&record) }
     }
 
     fn read(&self) -> Option<SideRecord> {
-        let Record { variant, score, figures, moves, last_played } = self.record.read()?;
+        let Record { variant, score, figures, moves, last_played, .. } = self.record.read()?;
         Some(SideRecord {
             mode: Mode::ALL.into_iter().find(|mode| mode.name() == self.mode)?,
             rules: rules(variant, self.take)?,

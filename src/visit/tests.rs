@@ -44,7 +44,11 @@ fn step(visit: &mut Visit) {
 fn visit(seed: u64, steps: usize) -> Visit {
     let (name, preferences) =
         (Name::parse("zoë \"z\" o'neil"), Preferences::new(Variant::Classic, Opponent::Random));
-    let mut visit = Visit { id: 7, ..Visit::new(name.unwrap(), preferences, seed, UnixTime(1000)) };
+    let mut visit = Visit {
+        id: 7,
+        lines_id: 7,
+        ..Visit::new(name.unwrap(), preferences, seed, UnixTime(1000))
+    };
     without_dice(&mut visit, rand::SeedableRng::seed_from_u64(seed));
     (1..steps).for_each(|_| step(&mut visit));
     visit

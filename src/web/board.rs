@@ -1,16 +1,19 @@
-//! What the class board asks for: the standing, and the address to join as a QR code.
+//! What the class board asks for: the standing, the marks as CSV, and the address as a QR code.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use fast_qr::convert::svg::SvgBuilder;
 use fast_qr::{ECL, QRBuilder};
 use hyper::StatusCode;
+use hyper::header::{CONTENT_DISPOSITION, HeaderValue};
 use serde_json::{Value, json};
 
 use crate::game::{Opponent, Variant};
+use crate::report::{Format, MARKS, Separator};
 use crate::shared::Shared;
-use crate::store::{GOAL, Players, Pupil, ReportRow, Standing};
+use crate::store::{GOAL, Lessons, Marks, Players, ReportRow, Standing};
 use crate::text::Class;
 use crate::visit::{Code, Doing, UnixTime};
 use crate::web::http::{Reply, failure, reply};
@@ -18,28 +21,55 @@ use crate::web::http::{Reply, failure, reply};
 /// Room for a host, a game, an opponent, and a tag whose every letter takes nine bytes in a link.
 const LONGEST_ADDRESS: usize = 300;
 
-/// What each connected pupil of a class is doing, by the id of their visit.
+/// What each connected pupil of a class is doing, by the `lines_id` of their visit.
 type Doings = HashMap<i64, Doing>;
 
-/// Takes a `variant` and a `class`. With `view=everyone`, it lists the class's pupils too.
+/// What a board has chosen to show.
+struct Choice {
+    variant: Variant,
+    class: Option<Class>,
+    lessons: Lessons,
+}
+
+impl Choice {
+    /// Takes a `variant`, a `class` and `lessons=all`, each of them optional. `None` if one is bad.
+    fn of(shared: &Shared, query: &str) -> Option<Self> {
+        let variant = match parameter(query, "variant") {
+            Some(name) => Variant::named(&name)?,
+            None => shared.settings.preferences.variant,
+        };
+        let class = match parameter(query, "class") {
+            // `/class` refuses a visit's code, so nobody could join a class with such a tag.
+            Some(tag) => Some(Class::parse(&tag).filter(|_| !Code::is_issued(&tag))?),
+            None => None,
+        };
+        let is_all = parameter(query, "lessons").is_some_and(|it| it == "all");
+        Some(Self { variant, class, lessons: if is_all { Lessons::All } else { Lessons::This } })
+    }
+
+    /// The standing and whether it is up to date, or `None` if the disk has not answered.
+    async fn read(&self, shared: &Shared) -> Option<(Arc<Standing>, bool)> {
+        let who = match &self.class {
+            Some(class) => Players::Class(class.clone(), self.lessons),
+            None => Players::LastHour(None),
+        };
+        match &shared.store {
+            Some(store) => store.standing(self.variant, who).await,
+            None => Some(Default::default()),
+        }
+    }
+}
+
+/// Takes a [`Choice`]. With `view=everyone`, it lists the class's pupils too.
 /// `pages/standing.d.ts` describes the reply.
 pub(crate) async fn standing(shared: &Shared, query: &str) -> Reply {
-    let variant = parameter(query, "variant")
-        .map_or(Some(shared.settings.preferences.variant), |it| Variant::named(&it));
-    // `/class` refuses a visit's code, so nobody could join a class with such a tag.
-    let tag = |text: Cow<str>| Class::parse(&text).filter(|_| !Code::is_issued(&text)).map(Some);
-    let class = parameter(query, "class").map_or(Some(None), tag);
-    let (Some(variant), Some(class)) = (variant, class) else {
+    let Some(choice) = Choice::of(shared, query) else {
         return failure(StatusCode::BAD_REQUEST, "There is no such game or class tag.");
     };
+    let read = choice.read(shared).await;
+    let Choice { variant, class, .. } = choice;
     let lists_pupils =
         class.is_some() && parameter(query, "view").is_some_and(|it| it == "everyone");
-
-    let who = class.clone().map_or(Players::LastHour(None), Players::Class);
-    let read = match &shared.store {
-        Some(store) => store.standing(variant, who).await,
-        None => Some(Default::default()),
-    };
     let doings: Doings = class.iter().flat_map(|class| shared.visits.doings(class)).collect();
     // When the disk has not answered, the reply has no figures at all. Zeros would look like an
     // empty class, and the board would draw them in place of what it has.
@@ -73,32 +103,63 @@ fn figures(standing: &Standing, doings: Option<&Doings>) -> Value {
         "class_size": standing.class_size,
         "hidden": standing.hidden,
         "yet_to_start": standing.yet_to_start,
+        "earlier_lessons": standing.has_only_earlier_lessons,
         "pupils": doings.map(pupils),
     })
 }
 
-fn pupil(Pupil { row, side }: &Pupil, doings: &Doings) -> Value {
-    let doing = doings.get(&row.visit).map(|doing| match doing {
-        Doing::OwnGame => "own_game",
+fn pupil(marks: &Marks, doings: &Doings) -> Value {
+    let doing = doings.get(&marks.lines_id);
+    let variant = match doing {
+        Some(Doing::OwnGame(variant)) => Some(variant.name()),
+        _ => marks.variant.as_deref(),
+    };
+    let doing = doing.map(|doing| match doing {
+        Doing::OwnGame(_) => "own_game",
         Doing::Practice => "practice",
         Doing::Inviting => "inviting",
         Doing::Duel => "duel",
     });
-    let last_move = row.last_move.unwrap_or(row.started);
+    let last_move = marks.last_played.unwrap_or(marks.started);
     json!({
         // As text, because JavaScript would round a number this large.
-        "id": row.visit.to_string(),
-        "name": row.name,
+        "id": marks.lines_id.to_string(),
+        "name": marks.name,
+        "started": marks.started.0,
         "here": doing.is_some(),
         "doing": doing,
-        "moved": row.moved,
+        "variant": variant,
+        "moved": marks.last_played.is_some(),
         "idle_seconds": (UnixTime::now().seconds() - last_move.seconds()).max(0),
-        "chances": row.chances,
-        "found": row.found,
-        "hints": row.hints,
-        "best_run": row.best_run,
-        "side": side,
+        "percent": marks.percent(),
+        "chances": marks.own.chances,
+        "found": marks.own.found,
+        "hints": marks.own.hints,
+        "best_run": marks.own.best_run,
+        "side": marks.side,
     })
+}
+
+/// Takes a [`Choice`] with a class, and a `separator`. Gives what *Everyone* lists, as the CSV of
+/// `report --marks`.
+pub(crate) async fn marks(shared: &Shared, query: &str) -> Reply {
+    let choice = Choice::of(shared, query).filter(|choice| choice.class.is_some());
+    let separator = parameter(query, "separator").map_or(Ok(Separator::Comma), |it| it.parse());
+    let (Some(choice), Ok(separator)) = (choice, separator) else {
+        return failure(StatusCode::BAD_REQUEST, "Give a class tag, and ',' or ';' to split at.");
+    };
+    // A teacher keeps this file, so old figures must not pass for the latest.
+    let csv = choice.read(shared).await.filter(|&(_, fresh)| fresh).and_then(|(standing, _)| {
+        let mut sheet = standing.pupils.clone();
+        Marks::sort(&mut sheet);
+        Format::Csv(separator).write(MARKS, &sheet).ok()
+    });
+    let Some(csv) = csv else {
+        return failure(StatusCode::SERVICE_UNAVAILABLE, "The marks cannot be read just now.");
+    };
+    let mut reply = reply("text/csv; charset=utf-8", csv);
+    reply.headers_mut().insert(CONTENT_DISPOSITION, HeaderValue::from_static("attachment"));
+    reply
 }
 
 /// Takes an `address`. The page must supply it, because behind a proxy or under a sub-path the

@@ -91,7 +91,7 @@ impl Site<'_> {
         let query = request.uri().query().unwrap_or_default();
         let lines = match path {
             "/qr.svg" => 50,
-            "/board.json" => 4,
+            "/board.json" | "/marks.csv" => 4,
             _ => 1,
         };
         let paid = self.draw_on_budget(sender, lines).await;
@@ -109,6 +109,7 @@ impl Site<'_> {
             "/index.html" => redirect("./", query),
             "/board/" => redirect("../board", query),
             "/board.json" => board::standing(self.shared, query).await,
+            "/marks.csv" => board::marks(self.shared, query).await,
             "/qr.svg" => board::qr_code(query),
             _ => match pages::find(path) {
                 Some((content_type, body)) => reply(content_type, body),

@@ -309,14 +309,13 @@ fn the_teacher_sees_a_pupil_from_the_start_in_mid_game_in_practice_and_away() {
 }
 
 #[test]
-fn a_class_counts_alone_and_a_visit_takes_its_figures_and_its_new_name_along() {
+fn a_class_counts_alone_and_a_visit_takes_its_figures_into_its_first_class_and_new_name() {
     let folder = Folder::new();
     let server = folder.server(&[ROWS, WEB]);
     let report = |args: &[&str]| output(folder.command(&["report"]).args(args), b"");
-    let class =
-        |tag| -> Vec<Value> { serde_json::from_str(&report(&["--json", "--class", tag])).unwrap() };
+    let class = |tag| folder.class_report(tag, &[]);
     play(&server, "stranger", true);
-    let (mut bob, _still) = (pupil(&server, "8c", "bbo"), pupil(&server, "7b", "still"));
+    let (mut bob, _still) = (server.join("bbo"), pupil(&server, "7b", "still"));
     bob.finish_in("rows", true);
     bob.answer("/class 7B");
     bob.answer("/name bob");
@@ -331,7 +330,7 @@ fn a_class_counts_alone_and_a_visit_takes_its_figures_and_its_new_name_along() {
     );
     assert_fields(
         &board(&server, "class=8c"),
-        &json!({"players": 0, "class_size": 0, "playing": 0}),
+        &json!({"players": 0, "class_size": 0, "playing": 0, "earlier_lessons": false}),
     );
 
     let [bob, still] = &class("7b")[..] else { panic!("{}", report(&[])) };

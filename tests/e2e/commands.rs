@@ -253,16 +253,16 @@ fn a_new_name_starts_its_streak_afresh_and_the_run_goes_on() {
 }
 
 #[test]
-fn joining_a_class_says_how_many_others_are_here_and_that_figures_move() {
+fn joining_a_class_says_how_many_others_are_here_and_which_class_was_left() {
     let server = Server::start(&[]);
     let mut class = ["ada", "bob", "cy"].map(|name| server.join(name));
     let replies = class.each_mut().map(|pupil| pupil.answer("/class 7b"));
     for (reply, others) in replies.iter().zip(["check the tag.", "1 other is", "2 others are"]) {
-        assert!(reply.contains(others) && !reply.contains("figures"), "{reply}");
+        assert!(reply.contains(others) && !reply.contains("have left"), "{reply}");
     }
     assert_has(&server.visit().answer("/class 7B"), "3 others are here.");
     assert_has(&class[0].answer("/class 7b"), "2 others are here.");
     // The second letter is Cyrillic.
     let slip = class[0].answer("/class 7В");
-    assert_has(&slip, "check the tag.\r\nYour figures move with you, and leave class 7B.");
+    assert_has(&slip, "check the tag.\r\nYou have left class 7B.");
 }

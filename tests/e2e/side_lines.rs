@@ -16,15 +16,15 @@ fn report(folder: &Folder, args: &[&str]) -> String {
 }
 
 pub fn side_lines(folder: &Folder) -> Vec<Value> {
-    serde_json::from_str(&report(folder, &["--side-games", "--json"])).unwrap()
+    folder.class_report("7b", &["--side-games"])
 }
 
 /// Returns once all that has been played is on disk.
-fn flush(server: &Server) {
+pub fn flush(server: &Server) {
     top(&mut server.visit(), "/top");
 }
 
-fn type_lines(client: &mut Client, lines: &[&str]) {
+pub fn type_lines(client: &mut Client, lines: &[&str]) {
     lines.iter().for_each(|line| drop(client.answer(line)));
 }
 
@@ -166,13 +166,13 @@ fn the_table_and_the_csv_end_with_the_mode_and_the_take() {
 }
 
 #[test]
-fn side_lines_follow_a_new_name_and_class_and_are_hidden_removed_and_outlived() {
+fn side_lines_follow_a_new_name_and_are_hidden_removed_and_outlived() {
     let folder = Folder::new();
     let server = folder.server(&[WEB]);
     let scores = |args: &[&str]| output(folder.command(&["scores"]).args(args), b"");
     for name in ["gone", "old", "earlier", "bbo"] {
-        let mut student = pupil(&server, "8c", name);
-        type_lines(&mut student, &["/practice 7", "3", "/class 7b"]);
+        let mut student = pupil(&server, "7b", name);
+        type_lines(&mut student, &["/practice 7", "3"]);
         if name == "bbo" {
             student.answer("/name bob");
         }
@@ -236,7 +236,7 @@ fn the_board_follows_a_pupil_through_practice_an_invitation_and_a_duel() {
             (counts == expected).then_some(())
         });
     };
-    let side = |chances: u32, found: u32, hints: u32| json!({"chances": chances, "found": found, "hints": hints});
+    let side = |chances: u32, found: u32, hints: u32| json!({"chances": chances, "found": found, "hints": hints, "best_run": found.min(1)});
     let mut ada = pupil(&server, "7b", "ada");
     seen_with(&server, json!({"doing": "own_game", "side": side(0, 0, 0)}));
     type_lines(&mut ada, &["/practice 23 take 4", "/hint"]);
@@ -265,8 +265,9 @@ fn a_file_with_side_lines_opens_whole() {
     fs::write(folder.file(), include_bytes!("../fixtures/scores-v1-side-lines.db")).unwrap();
     let expected: Value =
         serde_json::from_str(include_str!("../fixtures/scores-v1-side-lines.json")).unwrap();
-    // Its rows would have expired by now.
-    let renew = "UPDATE visits SET seen = ?; UPDATE duels SET seen = ?;
+    // Its rows would have expired by now, and its lesson would be over.
+    let renew = "UPDATE visits SET seen = ?, state = json_set(state, '$.last_move', ?);
+        UPDATE duels SET seen = ?;
         UPDATE members SET last_move = ?; UPDATE side_lines SET last_played = ?";
     folder.database().execute_batch(&renew.replace('?', "unixepoch() * 1000")).unwrap();
     let lines = || {

@@ -16,6 +16,7 @@ CREATE TABLE visits (
 ) STRICT;
 
 -- The report: one line for each visit and variant in which the player has moved, or a pupil has had a hint.
+-- Here and below, `visit` is the visit's `lines_id`, so a pupil has a new one for each lesson.
 CREATE TABLE lines (
     visit       INTEGER NOT NULL,
     variant     TEXT NOT NULL,

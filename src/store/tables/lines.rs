@@ -44,16 +44,17 @@ impl<'a> Writer<'a> {
     }
 
     fn save_line(&mut self, visit: &Visit, record: &Record) -> Result<()> {
-        let Record { variant, score, figures, moves, .. } = record;
+        let Record { variant, figures, moves, .. } = record;
+        let [wins, losses] = record.open_games();
         let last_played = if *moves > 0 { record.last_played } else { visit.last_move };
         self.line.execute(params![
-            visit.id,
+            visit.lines_id,
             variant.name(),
             visit.name.as_str(),
             visit.began.0,
             last_played.0,
-            score.wins,
-            score.losses,
+            wins,
+            losses,
             figures.hints,
             figures.chances,
             figures.found,
@@ -66,14 +67,13 @@ impl<'a> Writer<'a> {
     fn save_member(&mut self, visit: &Visit, class: &Class) -> Result<()> {
         // Pruning takes the members with the fewest moves first. Side games count, or a flood
         // would push out a pupil who has only practised, and their side lines would have no class.
-        let side_moves: i64 = visit.side_records.iter().map(|it| i64::from(it.moves)).sum();
         self.member.execute(params![
-            visit.id,
+            visit.lines_id,
             class.as_str(),
             visit.name.as_str(),
             visit.began.0,
             visit.last_move.0,
-            visit.moves() + side_moves
+            visit.open_moves()
         ])?;
         Ok(())
     }
@@ -81,7 +81,7 @@ impl<'a> Writer<'a> {
     fn save_side_line(&mut self, visit: &Visit, record: &SideRecord) -> Result<()> {
         let SideRecord { mode, rules, wins, losses, figures, moves, last_played } = record;
         self.side_line.execute(params![
-            visit.id,
+            visit.lines_id,
             mode.name(),
             rules.variant().name(),
             rules.limit().unwrap_or(0),

@@ -4,6 +4,7 @@ pub(super) mod boards;
 pub(super) mod duels;
 pub(super) mod hidden;
 pub(super) mod lines;
+pub(super) mod marks;
 pub(super) mod report;
 pub(super) mod standing;
 pub(super) mod visits;

@@ -3,33 +3,25 @@
 use std::cmp::Reverse;
 
 use rusqlite::{Connection, Result, Row, params};
-use serde::Serialize;
 
 use super::until;
 use crate::store::bounds::REPORT_LIFE;
 use crate::text::Class;
 use crate::visit::UnixTime;
 
-/// How one visit has gone in one variant. The fields that are not skipped are the report's
-/// columns, in this order.
-#[derive(Clone, Debug, Serialize)]
+/// How one player has done in one variant, or in one kind of side game.
+#[derive(Clone, Debug)]
 pub(crate) struct ReportRow {
-    /// The visit's id.
-    #[serde(skip)]
-    pub(crate) visit: i64,
+    /// The visit's `lines_id` when it wrote this line.
+    pub(crate) lines_id: i64,
     /// Its place among a standing's best. Rows with the same best run, found and chances share one.
-    #[serde(skip)]
     pub(crate) rank: usize,
-    /// The latest move in a game of any kind. It is kept only for a visit in a class.
-    #[serde(skip)]
-    pub(crate) last_move: Option<UnixTime>,
-    /// Whether a visit in a class has made any such move.
-    #[serde(skip)]
+    /// Whether a visit in a class has made a move in a game of any kind.
     pub(crate) moved: bool,
     pub(crate) name: String,
     /// `None` for a pupil who has no line of their own yet. So is `last_played`.
     pub(crate) variant: Option<String>,
-    /// When the visit began.
+    /// When the visit began, or when its earlier lines were closed.
     pub(crate) started: UnixTime,
     pub(crate) last_played: Option<UnixTime>,
     pub(crate) wins: i64,
@@ -39,20 +31,14 @@ pub(crate) struct ReportRow {
     pub(crate) found: i64,
     pub(crate) best_run: i64,
     pub(crate) class: Option<String>,
-}
-
-/// The kind of side game that a line counts. These are the columns that follow the usual ones.
-#[derive(Serialize)]
-pub(crate) struct SideKind {
-    /// `practice` or `duel`.
-    pub(crate) mode: String,
-    /// The most that a move may take, if there is a limit.
-    pub(crate) take: Option<u8>,
+    /// `practice` or `duel`, on a line of side games.
+    pub(crate) mode: Option<String>,
+    /// The most that a move may take, on a line of side games with a limit.
+    pub(crate) take: Option<i64>,
 }
 
 /// What [`ReportRow::read`] needs from a join of `lines` and `members`. Either may lack its row.
-pub(super) const COLUMNS: &str =
-    "visit, last_move, members.moves > 0 OR last_move > members.started,
+pub(super) const COLUMNS: &str = "visit, members.moves > 0 OR last_move > members.started,
     coalesce(lines.name, members.name), variant, coalesce(lines.started, members.started),
     last_played, wins, losses, hints, chances, found, best_run, class";
 
@@ -61,21 +47,22 @@ impl ReportRow {
         let time = |column| row.get::<_, Option<i64>>(column).map(|time| time.map(UnixTime));
         let figure = |column| row.get::<_, Option<i64>>(column).map(Option::unwrap_or_default);
         Ok(Self {
-            visit: row.get(0)?,
+            lines_id: row.get(0)?,
             rank: 0,
-            last_move: time(1)?,
-            moved: figure(2)? != 0,
-            name: row.get(3)?,
-            variant: row.get(4)?,
-            started: UnixTime(row.get(5)?),
-            last_played: time(6)?,
-            wins: figure(7)?,
-            losses: figure(8)?,
-            hints: figure(9)?,
-            chances: figure(10)?,
-            found: figure(11)?,
-            best_run: figure(12)?,
-            class: row.get(13)?,
+            moved: figure(1)? != 0,
+            name: row.get(2)?,
+            variant: row.get(3)?,
+            started: UnixTime(row.get(4)?),
+            last_played: time(5)?,
+            wins: figure(6)?,
+            losses: figure(7)?,
+            hints: figure(8)?,
+            chances: figure(9)?,
+            found: figure(10)?,
+            best_run: figure(11)?,
+            class: row.get(12)?,
+            mode: None,
+            take: None,
         })
     }
 
@@ -119,24 +106,33 @@ pub(crate) fn side_games(
     db: &Connection,
     class: &Class,
     since: UnixTime,
-) -> Result<Vec<(ReportRow, SideKind)>> {
+) -> Result<Vec<ReportRow>> {
     let [since, until] = period(since);
     let mut select = db.prepare(
-        "SELECT visit, last_move, true, name, variant, started, last_played, wins, losses, hints,
+        "SELECT visit, true, name, variant, started, last_played, wins, losses, hints,
              chances, found, best_run, class, mode, nullif(take, 0) AS take
          FROM members JOIN side_lines USING (visit)
          WHERE class = ? AND last_played BETWEEN ? AND ?",
     )?;
     let read = |row: &Row| {
-        Ok((ReportRow::read(row)?, SideKind { mode: row.get("mode")?, take: row.get("take")? }))
+        Ok(ReportRow { mode: row.get("mode")?, take: row.get("take")?, ..ReportRow::read(row)? })
     };
     let mut rows: Vec<_> =
         select.query_map(params![class.as_str(), since, until], read)?.collect::<Result<_>>()?;
-    rows.sort_by_key(|(row, _)| row.order());
+    rows.sort_by_key(ReportRow::order);
     Ok(rows)
 }
 
+/// The tag of each class that is kept, the one that played last first.
+pub(crate) fn classes(db: &Connection) -> Result<Vec<String>> {
+    db.prepare(
+        "SELECT class FROM members WHERE last_move >= ? GROUP BY class ORDER BY max(last_move) DESC",
+    )?
+    .query_map([UnixTime::ago(REPORT_LIFE).0], |row| row.get(0))?
+    .collect()
+}
+
 /// The first and last moment that a report covers. Expired lines are outside it, deleted yet or not.
-fn period(since: UnixTime) -> [i64; 2] {
+pub(super) fn period(since: UnixTime) -> [i64; 2] {
     [since.max(UnixTime::ago(REPORT_LIFE)).0, until(since).0]
 }

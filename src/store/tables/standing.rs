@@ -1,18 +1,17 @@
 //! Reads a standing: how a group of players is doing in one variant, for `/recent` and the board.
 
-use std::cmp::Reverse;
 use std::time::Duration;
 
-use rusqlite::{Connection, Result, Row, params};
-use serde::Serialize;
+use rusqlite::{Connection, Result, params};
 
 use super::hidden::Filter;
+use super::marks::{self, Marks};
 use super::report::{COLUMNS, ReportRow};
 use super::{ranks, until};
 use crate::game::Variant;
 use crate::store::bounds::REPORT_LIFE;
 use crate::text::Class;
-use crate::visit::UnixTime;
+use crate::visit::{LESSON, UnixTime};
 
 /// A run this long shows that the player knows the strategy.
 pub(crate) const GOAL: i64 = 15;
@@ -26,8 +25,24 @@ const MOST_PUPILS: usize = 1000;
 pub(crate) enum Players {
     /// Those who have played the variant in the last hour: in a class, or anywhere.
     LastHour(Option<Class>),
-    /// Every pupil, whenever and whatever they have played.
-    Class(Class),
+    /// A class's pupils, whatever they have played.
+    Class(Class, Lessons),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Lessons {
+    /// The lines that began, or had a move, within the time of a [`LESSON`].
+    This,
+    All,
+}
+
+impl Lessons {
+    fn since(self) -> UnixTime {
+        match self {
+            Self::This => UnixTime::ago(LESSON),
+            Self::All => UnixTime::default(),
+        }
+    }
 }
 
 /// A player whose name is hidden is counted in `hidden`, and nowhere else.
@@ -44,21 +59,9 @@ pub(crate) struct Standing {
     /// How many pupils have made no move in a game of any kind.
     pub(crate) yet_to_start: usize,
     /// Up to [`MOST_PUPILS`], those who moved last first.
-    pub(crate) pupils: Vec<Pupil>,
-}
-
-pub(crate) struct Pupil {
-    pub(crate) row: ReportRow,
-    pub(crate) side: SideMarks,
-}
-
-/// All of a pupil's side games added up, whatever their rules. A lesson moves from one set-up to
-/// the next, and the teacher should not have to follow it on the board.
-#[derive(Serialize)]
-pub(crate) struct SideMarks {
-    chances: i64,
-    found: i64,
-    hints: i64,
+    pub(crate) pupils: Vec<Marks>,
+    /// Whether the class is empty now, but has had pupils in an earlier lesson.
+    pub(crate) has_only_earlier_lessons: bool,
 }
 
 /// Each query goes by an index straight to the rows that it counts. None has a `LIMIT`, since
@@ -80,15 +83,14 @@ pub(crate) fn standing(db: &Connection, variant: Variant, who: &Players) -> Resu
              WHERE class = ? AND variant = ? AND +last_played BETWEEN ? AND ?",
             params![class.as_str(), variant, hour_ago.0, soon.0],
         ),
-        Players::Class(class) => (
-            "members LEFT JOIN (SELECT * FROM lines WHERE variant = ? AND +last_played >= ?2) AS lines
-             USING (visit) WHERE last_move >= ?2 AND class = ?",
-            params![variant, expiry.0, class.as_str()],
+        Players::Class(class, lessons) => (
+            "members LEFT JOIN (SELECT * FROM lines WHERE variant = ? AND +last_played >= ?) AS lines
+             USING (visit) WHERE class = ? AND last_move BETWEEN ? AND ?",
+            params![variant, expiry.0, class.as_str(), lessons.since().max(expiry).0, until(lessons.since()).0],
         ),
     };
     let filter = Filter::read(db)?;
     let mut standing = Standing::default();
-    let mut pupils = Vec::new();
     let mut select = db.prepare(&format!("SELECT {COLUMNS} FROM {rows}"))?;
     for row in select.query_map(parameters, ReportRow::read)? {
         let row = row?;
@@ -96,57 +98,34 @@ pub(crate) fn standing(db: &Connection, variant: Variant, who: &Players) -> Resu
             standing.hidden += 1;
             continue;
         }
-        if matches!(who, Players::Class(_)) {
+        if matches!(who, Players::Class(..)) {
             standing.class_size += 1;
             standing.yet_to_start += usize::from(!row.moved);
-            push_bounded(&mut pupils, row.clone(), MOST_PUPILS, latest_first);
         }
         if row.variant.is_some() {
             standing.players += 1;
             standing.reached_goal += usize::from(row.best_run >= GOAL);
-            push_bounded(&mut standing.best, row, MOST_BEST, ReportRow::order);
+            standing.best.push(row);
+            // The worse half goes from time to time, so that a flood of rows takes little memory.
+            if standing.best.len() == 2 * MOST_BEST {
+                keep_the_best(&mut standing.best);
+            }
         }
     }
-    keep_first(&mut pupils, MOST_PUPILS, latest_first);
-    standing.pupils =
-        pupils.into_iter().map(|row| pupil(db, row, expiry)).collect::<Result<_>>()?;
-    keep_first(&mut standing.best, MOST_BEST, ReportRow::order);
+    keep_the_best(&mut standing.best);
     let ranks = ranks(&standing.best, ReportRow::score);
     standing.best.iter_mut().zip(ranks).for_each(|(row, rank)| row.rank = rank);
+
+    if let Players::Class(class, lessons) = who {
+        let is_shown = |name: &str| filter.shows(name);
+        standing.pupils = marks::read(db, class, lessons.since(), is_shown, MOST_PUPILS)?;
+        standing.has_only_earlier_lessons = standing.class_size == 0
+            && !marks::read(db, class, Lessons::All.since(), is_shown, 1)?.is_empty();
+    }
     Ok(standing)
 }
 
-fn pupil(db: &Connection, row: ReportRow, expiry: UnixTime) -> Result<Pupil> {
-    let mut select = db.prepare_cached(
-        "SELECT coalesce(sum(chances), 0), coalesce(sum(found), 0), coalesce(sum(hints), 0)
-         FROM side_lines WHERE visit = ? AND last_played >= ?",
-    )?;
-    let read = |sums: &Row| {
-        Ok(SideMarks { chances: sums.get(0)?, found: sums.get(1)?, hints: sums.get(2)? })
-    };
-    let side = select.query_row([row.visit, expiry.0], read)?;
-    Ok(Pupil { row, side })
-}
-
-fn latest_first(row: &ReportRow) -> Reverse<Option<UnixTime>> {
-    Reverse(row.last_move)
-}
-
-/// Adds a row. Each time that there are twice as many as will be kept, it drops the worse half, so
-/// that a flood of rows takes little memory.
-fn push_bounded<K: Ord>(
-    rows: &mut Vec<ReportRow>,
-    row: ReportRow,
-    most: usize,
-    order: fn(&ReportRow) -> K,
-) {
-    rows.push(row);
-    if rows.len() == 2 * most {
-        keep_first(rows, most, order);
-    }
-}
-
-fn keep_first<K: Ord>(rows: &mut Vec<ReportRow>, most: usize, order: fn(&ReportRow) -> K) {
-    rows.sort_by_key(order);
-    rows.truncate(most);
+fn keep_the_best(rows: &mut Vec<ReportRow>) {
+    rows.sort_by_key(ReportRow::order);
+    rows.truncate(MOST_BEST);
 }

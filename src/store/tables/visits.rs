@@ -44,6 +44,9 @@ pub(crate) fn save(
     saves: &[(Code, Arc<SavedVisit>)],
     mut progress: impl FnMut(),
 ) -> Result<()> {
+    if saves.is_empty() {
+        return Ok(());
+    }
     let mut upsert = db.prepare(
         "INSERT INTO visits VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE
          SET generation = ?2, held = ?3, seen = ?4, moves = ?5, state = ?6 WHERE generation <= ?2",

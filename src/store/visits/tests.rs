@@ -102,7 +102,7 @@ async fn a_visit_counts_in_one_class_for_as_long_as_it_is_held() {
     assert!(classes.iter().all(|class| visits.holders.lock().in_class(class).is_none()));
     let Resumed { lease: _lease, visit, .. } = visits.claim(code, &session()).await.unwrap();
     assert_eq!(playing(), [0, 1]);
-    assert_eq!(visits.doings(&classes[1]), [(visit.id, Doing::OwnGame)]);
+    assert_eq!(visits.doings(&classes[1]), [(visit.lines_id, Doing::OwnGame(visit.variant()))]);
 }
 
 #[test]

@@ -57,6 +57,23 @@ impl Folder {
         serde_json::from_str(&output(&mut self.command(&["report", "--json"]), b"")).unwrap()
     }
 
+    /// The lines of `report --class TAG` with these further arguments.
+    pub fn class_report(&self, tag: &str, args: &[&str]) -> Vec<Value> {
+        let mut report = self.command(&["report", "--json", "--class", tag]);
+        serde_json::from_str(&output(report.args(args), b"")).unwrap()
+    }
+
+    /// Makes every visit and line this much older, as if the time had passed. Stop the server first.
+    pub fn let_minutes_pass(&self, minutes: u32) {
+        let older = "UPDATE lines SET started = started - ?, last_played = last_played - ?;
+            UPDATE side_lines SET last_played = last_played - ?;
+            UPDATE members SET started = started - ?, last_move = last_move - ?;
+            UPDATE duels SET seen = seen - ?;
+            UPDATE visits SET seen = seen - ?, state = json_set(state,
+                '$.began', (state ->> 'began') - ?, '$.last_move', (state ->> 'last_move') - ?)";
+        self.database().execute_batch(&older.replace('?', &format!("{minutes} * 60000"))).unwrap();
+    }
+
     pub fn games(&self) -> u64 {
         let board = &self.scores(&[])["random"];
         board["human_wins"].as_u64().unwrap() + board["nimatron_wins"].as_u64().unwrap()

@@ -16,8 +16,8 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 pub use client::{Client, Style, code_line};
 pub use folder::{Folder, numbers, top};
 pub use program::{
-    Process, failure, installed, installed_file, nimatron, nimatron_after, output, play,
-    project_file,
+    Process, failure, installed, installed_file, nimatron, nimatron_after, output,
+    output_and_remarks, play, project_file,
 };
 pub use server::{Server, scrape};
 

@@ -75,6 +75,14 @@ pub fn output(command: &mut Command, input: &[u8]) -> String {
     stdout
 }
 
+/// What a command that must succeed prints on standard output, and on standard error.
+#[track_caller]
+pub fn output_and_remarks(command: &mut Command) -> (String, String) {
+    let (status, stdout, stderr) = run(command, b"");
+    assert!(status.success(), "{command:?}: {status}\n{stdout}{stderr}");
+    (stdout, stderr)
+}
+
 /// The one line that a command which must fail leaves on standard error.
 #[track_caller]
 pub fn failure(command: &mut Command) -> String {
