@@ -34,6 +34,10 @@ impl Interrupts {
         self.waker.wake();
     }
 
+    pub(crate) fn forget(&self, interrupt: Interrupt) {
+        self.raised.fetch_and(!(interrupt as u8), Ordering::AcqRel);
+    }
+
     /// Takes the first of `wanted` that has been raised. The others stay pending.
     pub(crate) fn next(&self, wanted: &[Interrupt]) -> impl Future<Output = Interrupt> {
         poll_fn(|cx| {
@@ -42,7 +46,7 @@ impl Interrupts {
             let Some(&first) = wanted.iter().find(|&&it| raised & it as u8 != 0) else {
                 return Poll::Pending;
             };
-            self.raised.fetch_and(!(first as u8), Ordering::AcqRel);
+            self.forget(first);
             Poll::Ready(first)
         })
     }

@@ -33,6 +33,7 @@ impl Session<'_> {
 
     fn check(&self, action: &Action) -> Result<(), Invalid> {
         let ability = match action {
+            _ if self.connection.would_show_code(action) => return Err(Invalid::SecretCode),
             Action::Invite(_) | Action::Join(_) if self.connection.is_console() => {
                 return Err(Invalid::NoDuelsHere);
             }
@@ -66,6 +67,7 @@ impl Session<'_> {
     }
 
     fn practise(&mut self, setup: Setup) {
+        self.leave_duel_with_its_score();
         let practice = Practice::new(self.player.visit.side_match(setup));
         self.begin_side_game(Activity::Practice(Box::new(practice)));
         self.open_game();

@@ -1,5 +1,6 @@
 //! Puts a question, and deals with whatever comes that is not an answer to it.
 
+use std::mem;
 use std::time::Duration;
 
 use super::commands::Reader;
@@ -8,7 +9,7 @@ use super::read::{Action, Command, read_answer, read_command};
 use super::session::{Asked, Session};
 use crate::game::Game;
 use crate::player::{Question, Wish, Wishes};
-use crate::say::{Invalid, Scene, notices};
+use crate::say::{Invalid, Mark, Scene, notices};
 use crate::terminal::Leave;
 
 /// For this long after the rival has left, a line may still have been typed for the duel.
@@ -22,14 +23,25 @@ impl Session<'_> {
         }
         self.prompt(question);
         match self.connection.listen(question).await? {
-            Heard::Line { text, names_question } => {
+            Heard::Line { text, mark } => {
                 let variant = self.player.visit.preferences.variant;
                 let command = read_command(&text, question, variant);
-                let was_for_duel = self.was_typed_for_ended_duel(&text, command.as_ref());
+                // A line with a mark comes from the page, which says what each line is for.
+                if self.was_typed_for_ended_duel(&text, command.as_ref()) && mark.is_none() {
+                    self.refuse(Invalid::DuelJustEnded);
+                    return Ok(None);
+                }
+                // A player who answers, or gives a command, has seen how their last duel ended.
+                self.player.visit.unseen_end.take_if(|_| match &command {
+                    Some(command) => command.is_ok() && mark != Some(Mark::FromLink),
+                    None => read_answer(&text, question).is_ok(),
+                });
                 match command {
-                    _ if was_for_duel && !names_question => self.refuse(Invalid::DuelJustEnded),
                     None => return Ok(Some(text)),
                     Some(Ok(command)) => self.obey(command).await?,
+                    Some(Err(Invalid::NoSuchCode | Invalid::NearlyACode)) if !self.may_resume() => {
+                        self.refuse(Invalid::LateCode);
+                    }
                     Some(Err(invalid)) => self.refuse(invalid),
                 }
             }
@@ -59,6 +71,9 @@ impl Session<'_> {
             moves: player.game().map(Game::move_count),
         };
         let is_new = self.asked.replace(asked) != Some(asked);
+        if player.activity.is_duel() && !self.duel_questions.asked.contains(&question) {
+            self.duel_questions.asked.push(question);
+        }
         let scene = Scene::Named { player, code: self.connection.code, stopping: self.stopping };
         self.connection.prompt(question, is_new, scene);
     }
@@ -70,11 +85,16 @@ impl Session<'_> {
         text: &str,
         command: Option<&Result<Command, Invalid>>,
     ) -> bool {
-        self.ended_duel.take().is_some_and(|ended| {
-            let resigns = matches!(command, Some(Ok(Command::Act(Action::Resign))));
-            let answers = read_answer(text, ended.question).is_ok();
-            (resigns || answers) && ended.at.elapsed() <= DUEL_LINES_WITHIN
-        })
+        // A stray Enter must not use the guard up.
+        if text.is_empty() {
+            return false;
+        }
+        let duel = mem::take(&mut self.duel_questions);
+        if duel.ended_at.is_none_or(|ended| ended.elapsed() > DUEL_LINES_WITHIN) {
+            return false;
+        }
+        matches!(command, Some(Ok(Command::Act(Action::Resign))))
+            || duel.asked.into_iter().any(|question| read_answer(text, question).is_ok())
     }
 
     /// Carries out what was asked for at the name prompt.
@@ -107,7 +127,7 @@ impl Session<'_> {
                 self.say(reply);
             }
             Command::Act(action) => self.act(action).await?,
-            Command::Resume(_) => self.refuse(Invalid::LateCode),
+            Command::Resume(code) => self.resume(code).await?,
             Command::Quit => return Err(Leave::Quit),
         }
         Ok(())

@@ -3,7 +3,7 @@
 use super::connection::Connection;
 use super::read::{Setting, Show};
 use crate::game::{Opponent, Variant};
-use crate::player::Player;
+use crate::player::{Player, Wish};
 use crate::say::{Narration, Reply, coaching, help, notices, standings, variants};
 use crate::terminal::Leave;
 use crate::visit::{Preferences, Visit};
@@ -11,7 +11,8 @@ use crate::visit::{Preferences, Visit};
 /// Whoever gave a command.
 #[derive(Clone, Copy)]
 pub(super) enum Reader<'a> {
-    Unnamed(Preferences),
+    /// With the side game that they have asked for, if any.
+    Unnamed(Preferences, Option<&'a Wish>),
     Named(&'a Player),
 }
 
@@ -44,9 +45,9 @@ impl Setting {
 
 impl Connection<'_> {
     pub(super) async fn show(&mut self, show: Show, reader: Reader<'_>) -> Result<(), Leave> {
-        let (picks, player) = match reader {
-            Reader::Unnamed(preferences) => (preferences, None),
-            Reader::Named(player) => (player.visit.preferences, Some(player)),
+        let (picks, player, wish) = match reader {
+            Reader::Unnamed(preferences, wish) => (preferences, None, wish),
+            Reader::Named(player) => (player.visit.preferences, Some(player), None),
         };
         let visit = player.map(|player| &player.visit);
         let in_side_game = player.is_some_and(|player| !player.activity.is_own_game());
@@ -62,7 +63,8 @@ impl Connection<'_> {
             (Show::HowToPractise, _) => help::practice(),
             (Show::Variants, _) => help::variants(picks.variant, in_side_game),
             (Show::Opponents, _) => help::opponents(picks.opponent, in_side_game),
-            (Show::Rules, _) => variants::in_force(player, picks.variant),
+            (Show::Rules, Some(player)) => variants::in_force(player),
+            (Show::Rules, None) => variants::coming(wish, picks.variant),
             (Show::Review, _) => coaching::review(player),
             (Show::Class, _) => notices::class(visit.and_then(|visit| visit.class.as_ref())),
             (Show::Code, _) => match self.code {

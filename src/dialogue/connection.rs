@@ -5,15 +5,15 @@ use std::panic::AssertUnwindSafe;
 
 use futures::FutureExt;
 
-use super::read::is_another_protocol;
+use super::read::{Action, is_another_protocol};
 use super::recorder::{Caller, Recorder};
 use crate::game::Event;
 use crate::player::{Activity, Player, Question};
 use crate::say::{
-    Invalid, Narration, Prompt, Renderer, Reply, RivalNews, Scene, notices, renderer_for,
+    Invalid, Mark, Narration, Prompt, Renderer, Reply, RivalNews, Scene, notices, renderer_for,
 };
 use crate::shared::Shared;
-use crate::store::{Found, LookUpError};
+use crate::store::{Found, LookUpError, Resumed};
 use crate::terminal::{Input, Leave, Terminal};
 use crate::text::tidy;
 use crate::visit::{Code, InvitationCode};
@@ -35,8 +35,8 @@ pub(super) enum Heard {
     Line {
         /// Tidied.
         text: String,
-        /// The client has said that the line is for the open question. Only the page can.
-        names_question: bool,
+        /// If it names a question, that is the open one.
+        mark: Option<Mark>,
     },
     /// The server has begun to stop.
     Stopping,
@@ -124,8 +124,8 @@ impl<'a> Connection<'a> {
             return Err(Leave::WrongProtocol);
         }
         self.heard_a_line = true;
-        let named = self.renderer.hear(&mut line);
-        if named.is_some_and(|number| number != self.question_number) {
+        let mark = self.renderer.hear(&mut line);
+        if matches!(mark, Some(Mark::Answers(number)) if number != self.question_number) {
             self.say(Reply::Stale);
             return Ok(Heard::Nothing);
         }
@@ -133,7 +133,7 @@ impl<'a> Connection<'a> {
             Cow::Borrowed(_) => line,
             Cow::Owned(tidied) => tidied,
         };
-        Ok(Heard::Line { text, names_question: named.is_some() })
+        Ok(Heard::Line { text, mark })
     }
 
     /// A name, a resume or an invitation costs the disk more than a move, so each has to wait its
@@ -158,6 +158,41 @@ impl<'a> Connection<'a> {
             }
         }
         Ok(None)
+    }
+
+    /// Takes the visit that has this code. If that fails, the player has been told why.
+    pub(super) async fn claim(
+        &mut self,
+        code: Code,
+        question: Question,
+    ) -> Result<Option<Resumed<'a>>, Leave> {
+        if self.code == Some(code) {
+            self.say(Reply::Invalid(Invalid::OwnCode, question));
+            return Ok(None);
+        }
+        self.pay_for_name().await?;
+        // A claim is bounded, and must not be dropped halfway, so nothing interrupts it.
+        match self.shared.visits.claim(code, self.terminal.interrupts()).await {
+            Ok(resumed) => {
+                self.code = Some(code);
+                self.terminal.name_accepted();
+                self.recorder.joined(&resumed.visit, true);
+                return Ok(Some(resumed));
+            }
+            Err(LookUpError::Unknown) => self.say(Reply::Invalid(Invalid::NoSuchCode, question)),
+            Err(LookUpError::Busy) => self.say(notices::try_again()),
+        }
+        Ok(None)
+    }
+
+    /// Other players see names and tags, and whoever reads the code can take the visit.
+    pub(super) fn would_show_code(&self, action: &Action) -> bool {
+        let text = match action {
+            Action::Name(name) => name.as_str(),
+            Action::Class(class) => class.as_str(),
+            _ => return false,
+        };
+        self.code.is_some_and(|code| code.is_within(text))
     }
 
     /// The one place that says goodbye. There is a `player` once a name or a code has been given.

@@ -13,21 +13,24 @@ use std::sync::Arc;
 
 use tokio::time::Instant;
 
-use super::session::{EndedDuel, Session};
+use super::session::Session;
 use crate::game::{Decision, Event, Seat};
-use crate::player::Activity;
+use crate::player::{Activity, Forbidden};
 use crate::say::{Invalid, Narration, Reply, RivalNews, notices};
-use crate::visit::{Duel, Mode, Stage, Told, UnixTime};
+use crate::visit::{Duel, EndedDuel, Mode, Setup, Stage, Told, UnixTime};
 
 /// The first nine times that the rival drops or returns are told. The tenth notice says that the
 /// rival keeps coming and going, and then no more come until somebody moves.
 const MOST_NOTICES: u8 = 10;
+/// A rival who goes on changing the next game must not fill the player's screen, or our memory.
+/// Later changes are told when that game opens.
+const MOST_SETUPS_TOLD: u8 = 10;
 
 impl Session<'_> {
     pub(super) fn play_in_duel(&mut self, decision: Decision) {
         let Some(turn) = self.player.game().map(|game| game.now()) else { return };
         let is_own_turn = turn.seat == self.player.seat();
-        if !self.change_duel(|duel, seat| duel.decide(seat, decision)) {
+        if !self.change_duel(|duel, seat| duel.decide(seat, decision), Invalid::GameJustEnded) {
             return;
         }
         let visit = &mut self.player.visit;
@@ -43,20 +46,30 @@ impl Session<'_> {
         self.save_for_class();
     }
 
+    /// Y between two games, or `/invite` with a set-up for the next one.
+    pub(super) fn say_yes_in_duel(&mut self, setup: Option<Setup>) {
+        if let Activity::Duel(duel_seat) = &mut self.player.activity {
+            duel_seat.setups_told = 0;
+        }
+        let has_begun = Invalid::Forbidden(Forbidden::DuringADuelsGame);
+        self.change_duel(|duel, seat| duel.again(seat, setup), has_begun);
+    }
+
     /// Applies `change` to the shared duel, and then narrates and logs the result. If the rival has
-    /// just resigned or left, it refuses the player's line instead, and returns false.
-    pub(super) fn change_duel(
+    /// just done something that rules the change out, it refuses the player's line and returns false.
+    fn change_duel(
         &mut self,
         change: impl FnOnce(&mut Duel, Seat) -> Option<Vec<Event>>,
+        if_too_late: Invalid,
     ) -> bool {
         let changed = self.player.activity.place().and_then(|place| place.change(change));
         let Some((events, latest)) = changed else {
             self.catch_up();
-            // If the rival has left, `catch_up` has just set `ended_duel`, which refuses the
-            // player's next answer in case it was meant for the duel. We are refusing that answer
-            // now, so clear the field.
-            let has_left = self.ended_duel.take().is_some();
-            self.refuse(if has_left { Invalid::DuelJustEnded } else { Invalid::GameJustEnded });
+            // If the rival has left, `catch_up` has just set `ended_at`, which refuses the player's
+            // next answer in case it was meant for the duel. We are refusing that answer now, so
+            // clear the field.
+            let has_left = self.duel_questions.ended_at.take().is_some();
+            self.refuse(if has_left { Invalid::DuelJustEnded } else { if_too_late });
             return false;
         };
         self.tell_up_to(latest);
@@ -74,6 +87,7 @@ impl Session<'_> {
             Stage::Open(_) => {}
             Stage::Begun(latest) if latest.has_seat_for(place.seat(), &self.player.visit.name) => {
                 self.tell_up_to(latest);
+                self.tell_any_end();
                 self.tell_presence(rival_away);
             }
             // On another server, the host withdrew the invitation or a different guest accepted it.
@@ -84,36 +98,46 @@ impl Session<'_> {
         }
     }
 
+    /// Tells all of `latest` that is new to the player, except that somebody has left.
     fn tell_up_to(&mut self, latest: Arc<Duel>) {
         if let Activity::Duel(duel_seat) = &mut self.player.activity {
             // `latest` may come from another server, where the game went another way. Only the
             // events that both copies share count as told.
             let told = duel_seat.duel.told_of(&latest);
             let knew_of_yes = duel_seat.rival_said_yes();
+            let knew_next_game = duel_seat.duel.next_setup == latest.next_setup;
             duel_seat.duel = latest;
-            self.tell_news(told);
-            // The rival's Y to a rematch is told only once.
+            self.tell_events(told);
             if !knew_of_yes {
                 self.tell_any_yes();
             }
+            if !knew_next_game {
+                self.tell_any_next_game();
+            }
         } else if let Some(place) = self.player.activity.take_place() {
             // The friend has accepted the invitation.
-            self.player.activity = Activity::duel(place, latest);
-            self.tell_news(Told::default());
-            self.save();
+            self.player.activity = Activity::duel(place, latest, 0);
+            self.open_duel();
         }
     }
 
-    /// Narrates what has happened in the player's duel since `told`, and any end of the duel.
-    pub(super) fn tell_news(&mut self, told: Told) {
+    /// The introduction's code has scrolled away by now, and a duel is where a drop hurts most.
+    pub(super) fn open_duel(&mut self) {
+        self.tell_events(Told::default());
+        self.connection.remind_of_code();
+        self.save();
+    }
+
+    /// Narrates what has happened in the duel's latest game since `told`.
+    pub(super) fn tell_events(&mut self, told: Told) {
         let Activity::Duel(duel_seat) = &mut self.player.activity else { return };
-        let seat = duel_seat.place.seat();
         let duel = Arc::clone(&duel_seat.duel);
         let is_new_game = told.game != duel.games.number;
         let known = if is_new_game { 0 } else { told.events };
         let mut news = duel.games.game.events().skip(known).peekable();
         if news.peek().is_some() {
             duel_seat.comings_and_goings = 0;
+            duel_seat.setups_told = 0;
             // The time that the rival took is not this player's idleness.
             self.connection.terminal.renew_idle_timeout();
         }
@@ -124,18 +148,42 @@ impl Session<'_> {
             self.narrate(Narration::Event(event));
             if let Event::Won(winner) = event {
                 self.narrate(Narration::Score);
-                let rules = duel.games.game.position().rules();
-                self.player.visit.side_record(Mode::Duel, rules).count_game(winner == seat);
-                self.save_for_class();
+                self.count_game(winner);
             }
         }
-        if let Some(left) = duel.left {
-            // It can be this player who left, if a crash has since set their visit back.
-            if left != seat {
-                self.narrate(Narration::Rival(RivalNews::Left));
-            }
-            self.say(Reply::DuelEnded(&duel, seat));
-            self.be_put_back_in_own_game();
+    }
+
+    /// If two servers have each ended the game, its end is told twice, but it must count once.
+    fn count_game(&mut self, winner: Seat) {
+        let Activity::Duel(duel_seat) = &mut self.player.activity else { return };
+        let games = &duel_seat.duel.games;
+        if games.number > duel_seat.counted {
+            duel_seat.counted = games.number;
+            let record = self.player.visit.side_record(Mode::Duel, games.game.position().rules());
+            record.count_game(winner == duel_seat.place.seat());
+            self.save_for_class();
+        }
+    }
+
+    fn tell_any_end(&mut self) {
+        let Some(end) = self.player.activity.ended_duel() else { return };
+        // It can be this player who left, if a crash has since set their visit back.
+        if end.duel.left != Some(end.seat) {
+            self.narrate(Narration::Rival(RivalNews::Left));
+        }
+        self.player.visit.unseen_end = Some(end);
+        self.be_put_back_in_own_game();
+    }
+
+    pub(super) fn tell_any_next_game(&mut self) {
+        let Activity::Duel(duel_seat) = &mut self.player.activity else { return };
+        let duel = &duel_seat.duel;
+        let Some(setup) = duel.next_setup.filter(|_| duel.left.is_none()) else { return };
+        if duel_seat.setups_told < MOST_SETUPS_TOLD {
+            duel_seat.setups_told += 1;
+            self.narrate(Narration::NextGame(setup));
+        } else {
+            self.say(Reply::SilentChange);
         }
     }
 
@@ -163,27 +211,48 @@ impl Session<'_> {
     }
 
     /// Returns the player to their own game after the rival has ended the duel. They may still be
-    /// typing an answer for the duel, so `ended_duel` is set to catch that line.
+    /// typing an answer for the duel, so `ended_at` is set to catch that line.
     fn be_put_back_in_own_game(&mut self) {
-        let at = Instant::now();
-        self.ended_duel = self.asked.map(|asked| EndedDuel { question: asked.question, at });
+        self.duel_questions.ended_at = Some(Instant::now());
         self.connection.terminal.renew_idle_timeout();
         self.return_to_own_game();
     }
 
-    /// Ends the duel or withdraws the invitation, if the player has either.
-    pub(super) fn leave_duel(&mut self) {
-        let Some(place) = self.player.activity.take_place() else { return };
+    /// Ends the duel or withdraws the invitation, if the player has either. Gives a duel as it ended.
+    pub(super) fn leave_duel(&mut self) -> Option<EndedDuel> {
+        let place = self.player.activity.place()?;
         let id = place.id();
         let seat = place.seat();
-        match place.leave() {
+        let left = place.leave();
+        // The rival's last move may have crossed the player's line. Nothing can change the duel now,
+        // so this is the moment to tell that move, and to count a game that it ended.
+        if let (Stage::Begun(latest), _) = place.look()
+            && latest.has_seat_for(seat, &self.player.visit.name)
+        {
+            self.tell_up_to(latest);
+        }
+        match left {
             Some(Stage::Begun(duel)) => {
                 self.player.visit.left_duel = Some(id);
                 self.connection.recorder.duel_ended(id, &duel);
-                self.say(Reply::DuelEnded(&duel, seat));
             }
-            Some(_) => self.connection.recorder.withdrawn(id),
+            Some(_) => {
+                self.connection.recorder.withdrawn(id);
+                self.say(notices::invitation_withdrawn());
+            }
             None => {}
+        }
+        let end = self.player.activity.ended_duel();
+        self.player.activity = Activity::OwnGame;
+        end.inspect(|end| self.say(Reply::LeftDuel(end)))
+    }
+
+    /// For a command whose own reply would not show that it has ended a duel.
+    pub(super) fn leave_duel_with_its_score(&mut self) {
+        if self.player.activity.is_duel()
+            && let Some(end) = self.leave_duel()
+        {
+            self.narrate(Narration::DuelEnd(&end));
         }
     }
 }

@@ -4,7 +4,7 @@ use super::session::Session;
 use crate::game::{Decision, Event, Game, Seat};
 use crate::player::Activity;
 use crate::say::Narration;
-use crate::visit::{Duel, Mode, UnixTime};
+use crate::visit::{Mode, UnixTime};
 
 impl Session<'_> {
     /// Tells the greeting, the dice or the piles, and who goes first.
@@ -67,10 +67,7 @@ impl Session<'_> {
             }
             Activity::Practice(practice) => practice.again(),
             // A rematch opens only when both have said Y.
-            Activity::Duel(_) => {
-                self.change_duel(Duel::again);
-                return;
-            }
+            Activity::Duel(_) => return self.say_yes_in_duel(None),
             Activity::Inviting(_) => return,
         }
         self.open_game();

@@ -10,7 +10,7 @@ use super::session::Session;
 use crate::player::{Forbidden, Question, Wish, Wishes};
 use crate::say::{Invalid, Reply, Scene, coaching, notices};
 use crate::shared::Shared;
-use crate::store::{Lease, LookUpError, Resumed, SharedDuel};
+use crate::store::{Lease, Resumed, SharedDuel};
 use crate::terminal::{Leave, Terminal};
 use crate::text::Name;
 use crate::visit::{Code, Preferences, SideGame, UnixTime, Visit};
@@ -97,7 +97,8 @@ impl<'a> Greeting<'_, 'a> {
             Ok(Command::Act(action)) => return self.act(action).await,
             Ok(Command::Resume(code)) => return self.resume(code).await,
             Ok(Command::Show(show)) => {
-                self.connection.show(show, Reader::Unnamed(self.preferences)).await?;
+                let reader = Reader::Unnamed(self.preferences, self.wishes.side_game.as_ref());
+                self.connection.show(show, reader).await?;
             }
             Ok(Command::Set(setting)) => {
                 self.connection.say(setting.apply(&mut self.preferences, false));
@@ -111,6 +112,7 @@ impl<'a> Greeting<'_, 'a> {
     /// An action that needs a visit is kept as a wish, if it can wait.
     async fn act(&mut self, action: Action) -> Result<Option<Arrival<'a>>, Leave> {
         match action {
+            _ if self.connection.would_show_code(&action) => self.refuse(Invalid::SecretCode),
             Action::Name(name) => return self.begin(name).await.map(Some),
             Action::Invite(_) | Action::Join(_) if self.connection.is_console() => {
                 self.refuse(Invalid::NoDuelsHere);
@@ -155,25 +157,11 @@ impl<'a> Greeting<'_, 'a> {
     }
 
     async fn resume(&mut self, code: Code) -> Result<Option<Arrival<'a>>, Leave> {
-        let connection = &mut *self.connection;
-        // The code in this connection's introduction belongs to no visit yet.
-        if connection.code == Some(code) {
-            self.refuse(Invalid::NoSuchCode);
-            return Ok(None);
-        }
-        connection.pay_for_name().await?;
-        // A claim is bounded, and must not be dropped halfway, so nothing interrupts it.
-        match connection.shared.visits.claim(code, connection.terminal.interrupts()).await {
-            Ok(Resumed { lease, visit, side, duel }) => {
-                connection.code = Some(code);
-                connection.terminal.name_accepted();
-                connection.recorder.joined(&visit, true);
-                let returning = Some(Returning { side, duel });
-                return Ok(Some(Arrival { visit, lease: Some(lease), returning }));
-            }
-            Err(LookUpError::Unknown) => self.refuse(Invalid::NoSuchCode),
-            Err(LookUpError::Busy) => connection.say(notices::try_again()),
-        }
-        Ok(None)
+        let resumed = self.connection.claim(code, Question::Name).await?;
+        Ok(resumed.map(|Resumed { lease, visit, side, duel }| Arrival {
+            visit,
+            lease: Some(lease),
+            returning: Some(Returning { side, duel }),
+        }))
     }
 }

@@ -2,15 +2,20 @@
 
 use super::session::Session;
 use crate::player::{Ability, Activity, Forbidden, Inviting};
-use crate::say::{Invalid, Narration};
+use crate::say::{Invalid, Narration, notices};
 use crate::store::Found;
 use crate::terminal::Leave;
-use crate::visit::{Invitation, InvitationCode, Setup, Told};
+use crate::visit::{Invitation, InvitationCode, Setup};
 
 impl Session<'_> {
     /// A second `/invite` changes the game, but keeps the code, which the friend may have already.
+    /// Between two games of a duel, it changes the next game.
     pub(super) async fn invite(&mut self, setup: Setup) -> Result<(), Leave> {
         self.connection.pay_for_name().await?;
+        if self.player.activity.is_duel() {
+            self.say_yes_in_duel(Some(setup));
+            return Ok(());
+        }
         let games = self.player.visit.side_match(setup);
         let host = self.player.visit.name.clone();
         if let Activity::Inviting(_) = self.player.activity {
@@ -69,26 +74,28 @@ impl Session<'_> {
         }
         let name = &self.player.visit.name;
         let session = self.connection.terminal.interrupts();
-        let own = self.player.activity.place();
-        let Some((place, duel)) = self.connection.shared.duels.join(found, name, session, own)
-        else {
+        let was_in_duel = self.player.activity.is_duel();
+        let own_invitation = self.player.activity.place().filter(|_| !was_in_duel);
+        let joined = self.connection.shared.duels.join(found, name, session, own_invitation);
+        let Some((place, duel)) = joined else {
             // If the friend has just joined this player instead, the two have their duel.
             self.catch_up();
-            if !self.player.activity.is_duel() {
+            if was_in_duel || !self.player.activity.is_duel() {
                 self.refuse(Invalid::NoSuchInvitation);
             }
             return;
         };
-        if let Some(own) = own {
-            self.connection.recorder.withdrawn(own.id());
+        if let Some(withdrawn) = own_invitation {
+            self.connection.recorder.withdrawn(withdrawn.id());
+            self.say(notices::invitation_withdrawn());
         }
-        self.begin_side_game(Activity::duel(place, duel.clone()));
-        self.tell_news(Told::default());
+        self.leave_duel_with_its_score();
+        self.begin_side_game(Activity::duel(place, duel.clone(), 0));
+        self.open_duel();
         self.connection.recorder.duel_began(&self.player);
         for event in duel.games.game.events() {
             self.connection.recorder.event(&self.player, event);
         }
-        self.save();
         self.catch_up();
     }
 }

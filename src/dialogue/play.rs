@@ -60,7 +60,7 @@ impl Session<'_> {
     /// A duel outlives every way of leaving but `/quit`. An invitation outlives that too.
     fn end(mut self, leave: Leave) -> Leave {
         if leave == Leave::Quit && self.player.activity.is_duel() {
-            self.leave_duel();
+            self.leave_duel_with_its_score();
         }
         self.close(leave)
     }

@@ -1,4 +1,4 @@
-//! After a resume: what has happened meanwhile, and then where things stand.
+//! A resume: what has happened meanwhile, and then where things stand.
 
 use std::sync::Arc;
 
@@ -6,65 +6,92 @@ use super::greeting::Returning;
 use super::session::Session;
 use crate::game::Seat;
 use crate::player::{Activity, Inviting};
-use crate::say::{Narration, Reply, notices};
-use crate::store::SharedDuel;
-use crate::visit::{SideGame, Stage, Told, UnixTime};
+use crate::say::{Invalid, Narration, notices};
+use crate::store::{Place, Resumed, SharedDuel};
+use crate::terminal::Leave;
+use crate::visit::{Code, SideGame, Stage, Told, UnixTime};
 
 impl Session<'_> {
+    /// After a drop, people type their name by habit, and only then their code. The visit that the
+    /// name began may give way, as long as nothing would be lost with it.
+    pub(super) fn may_resume(&self) -> bool {
+        self.player.visit.moves() == 0 && !self.player.activity.is_duel()
+    }
+
+    /// For a code that is given after a name.
+    pub(super) async fn resume(&mut self, code: Code) -> Result<(), Leave> {
+        if !self.may_resume() && self.connection.code != Some(code) {
+            self.refuse(Invalid::LateCode);
+            return Ok(());
+        }
+        let resumed = self.connection.claim(code, self.player.question()).await?;
+        if let Some(Resumed { lease, visit, side, duel }) = resumed {
+            self.change_visit(visit, lease);
+            self.welcome_back(Returning { side, duel });
+        }
+        Ok(())
+    }
+
     pub(super) fn welcome_back(&mut self, Returning { side, duel }: Returning) {
         if self.player.visit.resuming_closes_lines() {
             self.player.visit.close_lines(UnixTime::now());
         }
         self.narrate(Narration::WelcomeBack);
         self.connection.remind_of_code();
-        let goes_on = match side {
-            None => true,
+        self.tell_unseen_end();
+        let was_in_own_game = side.is_none() && self.player.visit.unseen_end.is_none();
+        match side {
+            None => {}
             Some(SideGame::Practice(practice)) => {
                 self.player.activity = Activity::Practice(practice);
-                true
             }
-            Some(SideGame::Invitation(_)) => {
-                self.return_to(duel, Seat::Host, Told::default(), notices::invitation_expired())
-            }
-            Some(SideGame::Duel { seat, told, .. }) => {
-                self.return_to(duel, seat, told, notices::duel_is_gone())
-            }
-        };
-        if goes_on {
-            self.narrate(Narration::Score);
-            self.narrate(Narration::StateOfPlay);
-            self.tell_any_yes();
-            self.catch_up();
+            Some(SideGame::Invitation(_)) => match self.take_seat(duel, Seat::Host) {
+                Some(place) => self.return_to(place, Told::default(), 0),
+                None => self.say(notices::invitation_expired()),
+            },
+            Some(SideGame::Duel { seat, told, counted, .. }) => match self.take_seat(duel, seat) {
+                Some(place) => self.return_to(place, told, counted),
+                None => self.say(notices::duel_is_gone()),
+            },
         }
+        if self.player.activity.is_own_game() && !was_in_own_game {
+            return self.return_to_own_game();
+        }
+        self.narrate(Narration::Score);
+        self.narrate(Narration::StateOfPlay);
+        self.tell_any_yes();
+        self.tell_any_next_game();
+        self.catch_up();
         self.save_for_class();
     }
 
-    /// Takes the seat again, and tells whether the duel or the invitation goes on. If not, the
-    /// player has been told so, and is in their own game.
-    fn return_to(
-        &mut self,
-        duel: Option<Arc<SharedDuel>>,
-        seat: Seat,
-        told: Told,
-        if_gone: Reply,
-    ) -> bool {
-        let duels = &self.connection.shared.duels;
+    fn take_seat(&self, duel: Option<Arc<SharedDuel>>, seat: Seat) -> Option<Place> {
         let session = self.connection.terminal.interrupts();
-        let name = &self.player.visit.name;
-        let place = duel.and_then(|duel| duels.return_to(&duel, seat, name, session));
-        match place.map(|place| (place.look().0, place)) {
-            Some((Stage::Open(invitation), place)) => {
+        self.connection.shared.duels.return_to(&duel?, seat, &self.player.visit.name, session)
+    }
+
+    /// If the invitation or the duel has ended, the player is told so, and stays in their own game.
+    fn return_to(&mut self, place: Place, told: Told, counted: u64) {
+        match place.look().0 {
+            Stage::Open(invitation) => {
                 self.player.activity = Activity::Inviting(Box::new(Inviting { place, invitation }));
             }
-            Some((Stage::Begun(duel), place)) => {
-                self.player.activity = Activity::duel(place, duel);
-                self.tell_news(told);
-            }
-            Some((Stage::Withdrawn(_), _)) | None => {
-                self.say(if_gone);
-                self.return_to_own_game();
+            Stage::Withdrawn(_) => self.say(notices::invitation_expired()),
+            Stage::Begun(duel) => {
+                self.player.activity = Activity::duel(place, duel, counted);
+                self.tell_events(told);
+                if let Some(end) = self.player.activity.ended_duel() {
+                    self.player.activity = Activity::OwnGame;
+                    self.player.visit.unseen_end = Some(end);
+                    self.tell_unseen_end();
+                }
             }
         }
-        !self.player.activity.is_own_game()
+    }
+
+    fn tell_unseen_end(&mut self) {
+        if let Some(end) = self.player.visit.unseen_end.clone() {
+            self.narrate(Narration::DuelEnd(&end));
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! A connection with its player: what the other files of the dialogue work on, and how it is saved.
 
+use std::mem;
+
 use tokio::time::Instant;
 
 use super::connection::Connection;
@@ -16,8 +18,7 @@ pub(super) struct Session<'a> {
     lease: Option<Lease<'a>>,
     /// The latest question. There is none until the first prompt after the name.
     pub(super) asked: Option<Asked>,
-    /// Set from the moment that the rival leaves until the player's next line.
-    pub(super) ended_duel: Option<EndedDuel>,
+    pub(super) duel_questions: DuelQuestions,
     /// The server is stopping, so no game follows this one.
     pub(super) stopping: bool,
 }
@@ -32,17 +33,29 @@ pub(super) struct Asked {
     pub(super) moves: Option<usize>,
 }
 
-/// The rival has left, and a line that the player typed for the duel may still be on its way.
-pub(super) struct EndedDuel {
-    /// What the duel was asking.
-    pub(super) question: Question,
-    pub(super) at: Instant,
+/// What a line that is still on its way may have been typed for.
+#[derive(Default)]
+pub(super) struct DuelQuestions {
+    /// All that a duel has asked since the player's last line. That is at most a wait, a move and
+    /// then "Again?", because the next game needs the player's Y.
+    pub(super) asked: Vec<Question>,
+    /// When the rival left, if that was since the player's last line.
+    pub(super) ended_at: Option<Instant>,
 }
 
 impl<'a> Session<'a> {
     pub(super) fn new(connection: Connection<'a>, visit: Visit, lease: Option<Lease<'a>>) -> Self {
         let player = Player { visit, activity: Activity::OwnGame };
-        Self { connection, player, lease, asked: None, ended_duel: None, stopping: false }
+        let duel_questions = DuelQuestions::default();
+        Self { connection, player, lease, asked: None, duel_questions, stopping: false }
+    }
+
+    /// Lets go of the present visit, as the end of a connection does, and goes on with `visit`.
+    pub(super) fn change_visit(&mut self, visit: Visit, lease: Lease<'a>) {
+        let earlier = mem::replace(&mut self.player, Player { visit, activity: Activity::OwnGame });
+        release(earlier, self.lease.take());
+        self.lease.insert(lease).forget_other_claims();
+        self.asked = None;
     }
 
     pub(super) fn say(&mut self, reply: Reply) {
@@ -93,13 +106,16 @@ impl<'a> Session<'a> {
     /// Says goodbye, and lets go of the visit.
     pub(super) fn close(self, leave: Leave) -> Leave {
         self.connection.end(Some(&self.player), leave);
-        let Player { visit, activity } = self.player;
-        let side_game = activity.side_game();
-        // The seat in a duel is freed first, so that whoever resumes the visit finds it empty.
-        drop(activity);
-        if let Some(lease) = self.lease {
-            lease.release(visit, side_game);
-        }
+        release(self.player, self.lease);
         leave
+    }
+}
+
+fn release(Player { visit, activity }: Player, lease: Option<Lease>) {
+    let side_game = activity.side_game();
+    // The seat in a duel is freed first, so that whoever resumes the visit finds it empty.
+    drop(activity);
+    if let Some(lease) = lease {
+        lease.release(visit, side_game);
     }
 }

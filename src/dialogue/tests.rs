@@ -15,14 +15,17 @@ use tokio::io::{
 use tokio::time::{Instant, sleep};
 use tokio_util::io::InspectWriter;
 
+use super::greeting::greet;
 use super::{Caller, converse};
-use crate::game::{Opponent, Variant};
+use crate::game::{Decision, Move, Opponent, Position, Seat, Source, Turn, Variant};
 use crate::interrupt::{Interrupt, Interrupts};
 use crate::limits::{Budgets, Limits};
+use crate::player::Activity;
 use crate::shared::{DialogueSettings, Shared};
 use crate::telemetry::Metrics;
 use crate::terminal::{ByteStream, Duplex, Leave, Style, Terminal};
-use crate::visit::Preferences;
+use crate::text::Name;
+use crate::visit::{Preferences, Setup};
 
 const MINUTE: Duration = Duration::from_secs(60);
 const LIMITS: Limits = Limits {
@@ -142,6 +145,32 @@ async fn a_line_counts_as_typed_for_an_ended_duel_for_five_seconds() {
         let told = type_in(&mut ada, "2\n").await;
         assert!(told.contains(reply), "{told}");
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_leaver_whose_line_crosses_the_rivals_last_move_is_told_of_it_and_counts_it_once() {
+    let shared = shared();
+    let caller = caller();
+    let (mut ada, stream) = duplex(1 << 16);
+    let mut terminal =
+        Terminal::new(ByteStream::new(stream, Style::Network), &LIMITS, None, Arc::default());
+    ada.write_all(b"ada\n").await.unwrap();
+    let (mut session, _) = greet(&mut terminal, &shared, Some(&caller)).await.ok().unwrap();
+    let last_stone = Turn { seat: Seat::Guest, position: Position::classic(1) };
+    session.invite(Setup::Given(last_stone)).await.unwrap();
+    let Activity::Inviting(inviting) = &session.player.activity else { panic!("no invitation") };
+    let found = shared.duels.find(inviting.invitation.code).await.unwrap();
+    let name = Name::parse("bob").unwrap();
+    let (bob, _) = shared.duels.join(&found, &name, &Arc::default(), None).unwrap();
+    session.catch_up();
+
+    // Bob moves after Ada's `/back` has been read, so no interrupt has told her session of it.
+    let take = Decision::Move(Move::Take(Source::A, 1));
+    bob.change(|duel, seat| duel.decide(seat, take)).unwrap();
+    session.leave_side_game();
+    let told = text(&[session.connection.terminal.screen().bytes().clone()]);
+    assert!(told.contains("Score: Ada 0, Bob 1\r\nBack to your game."), "{told}");
+    assert_eq!(session.player.visit.side_records[0].losses, 1);
 }
 
 #[tokio::test(start_paused = true)]

@@ -26,6 +26,8 @@ pub(crate) enum Forbidden {
     NoSideGame,
     WhileInviting,
     DuringADuel,
+    /// It would be allowed between two games of the duel.
+    DuringADuelsGame,
 }
 
 impl Player {
@@ -43,7 +45,10 @@ impl Player {
             }
             (Back, Activity::OwnGame) => Err(Forbidden::NoSideGame),
             (Practice, Activity::Inviting(_)) => Err(Forbidden::WhileInviting),
-            (Practice | Invite | Join | Name, Activity::Duel(_)) => Err(Forbidden::DuringADuel),
+            (Practice | Invite | Join, Activity::Duel(seat)) => {
+                allowed_if(seat.duel.is_between_games(), Forbidden::DuringADuelsGame)
+            }
+            (Name, Activity::Duel(_)) => Err(Forbidden::DuringADuel),
             (Hint | Back | Practice | Invite | Join | Name, _) => Ok(()),
         }
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::game::{BySeat, Game, Move, Opponent, Position, Seat};
 use crate::store::Place;
-use crate::visit::{Duel, Invitation, Practice, SideGame, Visit};
+use crate::visit::{Duel, EndedDuel, Invitation, Practice, SideGame, Visit};
 
 pub(crate) struct Player {
     pub(crate) visit: Visit,
@@ -36,6 +36,10 @@ pub(crate) struct DuelSeat {
     pub(crate) rival_away: bool,
     /// How often the rival has dropped or returned since the last move.
     pub(crate) comings_and_goings: u8,
+    /// How many set-ups for the next game the player has been told of since their own last one.
+    pub(crate) setups_told: u8,
+    /// The number of the latest game that is in the player's wins and losses, or 0.
+    pub(crate) counted: u64,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,8 +55,15 @@ pub(crate) enum Question {
 }
 
 impl Activity {
-    pub(crate) fn duel(place: Place, duel: Arc<Duel>) -> Self {
-        Self::Duel(Box::new(DuelSeat { place, duel, rival_away: false, comings_and_goings: 0 }))
+    pub(crate) fn duel(place: Place, duel: Arc<Duel>, counted: u64) -> Self {
+        Self::Duel(Box::new(DuelSeat {
+            place,
+            duel,
+            rival_away: false,
+            comings_and_goings: 0,
+            setups_told: 0,
+            counted,
+        }))
     }
 
     pub(crate) fn is_own_game(&self) -> bool {
@@ -69,6 +80,13 @@ impl Activity {
             Self::Inviting(inviting) => Some(&inviting.place),
             Self::Duel(seat) => Some(&seat.place),
         }
+    }
+
+    /// The player's duel, if as far as they have been told somebody has left it.
+    pub(crate) fn ended_duel(&self) -> Option<EndedDuel> {
+        let Self::Duel(seat) = self else { return None };
+        let has_ended = seat.duel.left.is_some();
+        has_ended.then(|| EndedDuel { duel: Arc::clone(&seat.duel), seat: seat.place.seat() })
     }
 
     /// Goes back to the player's own game, and gives up the place in a duel, if there was one.
@@ -90,6 +108,7 @@ impl Activity {
                 id: seat.place.id(),
                 seat: seat.place.seat(),
                 told: seat.duel.all_told(),
+                counted: seat.counted,
             }),
         }
     }
@@ -97,7 +116,7 @@ impl Activity {
 
 impl DuelSeat {
     pub(crate) fn rival_said_yes(&self) -> bool {
-        self.duel.wants_again[self.place.seat().other()]
+        self.duel.left.is_none() && self.duel.wants_again[self.place.seat().other()]
     }
 
     fn question(&self) -> Question {

@@ -3,7 +3,7 @@
 use super::questions::allowed;
 use crate::game::{Rules, Variant};
 use crate::player::Forbidden::{
-    self, DuringADuel, HintInADuel, NoGameInProgress, NoSideGame, NothingToUndo,
+    self, DuringADuel, DuringADuelsGame, HintInADuel, NoGameInProgress, NoSideGame, NothingToUndo,
     UndoOutsidePractice, WhileInviting,
 };
 use crate::player::Question;
@@ -31,8 +31,10 @@ pub(crate) enum Invalid {
 
     NoSuchCode,
     NearlyACode,
-    /// A visit's code, after the name has been given.
+    /// A visit's code, when the present visit has made a move or is in a duel.
     LateCode,
+    /// The code that this connection was given, in place of an earlier connection's.
+    OwnCode,
     /// A visit's code as the text of `/name` or `/class`.
     SecretCode,
     NoSuchInvitation,
@@ -82,6 +84,10 @@ impl Invalid {
             Self::NoSuchCode => "no such code, or it has expired",
             Self::NearlyACode => "no such code, though that looks like one",
             Self::LateCode => "a code goes at the name prompt",
+            Self::OwnCode if question == Question::Name => {
+                "no such code yet, for that one is this connection's own"
+            }
+            Self::OwnCode => "that code is this connection's own",
             Self::SecretCode => "that looks like a secret code",
             Self::NoSuchInvitation => "no such invitation is open",
             Self::OwnInvitation => "that code is for your friend",
@@ -101,7 +107,7 @@ impl Invalid {
             Self::Forbidden(NoGameInProgress) => "no game is in progress",
             Self::Forbidden(NoSideGame) => "you are in your own game already",
             Self::Forbidden(WhileInviting) => "your invitation is still open",
-            Self::Forbidden(DuringADuel) => "that cannot be done during a duel",
+            Self::Forbidden(DuringADuel | DuringADuelsGame) => "that cannot be done during a duel",
         };
         format!("That is invalid: {fault}.")
     }
@@ -128,7 +134,11 @@ impl Invalid {
             {
                 "Or type Y or N"
             }
+            Self::NoSuchCode | Self::NearlyACode if !at_name_prompt => "Check the code",
             Self::NoSuchCode => "Check it, or type a name",
+            Self::OwnCode => {
+                "To get an earlier game back, give the code from the earlier connection"
+            }
             Self::NearlyACode => "Check the code. If it is your name, type /name before it",
             Self::LateCode => "To get there, connect again, and give the code in place of a name",
             Self::SecretCode => "Choose something else",
@@ -152,6 +162,7 @@ impl Invalid {
             Self::Forbidden(NoSideGame) => "To leave, type /quit",
             Self::Forbidden(WhileInviting) => "Type /back to withdraw it",
             Self::Forbidden(DuringADuel) => "/back ends the duel",
+            Self::Forbidden(DuringADuelsGame) => "Finish the game, or /back",
         };
         Some(format!("{advice}."))
     }

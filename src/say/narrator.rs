@@ -2,9 +2,10 @@
 
 use std::fmt::{self, Display};
 
-use super::notation::{goal, piles, said};
+use super::notation::{goal, piles, said, summary};
 use crate::game::{Event, Game, Move, Opponent, Position, Seat, Variant};
 use crate::player::{Activity, Player};
+use crate::visit::{EndedDuel, Setup};
 
 const GREEN: u8 = 32;
 const YELLOW: u8 = 33;
@@ -14,7 +15,7 @@ const CYAN: u8 = 36;
 const LARGEST_PILE: &str = "ooooo ooooo ooooo ooooo ooooo ooooo ooooo ooooo ooooo ooooo";
 
 #[derive(Clone, Copy)]
-pub(crate) enum Narration {
+pub(crate) enum Narration<'a> {
     /// What comes before a game's first event.
     Opening,
     Event(Event),
@@ -24,6 +25,10 @@ pub(crate) enum Narration {
     /// What is being played, and the stones that are left. Between ordinary games, the next game.
     StateOfPlay,
     Rival(RivalNews),
+    /// The game that a player has asked for, between two games of a duel.
+    NextGame(Setup),
+    /// How a duel ended. The player need not be in it any more.
+    DuelEnd(&'a EndedDuel),
     WelcomeBack,
     Renamed,
     TakenBack,
@@ -70,7 +75,9 @@ impl<'a> Narrator<'a> {
             Narration::Picture(position) => self.picture(position),
             Narration::Score => self.score(),
             Narration::StateOfPlay => self.state_of_play(),
-            Narration::Rival(news) => self.of_rival(news),
+            Narration::Rival(news) => self.of_rival(self.rival(), news),
+            Narration::NextGame(setup) => self.next_game(setup),
+            Narration::DuelEnd(end) => self.duel_end(end),
             Narration::WelcomeBack => self.line(format_args!("Welcome back, {name}.")),
             Narration::Renamed => self.line(format_args!("You are now {name}.")),
             Narration::TakenBack => {
@@ -156,14 +163,41 @@ impl<'a> Narrator<'a> {
     }
 
     fn score(&mut self) {
-        let (other, [wins, losses]) = match &self.player.activity {
+        let (other, score) = match &self.player.activity {
             Activity::Duel(seat) => (self.rival(), seat.duel.score(seat.place.seat())),
             Activity::OwnGame | Activity::Practice(_) | Activity::Inviting(_) => {
                 (self.nimatron(), self.player.visit.score())
             }
         };
-        let name = self.name(self.player.seat());
+        self.score_line([self.name(self.player.seat()), other], score);
+    }
+
+    /// The player comes first in each pair.
+    fn score_line(&mut self, [name, other]: [Painted<&str>; 2], [wins, losses]: [u64; 2]) {
         self.line(format_args!("Score: {name} {wins}, {other} {losses}"));
+    }
+
+    fn next_game(&mut self, setup: Setup) {
+        let variant = setup.rules().variant().name();
+        match setup.starter().map(|seat| self.name(seat)) {
+            Some(name) => self.line(format_args!("The next game is {variant}, and {name} starts.")),
+            None => self.line(format_args!("The next game is {variant}, from the dice.")),
+        }
+        self.line(format_args!("{}", summary(setup.rules(), setup.start())));
+    }
+
+    fn duel_end(&mut self, &EndedDuel { ref duel, seat }: &EndedDuel) {
+        let name = self.paint(CYAN, duel.names[seat].as_str());
+        let rival = self.paint(MAGENTA, duel.names[seat.other()].as_str());
+        self.line(format_args!("Your duel with {rival} has ended."));
+        if let Some(winner) = duel.games.game.winner() {
+            let winner = if winner == seat { name } else { rival };
+            self.line(format_args!("{winner} won the last game."));
+        }
+        self.score_line([name, rival], duel.score(seat));
+        if duel.left == Some(seat.other()) {
+            self.of_rival(rival, RivalNews::Left);
+        }
     }
 
     fn state_of_play(&mut self) {
@@ -186,7 +220,7 @@ impl<'a> Narrator<'a> {
         self.stones_left_in_game();
     }
 
-    fn of_rival(&mut self, news: RivalNews) {
+    fn of_rival(&mut self, rival: Painted<&str>, news: RivalNews) {
         let news = match news {
             RivalNews::Away => "is away",
             RivalNews::Back => "is back",
@@ -194,7 +228,7 @@ impl<'a> Narrator<'a> {
             RivalNews::SaidYes => "wants to play again",
             RivalNews::Left => "has left the duel",
         };
-        self.line(format_args!("{} {news}.", self.rival()));
+        self.line(format_args!("{rival} {news}."));
     }
 
     fn stones_left_in_game(&mut self) {
@@ -244,6 +278,7 @@ impl<'a> Narrator<'a> {
     }
 }
 
+#[derive(Clone, Copy)]
 struct Painted<T> {
     color: Option<u8>,
     text: T,

@@ -74,6 +74,10 @@ pub(crate) fn streak_ended_by_renaming() -> Reply<'static> {
     Reply::note("Your streak of wins starts afresh under this name.")
 }
 
+pub(crate) fn invitation_withdrawn() -> Reply<'static> {
+    Reply::note("Your invitation is withdrawn, so its code no longer works.")
+}
+
 pub(crate) fn invitation_expired() -> Reply<'static> {
     Reply::note("The invitation has expired.")
 }

@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::invalid::Invalid;
 use super::narrator::{Narration, narrate};
 use super::notices;
-use super::reply::{Prompt, Renderer, Reply, Topic};
+use super::reply::{Mark, Prompt, Renderer, Reply, Scene, Topic};
 use super::text::{Block, Table, Text};
 use super::view::{DuelEnd, Picks, View};
 use crate::player::{Forbidden, Player};
@@ -126,7 +126,7 @@ impl Renderer for Page {
             // If the page is not reading, another view for each change would pile up in memory.
             Reply::SilentChange if !screen.is_sent() => {}
             Reply::SilentChange => _ = self.draft(),
-            Reply::DuelEnded(duel, seat) => self.draft().duel_ended = Some(DuelEnd::of(duel, seat)),
+            Reply::LeftDuel(end) => self.draft().duel_ended = Some(DuelEnd::of(end)),
             Reply::Goodbye(why, explanation) => {
                 let mut draft = mem::take(self.draft());
                 draft
@@ -140,18 +140,26 @@ impl Renderer for Page {
     }
 
     fn prompt(&mut self, screen: &mut Screen, prompt: Prompt) {
-        if let Some(draft) = self.draft.take() {
-            draft.send(screen, Some(View::of(&prompt)));
+        let Some(mut draft) = self.draft.take() else { return };
+        if let Scene::Named { player, .. } = prompt.scene
+            && let Some(end) = &player.visit.unseen_end
+        {
+            draft.duel_ended = Some(DuelEnd::of(end));
         }
+        draft.send(screen, Some(View::of(&prompt)));
     }
 
-    /// The page sends `@12 2` to answer question 12, and `@ /help` for whichever is open.
-    fn hear(&mut self, line: &mut String) -> Option<u32> {
+    /// The page sends `@12 2` to answer question 12, `@ /help` for whichever is open, and
+    /// `@link /class 7b` for a part of its link.
+    fn hear(&mut self, line: &mut String) -> Option<Mark> {
         self.draft().answers = true;
         let (mark, text) = line.strip_prefix('@')?.split_once(' ')?;
-        let number = mark.parse().ok();
+        let mark = match mark {
+            "link" => Some(Mark::FromLink),
+            number => number.parse().ok().map(Mark::Answers),
+        };
         *line = text.to_owned();
-        number
+        mark
     }
 }
 
@@ -215,7 +223,7 @@ fn why(invalid: &Invalid) -> Option<&'static str> {
     match invalid {
         Invalid::NoSuchCode => Some("no_such_code"),
         Invalid::NoSuchInvitation => Some("no_such_invitation"),
-        Invalid::Forbidden(Forbidden::DuringADuel) => Some("in_a_duel"),
+        Invalid::Forbidden(Forbidden::DuringADuelsGame) => Some("in_a_duel"),
         _ => None,
     }
 }

@@ -3,7 +3,7 @@
 use super::narrator::{Narration, narrate};
 use super::notices;
 use super::questions::prompt_text;
-use super::reply::{Prompt, Renderer, Reply, Scene};
+use super::reply::{Mark, Prompt, Renderer, Reply, Scene};
 use super::text::{Block, Column, Table, Text};
 use crate::player::{Player, Question};
 use crate::terminal::Screen;
@@ -41,7 +41,7 @@ impl Renderer for Plain {
                 screen.lines(explanation.unwrap_or_default());
                 screen.line(notices::GOODBYE);
             }
-            Reply::Stale | Reply::SilentChange | Reply::DuelEnded(..) => {}
+            Reply::Stale | Reply::SilentChange | Reply::LeftDuel(_) => {}
         }
     }
 
@@ -71,7 +71,7 @@ impl Renderer for Plain {
         screen.prompt(prompt_text(question, rival), preferences.line_prompts);
     }
 
-    fn hear(&mut self, _: &mut String) -> Option<u32> {
+    fn hear(&mut self, _: &mut String) -> Option<Mark> {
         None
     }
 }

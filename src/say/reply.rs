@@ -5,10 +5,10 @@ use serde::Serialize;
 use super::invalid::Invalid;
 use super::narrator::Narration;
 use super::text::Text;
-use crate::game::{Opponent, Seat, Variant};
+use crate::game::{Opponent, Variant};
 use crate::player::{Player, Question, Wishes};
 use crate::terminal::{Ending, Screen};
-use crate::visit::{Code, Duel, Preferences};
+use crate::visit::{Code, EndedDuel, Preferences};
 
 /// Turns replies and prompts into what one kind of client shows.
 pub(crate) trait Renderer: Send {
@@ -17,17 +17,26 @@ pub(crate) trait Renderer: Send {
     /// Ends a turn. It does nothing if there has been no reply and no line since the last prompt.
     fn prompt(&mut self, screen: &mut Screen, prompt: Prompt);
 
-    /// Takes note of a line from the client. If the line names the [`Prompt::number`] that it
-    /// answers, this removes the number from the line and gives it.
-    fn hear(&mut self, line: &mut String) -> Option<u32>;
+    /// Takes note of a line from the client. If the line begins with a mark, this removes the mark
+    /// and gives it.
+    fn hear(&mut self, line: &mut String) -> Option<Mark>;
+}
+
+/// What the page can say about a line. A terminal can say nothing.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Mark {
+    /// The line is for the question with this [`Prompt::number`], and for no later one.
+    Answers(u32),
+    /// The page sent it because of a link, so it is no sign that the player has seen the screen.
+    FromLink,
 }
 
 pub(crate) enum Reply<'a> {
     Introduction(Text),
     /// Something has happened in the game.
-    Narration(&'a Player, Narration),
+    Narration(&'a Player, Narration<'a>),
     /// The same lines, but because the player asked for them.
-    Status(&'a Player, Narration),
+    Status(&'a Player, Narration<'a>),
     /// What a command has to show.
     Shown(Topic, Text),
     /// A best ten, and which one it is.
@@ -46,10 +55,10 @@ pub(crate) enum Reply<'a> {
     Slowed,
     /// The answer to a client that asks whether the server is still there.
     StillHere,
-    /// The rival has come or gone too often to be told of in words.
+    /// The rival has come and gone, or changed the next game, too often to be told of in words.
     SilentChange,
-    /// The duel as it ended, and the player's seat in it.
-    DuelEnded(&'a Duel, Seat),
+    /// The player has chosen to leave a duel. A terminal needs no words for that.
+    LeftDuel(&'a EndedDuel),
     /// With an explanation, unless leaving was the player's own doing.
     Goodbye(Ending, Option<&'static str>),
 }

@@ -4,26 +4,43 @@ use super::notation::{fate, one_to, piles};
 use super::reply::{Reply, Topic};
 use super::text::Text;
 use crate::game::{Game, Position, Rules, Variant};
-use crate::player::{Activity, Player};
+use crate::player::{Activity, Player, Wish};
+use crate::visit::Invitation;
 
-/// For `/rules`: those of the game at hand. Between ordinary games, or before a name, the `next`.
-pub(crate) fn in_force(player: Option<&Player>, next: Variant) -> Reply<'static> {
+/// For `/rules`: those of the game at hand. Between games, those of the next.
+pub(crate) fn in_force(player: &Player) -> Reply<'static> {
     let of_side_game = |game: &Game| {
         let start = game.opening().1.position;
         rules(start.rules(), Some(start).filter(|start| !start.is_bare()))
     };
-    let text = match player.map(|player| (&player.activity, &player.visit)) {
-        Some((Activity::OwnGame, visit)) if visit.games.game.turn().is_some() => {
+    let visit = &player.visit;
+    let text = match &player.activity {
+        Activity::OwnGame if visit.games.game.turn().is_some() => {
             rules(Rules::usual(visit.variant()), None)
         }
-        Some((Activity::OwnGame, _)) | None => rules(Rules::usual(next), None),
-        Some((Activity::Practice(practice), _)) => of_side_game(&practice.games.game),
-        Some((Activity::Inviting(inviting), _)) => {
-            rules(inviting.invitation.rules(), inviting.invitation.chosen_position())
-        }
-        Some((Activity::Duel(seat), _)) => of_side_game(&seat.duel.games.game),
+        Activity::OwnGame => rules(Rules::usual(visit.preferences.variant), None),
+        Activity::Practice(practice) => of_side_game(&practice.games.game),
+        Activity::Inviting(inviting) => of_invitation(&inviting.invitation),
+        Activity::Duel(seat) => match seat.duel.next_setup {
+            Some(setup) => rules(setup.rules(), setup.start()),
+            None => of_side_game(&seat.duel.games.game),
+        },
     };
     Reply::Shown(Topic::Rules, text)
+}
+
+/// For `/rules` before a name: those of the game that the name will lead to.
+pub(crate) fn coming(wish: Option<&Wish>, picked: Variant) -> Reply<'static> {
+    let text = match wish {
+        Some(Wish::Practice(setup) | Wish::Invite(setup)) => rules(setup.rules(), setup.start()),
+        Some(Wish::Join(invitation)) => of_invitation(invitation),
+        None => rules(Rules::usual(picked), None),
+    };
+    Reply::Shown(Topic::Rules, text)
+}
+
+fn of_invitation(invitation: &Invitation) -> Text {
+    rules(invitation.rules(), invitation.chosen_position())
 }
 
 /// With no `start`, the game begins in its usual way.

@@ -10,7 +10,7 @@ use super::reply::{Prompt, Scene};
 use crate::game::{BySeat, Game, Move, Opponent, Position, Rules, Seat, Source, Variant};
 use crate::player::{Ability, Activity, Player, Question, Wish, Wishes};
 use crate::text::Class;
-use crate::visit::{Duel, Invitation, Preferences, Setup};
+use crate::visit::{EndedDuel, Invitation, Preferences, Setup};
 
 /// Each command that the page may offer, under the word that the page knows it by.
 const ABILITIES: [(&str, Ability); 8] = [
@@ -45,6 +45,9 @@ pub(super) struct View<'a> {
     score: Option<[u64; 2]>,
     rival_away: bool,
     rival_said_yes: bool,
+    /// Only in a duel. It is left out otherwise, to keep an ordinary turn's message small.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    duel: Option<DuelView>,
     /// The player's own, while it is open.
     invitation: Option<InvitationView<'a>>,
     /// The server is stopping, and this is the last game.
@@ -67,13 +70,23 @@ pub(super) struct Picks {
     opponent: &'static str,
 }
 
-/// How a duel ended. The view that comes with it is of the player's own game again.
+/// How a duel ended. The view that comes with it is of whatever the player is in by now.
 #[derive(Serialize)]
 pub(super) struct DuelEnd {
+    /// That of the invitation which began it.
+    code: String,
     names: [String; 2],
     score: [u64; 2],
     left: Option<&'static str>,
     game: GameView,
+}
+
+#[derive(Serialize)]
+struct DuelView {
+    /// That of the invitation which began it.
+    code: String,
+    /// The rules of the next game, if a player has changed them.
+    next: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -230,6 +243,10 @@ impl<'a> View<'a> {
                 score: Some(duel_seat.duel.score(seat)),
                 rival_away: duel_seat.rival_away,
                 rival_said_yes: duel_seat.rival_said_yes(),
+                duel: Some(DuelView {
+                    code: duel_seat.duel.code.shown(),
+                    next: duel_seat.duel.next_setup.map(|it| summary(it.rules(), it.start())),
+                }),
                 ..view
             },
         }
@@ -243,8 +260,9 @@ impl Picks {
 }
 
 impl DuelEnd {
-    pub(super) fn of(duel: &Duel, reader: Seat) -> Self {
+    pub(super) fn of(&EndedDuel { ref duel, seat: reader }: &EndedDuel) -> Self {
         Self {
+            code: duel.code.shown(),
             names: reader_first(duel.names.each_ref(), reader).map(|it| it.as_str().to_owned()),
             score: duel.score(reader),
             left: duel.left.map(|seat| side(seat, reader)),
@@ -281,17 +299,14 @@ fn wishes_view(wishes: &Wishes) -> WishesView<'_> {
 }
 
 fn setup_view(setup: Setup) -> SetupView {
-    let (rules, start, starter) = match setup {
-        Setup::Usual(variant, starter) => (Rules::usual(variant), None, starter),
-        Setup::Given(turn) => (turn.position.rules(), Some(turn.position), turn.seat),
-    };
+    let rules = setup.rules();
+    let start = setup.start();
     let mut words = vec![rules.variant().name().to_owned()];
     if let Some(start) = start {
         words.extend(start.piles().iter().map(u8::to_string));
         words.extend(rules.limit().map(|limit| format!("take {limit}")));
     }
-    let dice_decide = start.is_none() && rules.variant().has_one_pile();
-    if !dice_decide {
+    if let Some(starter) = setup.starter() {
         words.push(if starter == Seat::HUMAN { "first" } else { "second" }.to_owned());
     }
     SetupView { words: words.join(" "), about: summary(rules, start) }

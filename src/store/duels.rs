@@ -174,7 +174,7 @@ impl Place {
     }
 
     /// Withdraws the invitation or ends the duel. Gives what it has come to, unless it was over.
-    pub(crate) fn leave(self) -> Option<Stage> {
+    pub(crate) fn leave(&self) -> Option<Stage> {
         let mut seated = self.duel.lock();
         let stage = match seated.stage() {
             Stage::Open(invitation) => Stage::Withdrawn(Arc::clone(invitation)),

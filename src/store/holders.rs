@@ -56,6 +56,14 @@ impl Holders {
         Some(freed)
     }
 
+    /// For a session that has held two visits for a moment, and has now let go of the first. A claim
+    /// on that one must not end the session, but a claim on `code` still must.
+    pub(super) fn forget_other_claims(&self, code: Code) {
+        if let Some(holder) = self.by_code.get(&code).filter(|holder| holder.claim.is_none()) {
+            holder.session.forget(Interrupt::Claimed);
+        }
+    }
+
     /// Notes the class that a held visit is now in, and what its player is doing.
     pub(super) fn enrol(&mut self, code: Code, visit: &Visit, doing: Doing) {
         let (Some(class), Some(holder)) = (&visit.class, self.by_code.get_mut(&code)) else {

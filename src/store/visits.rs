@@ -196,6 +196,11 @@ impl Lease<'_> {
         self.visits.queue.save_visit(When::Now, self.code, saved);
     }
 
+    /// Call this when the session has released another visit in exchange for this one.
+    pub(crate) fn forget_other_claims(&self) {
+        self.visits.holders.lock().forget_other_claims(self.code);
+    }
+
     fn saved(&self, visit: Visit, side: Option<SideGame>) -> SavedVisit {
         SavedVisit { generation: self.generation, held: true, seen: UnixTime::now(), visit, side }
     }

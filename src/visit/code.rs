@@ -89,6 +89,12 @@ impl Code {
         matches!(Form::of(text), Some(Form::Code(_))) && is_whole_or_halved()
     }
 
+    /// Whether this code stands anywhere in `text`, in any letter case and through any punctuation.
+    pub(crate) fn is_within(self, text: &str) -> bool {
+        let symbols = all_symbols(text);
+        symbols.windows(CODE_LENGTH).any(|window| bits(window) == Some(self.0))
+    }
+
     pub(crate) fn key(self) -> i64 {
         self.0
     }
@@ -149,15 +155,17 @@ fn is_separator(c: char) -> bool {
     !c.is_alphanumeric() || c == 'ー'
 }
 
-/// The letters and digits in upper case, with full-width ones as ASCII, and `?` for those of other
-/// scripts. `None` if `typed` is too long for a code.
+/// `None` if `typed` is too long for a code.
 fn symbols(typed: &str) -> Option<Vec<u8>> {
-    if typed.len() > LONGEST_TYPED {
-        return None;
-    }
+    (typed.len() <= LONGEST_TYPED).then(|| all_symbols(typed))
+}
+
+/// The letters and digits in upper case, with full-width ones as ASCII, and `?` for those of other
+/// scripts.
+fn all_symbols(typed: &str) -> Vec<u8> {
     let typed = ComposingNormalizerBorrowed::new_nfkc().normalize(typed);
     let symbols = typed.chars().filter(|&c| !is_separator(c));
-    Some(symbols.map(|c| if c.is_ascii() { c.to_ascii_uppercase() as u8 } else { b'?' }).collect())
+    symbols.map(|c| if c.is_ascii() { c.to_ascii_uppercase() as u8 } else { b'?' }).collect()
 }
 
 fn parse(typed: &str, length: usize) -> Option<i64> {

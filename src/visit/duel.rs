@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::code::InvitationCode;
-use super::games::Match;
+use super::games::{Match, Setup};
 use crate::game::{BySeat, Decision, Event, Game, Opening, Position, Rules, Seat};
 use crate::text::{Name, caseless};
 
@@ -79,6 +79,7 @@ impl Invitation {
             previous: None,
             wins: [0; 2],
             wants_again: [false; 2],
+            next_setup: None,
             left: None,
         }
     }
@@ -101,8 +102,17 @@ pub(crate) struct Duel {
     pub(crate) previous: Option<Game>,
     pub(crate) wins: BySeat<u32>,
     pub(crate) wants_again: BySeat<bool>,
+    /// What a player has asked for between games, in place of the same game again.
+    pub(crate) next_setup: Option<Setup>,
     /// Who ended the duel.
     pub(crate) left: Option<Seat>,
+}
+
+/// A duel that somebody has left, and the seat of the player who is to be told of it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct EndedDuel {
+    pub(crate) duel: Arc<Duel>,
+    pub(crate) seat: Seat,
 }
 
 /// How far a player has been told of a duel.
@@ -127,19 +137,26 @@ impl Duel {
         Some(events)
     }
 
-    /// A player's Y. The second Y begins the next game, in which the other player goes first.
-    pub(crate) fn again(&mut self, seat: Seat) -> Option<Vec<Event>> {
-        if self.left.is_some() || self.games.game.winner().is_none() {
+    /// A player's Y, with any set-up that they want for the next game. The second Y begins that game.
+    /// If nobody has given a set-up, it is the same game again, and the other player goes first.
+    pub(crate) fn again(&mut self, seat: Seat, setup: Option<Setup>) -> Option<Vec<Event>> {
+        if self.left.is_some() || !self.is_between_games() {
             return None;
         }
+        self.next_setup = setup.map(|setup| setup.typed_by(seat)).or(self.next_setup);
         self.wants_again[seat] = true;
         if self.wants_again != [true; 2] {
             return Some(Vec::new());
         }
         self.wants_again = [false; 2];
-        let setup = self.games.same_setup(self.games.game.starter().other());
+        let same_again = self.games.same_setup(self.games.game.starter().other());
+        let setup = self.next_setup.take().unwrap_or(same_again);
         self.previous = Some(self.games.begin(setup));
         Some(self.games.game.events().collect())
+    }
+
+    pub(crate) fn is_between_games(&self) -> bool {
+        self.games.game.winner().is_some()
     }
 
     /// Two servers that share a folder can each let a guest in, and only one of them keeps the seat.

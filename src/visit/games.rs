@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use crate::game::{Game, Opening, Rng, Seat, Turn, Variant};
+use crate::game::{Game, Opening, Position, Rng, Rules, Seat, Turn, Variant};
 
 /// How the first game of a match starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,6 +10,42 @@ pub(crate) enum Setup {
     /// The seat goes first, unless the variant leaves that to the dice.
     Usual(Variant, Seat),
     Given(Turn),
+}
+
+impl Setup {
+    pub(crate) fn rules(self) -> Rules {
+        match self {
+            Self::Usual(variant, _) => Rules::usual(variant),
+            Self::Given(first) => first.position.rules(),
+        }
+    }
+
+    /// The stones, if they were chosen.
+    pub(crate) fn start(self) -> Option<Position> {
+        match self {
+            Self::Usual(..) => None,
+            Self::Given(first) => Some(first.position),
+        }
+    }
+
+    /// Who goes first, or `None` if the dice decide.
+    pub(crate) fn starter(self) -> Option<Seat> {
+        match self {
+            Self::Usual(variant, seat) => Some(seat).filter(|_| !variant.has_one_pile()),
+            Self::Given(first) => Some(first.seat),
+        }
+    }
+
+    /// A set-up is read as if the host had typed it. When a guest types `first`, they mean the guest.
+    pub(super) fn typed_by(self, seat: Seat) -> Self {
+        match (seat, self) {
+            (Seat::Host, _) => self,
+            (Seat::Guest, Self::Usual(variant, starter)) => Self::Usual(variant, starter.other()),
+            (Seat::Guest, Self::Given(first)) => {
+                Self::Given(Turn { seat: first.seat.other(), ..first })
+            }
+        }
+    }
 }
 
 /// Each match has a generator of its own, so a side game leaves the ordinary dice as they are.

@@ -16,7 +16,7 @@ mod tests;
 mod time;
 
 pub(crate) use code::{Code, Form, InvitationCode};
-pub(crate) use duel::{Duel, DuelId, DuelState, Invitation, Stage, Told};
+pub(crate) use duel::{Duel, DuelId, DuelState, EndedDuel, Invitation, Stage, Told};
 pub(crate) use games::{Match, Setup};
 pub(crate) use lessons::LESSON;
 pub(crate) use practice::Practice;

@@ -10,7 +10,13 @@ use crate::game::{Seat, Variant};
 pub(crate) enum SideGame {
     Practice(Box<Practice>),
     Invitation(DuelId),
-    Duel { id: DuelId, seat: Seat, told: Told },
+    Duel {
+        id: DuelId,
+        seat: Seat,
+        told: Told,
+        /// The number of the latest game that is in the visit's wins and losses, or 0.
+        counted: u64,
+    },
 }
 
 impl SideGame {

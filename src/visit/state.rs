@@ -2,7 +2,7 @@
 
 use rand::SeedableRng;
 
-use super::duel::DuelId;
+use super::duel::{DuelId, EndedDuel};
 use super::games::{Match, Setup};
 use super::record::{Mode, Outcome, Record, SideRecord, counts_as_a_move};
 use super::time::UnixTime;
@@ -56,6 +56,9 @@ pub(crate) struct Visit {
     /// The duel that the player last ended. The rival may be on another server, which learns of
     /// the end when this visit is resumed there.
     pub(crate) left_duel: Option<DuelId>,
+    /// A duel that the rival has ended, until the player next does something. A line can die without
+    /// closing, so having sent the news is no proof that it was seen.
+    pub(crate) unseen_end: Option<EndedDuel>,
 }
 
 impl Visit {
@@ -80,6 +83,7 @@ impl Visit {
             closed_moves: 0,
             side_games: 0,
             left_duel: None,
+            unseen_end: None,
         }
     }
 

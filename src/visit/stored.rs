@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::duel::{DuelId, Stage, Told};
+use super::duel::{DuelId, EndedDuel, Stage, Told};
 use super::games::Match;
 use super::practice::Practice;
 use super::record::{Mode, Record, Score, SideRecord};
@@ -79,6 +79,10 @@ struct Stored<'a> {
     /// Only once lines have been closed: the visit's `id`, and its `closed_moves`.
     #[serde(skip_serializing_if = "Option::is_none")]
     closed_lines: Option<(i64, u32)>,
+    /// With whether this visit was the host. It is a whole copy, because the duel's row may expire
+    /// first. Its `id` and `version` are not used.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unseen_end: Option<(StoredDuel<'a>, bool)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -87,6 +91,8 @@ struct StoredSeat {
     host: bool,
     /// The two parts of [`Told`]. There are none while the player is inviting.
     told: Option<(u64, usize)>,
+    #[serde(default)]
+    counted: u64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -173,6 +179,8 @@ impl Visit {
             left_duel: self.left_duel,
             side_records: self.side_records.iter().map(StoredSideRecord::of).collect(),
             closed_lines: (self.lines_id != self.id).then_some((self.id, self.closed_moves)),
+            unseen_end: (self.unseen_end.as_ref())
+                .map(|end| (StoredDuel::begun(0, 0, &end.duel), end.seat == Seat::Host)),
         };
         if let Some(side) = side {
             stored.put_side_game(side);
@@ -214,6 +222,7 @@ impl Visit {
             closed_moves,
             side_games: stored.side_games,
             left_duel: stored.left_duel,
+            unseen_end: read_unseen_end(&stored),
         };
         Ok(Restored { visit, side: stored.side_game() })
     }
@@ -229,11 +238,11 @@ impl Stored<'_> {
                 self.practice_watched = Some((first_new_move, practice.counted));
             }
             SideGame::Invitation(id) => {
-                self.duel_seat = Some(StoredSeat { id, host: true, told: None });
+                self.duel_seat = Some(StoredSeat { id, host: true, told: None, counted: 0 });
             }
-            SideGame::Duel { id, seat, told } => {
+            SideGame::Duel { id, seat, told, counted } => {
                 let told = Some((told.game, told.events));
-                self.duel_seat = Some(StoredSeat { id, host: seat == Seat::Host, told });
+                self.duel_seat = Some(StoredSeat { id, host: seat == Seat::Host, told, counted });
             }
         }
     }
@@ -253,15 +262,18 @@ impl Stored<'_> {
             let copy = copy.read()?;
             return Ok(Some(match &copy.stage {
                 Stage::Open(_) | Stage::Withdrawn(_) => SideGame::Invitation(copy.id),
-                Stage::Begun(duel) => {
-                    SideGame::Duel { id: copy.id, seat: seat(*is_host), told: duel.all_told() }
-                }
+                Stage::Begun(duel) => SideGame::Duel {
+                    id: copy.id,
+                    seat: seat(*is_host),
+                    told: duel.all_told(),
+                    counted: 0,
+                },
             }));
         }
-        Ok(self.duel_seat.as_ref().map(|&StoredSeat { id, host, told }| match told {
+        Ok(self.duel_seat.as_ref().map(|&StoredSeat { id, host, told, counted }| match told {
             None => SideGame::Invitation(id),
             Some((game, events)) => {
-                SideGame::Duel { id, seat: seat(host), told: Told { game, events } }
+                SideGame::Duel { id, seat: seat(host), told: Told { game, events }, counted }
             }
         }))
     }
@@ -278,6 +290,13 @@ fn read_side_records(stored: &Stored) -> Option<Vec<SideRecord>> {
     let records: Vec<_> = records.collect::<Option<_>>()?;
     let kinds: HashSet<_> = records.iter().map(|it| (it.mode.name(), it.rules)).collect();
     (kinds.len() == records.len()).then_some(records)
+}
+
+/// If this is damaged, the visit can still go on without it.
+fn read_unseen_end(stored: &Stored) -> Option<EndedDuel> {
+    let (copy, is_host) = stored.unseen_end.as_ref()?;
+    let Stage::Begun(duel) = copy.read().ok()?.stage else { return None };
+    Some(EndedDuel { duel, seat: seat(*is_host) })
 }
 
 fn read_coach(stored: &Stored) -> Option<Coach> {

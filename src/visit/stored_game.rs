@@ -8,8 +8,8 @@ use rand::Rng as _;
 use serde::{Deserialize, Serialize};
 
 use super::code::InvitationCode;
-use super::duel::{Duel, DuelState, Invitation, Stage};
-use super::games::Match;
+use super::duel::{Duel, DuelId, DuelState, Invitation, Stage};
+use super::games::{Match, Setup};
 use crate::game::{
     Decision, Game, Move, Opening, Position, Rng, Roll, Rules, Seat, Source, Turn, Variant,
 };
@@ -54,6 +54,17 @@ pub(super) struct StoredDuel<'a> {
     wins: [u32; 2],
     wants_again: [bool; 2],
     host_left: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    next_setup: Option<StoredSetup<'a>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredSetup<'a> {
+    variant: &'a str,
+    take: Option<u8>,
+    /// There are none for the variant's usual start.
+    piles: Option<Vec<u8>>,
+    host_starts: bool,
 }
 
 /// The piles taken from as bits (0 for choosing the pile), and the stones.
@@ -131,6 +142,26 @@ impl StoredMatch<'_> {
     }
 }
 
+impl StoredSetup<'_> {
+    fn of(setup: Setup) -> Self {
+        let (Setup::Usual(_, starter) | Setup::Given(Turn { seat: starter, .. })) = setup;
+        Self {
+            variant: setup.rules().variant().name(),
+            take: setup.rules().limit(),
+            piles: setup.start().map(|start| start.piles().to_vec()),
+            host_starts: starter == Seat::Host,
+        }
+    }
+
+    fn read(&self) -> Option<Setup> {
+        let variant = Variant::named(self.variant)?;
+        let seat = seat(self.host_starts);
+        let Some(piles) = &self.piles else { return Some(Setup::Usual(variant, seat)) };
+        let position = Position::new(rules(variant, self.take)?, piles)?;
+        (!position.is_empty()).then_some(Setup::Given(Turn { seat, position }))
+    }
+}
+
 impl<'a> StoredDuel<'a> {
     fn of(state: &'a DuelState) -> Self {
         let DuelState { id, version, ref stage } = *state;
@@ -145,18 +176,24 @@ impl<'a> StoredDuel<'a> {
                 wins: [0; 2],
                 wants_again: [false; 2],
                 host_left: matches!(stage, Stage::Withdrawn(_)).then_some(true),
+                next_setup: None,
             },
-            Stage::Begun(duel) => Self {
-                id,
-                version,
-                invitation: duel.code.0,
-                host: duel.names[0].as_str().into(),
-                guest: Some(duel.names[1].as_str().into()),
-                games: StoredMatch::of(&duel.games, duel.previous.as_ref()),
-                wins: duel.wins,
-                wants_again: duel.wants_again,
-                host_left: duel.left.map(|seat| seat == Seat::Host),
-            },
+            Stage::Begun(duel) => Self::begun(id, version, duel),
+        }
+    }
+
+    pub(super) fn begun(id: DuelId, version: i64, duel: &'a Duel) -> Self {
+        Self {
+            id,
+            version,
+            invitation: duel.code.0,
+            host: duel.names[Seat::Host].as_str().into(),
+            guest: Some(duel.names[Seat::Guest].as_str().into()),
+            games: StoredMatch::of(&duel.games, duel.previous.as_ref()),
+            wins: duel.wins,
+            wants_again: duel.wants_again,
+            host_left: duel.left.map(|seat| seat == Seat::Host),
+            next_setup: duel.next_setup.map(StoredSetup::of),
         }
     }
 
@@ -177,6 +214,10 @@ impl<'a> StoredDuel<'a> {
                 previous,
                 wins: self.wins,
                 wants_again: self.wants_again,
+                next_setup: match &self.next_setup {
+                    Some(setup) => Some(setup.read().ok_or("its next game breaks the rules")?),
+                    None => None,
+                },
                 left: host_left.map(seat),
             })),
         };

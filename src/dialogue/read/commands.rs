@@ -67,13 +67,7 @@ pub(crate) fn read_command(
         None => without_slash(line, question, picked),
     };
     let unknown = || line.starts_with('/').then_some(Err(Invalid::UnknownCommand));
-    let command = command.or_else(|| pasted(line, question)).or_else(unknown)?;
-    Some(match command {
-        Err(Invalid::NoSuchCode | Invalid::NearlyACode) if question != Question::Name => {
-            Err(Invalid::LateCode)
-        }
-        command => command,
-    })
+    command.or_else(|| pasted(line, question)).or_else(unknown)
 }
 
 fn without_slash(

@@ -113,3 +113,18 @@ fn a_visit_lasts_24_hours() {
     };
     assert_eq!([1439, 1441].map(claimable), [true, false]);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_session_that_has_changed_visits_is_interrupted_only_for_the_one_that_it_holds() {
+    for new_one_is_claimed in [false, true] {
+        let (visits, holder, [old, new]) =
+            (in_memory(), session(), [(); 2].map(|()| Code::random()));
+        let [old_lease, new_lease] =
+            [old, new].map(|it| visits.begin(it, &Visit::example(0), &holder));
+        let claimed = if new_one_is_claimed { new } else { old };
+        assert!(visits.claim(claimed, &session()).now_or_never().is_none());
+        drop(old_lease);
+        new_lease.forget_other_claims();
+        assert_eq!(is_claimed(&holder), new_one_is_claimed);
+    }
+}

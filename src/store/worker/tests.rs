@@ -35,7 +35,12 @@ impl Server {
 
     /// Saves a visit whose player has dropped out of a duel, and gives its code.
     fn hang_up(&self, place: Place) -> Code {
-        let side = SideGame::Duel { id: place.id(), seat: place.seat(), told: Told::default() };
+        let side = SideGame::Duel {
+            id: place.id(),
+            seat: place.seat(),
+            told: Told::default(),
+            counted: 0,
+        };
         drop(place);
         self.release(Visit::example(0), Some(side))
     }
@@ -122,7 +127,8 @@ async fn a_visit_whose_duel_is_on_a_disk_that_does_not_answer_has_to_try_again()
     let server = Server::on(&folder);
     let [ada, bob] = server.duel().await;
     ada.take_one();
-    let side = SideGame::Duel { id: bob.id(), seat: Seat::Guest, told: Told::default() };
+    let side =
+        SideGame::Duel { id: bob.id(), seat: Seat::Guest, told: Told::default(), counted: 0 };
     drop([ada, bob]);
     server.store.flush().await;
     let mend = break_file(&folder);

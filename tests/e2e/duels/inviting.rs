@@ -3,7 +3,9 @@
 use std::sync::Barrier;
 use std::thread;
 
-use crate::support::{Folder, HUMAN_STARTS, Server, assert_has, eventually, nimatron, top};
+use crate::support::{
+    Folder, HUMAN_STARTS, Server, assert_has, code_line, eventually, nimatron, top,
+};
 
 const UNKNOWN: &str = "That is invalid: no such invitation";
 
@@ -54,7 +56,7 @@ fn the_host_can_amend_it_or_withdraw_it_but_not_join_it() {
     let server = Server::start(&[HUMAN_STARTS]);
     let (mut ada, mut bob) = (server.join("ada"), server.join("bob"));
     let withdrawn = ada.invite("");
-    assert!(ada.answer("/back").starts_with("Back to your game."));
+    assert!(ada.answer("/back").contains("no longer works.\r\nBack to your game."));
     assert!(bob.answer(&format!("/join {withdrawn}")).starts_with(UNKNOWN));
 
     let (code, unused) = (ada.invite(""), bob.invite(""));
@@ -87,7 +89,7 @@ fn it_outlives_its_hosts_connection_and_server_for_an_hour() {
             Some(bob.answer(&format!("/join {code}"))).filter(|it| !it.contains("try again"))
         });
         if is_open {
-            assert_has(&joined, "Bob goes first.\r\nAda is away.\r\n");
+            assert_has(&joined, &format!("Bob goes first.\r\n{}Ada is away.\r\n", code_line()));
             bob.answer("1");
             let (_ada, missed) = server.resume(&ada.code);
             assert_has(&missed, "Bob takes 1 stone, leaving 6.");

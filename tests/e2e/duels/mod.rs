@@ -1,6 +1,8 @@
 //! Two people play each other.
 
+mod between_games;
 mod dropping;
+mod ending;
 mod inviting;
 mod playing;
 mod property;

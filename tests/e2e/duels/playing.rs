@@ -5,7 +5,7 @@ use serde_json::json;
 use super::duel;
 use crate::support::referee::{SideGame, judge_duel};
 use crate::support::{
-    Folder, HUMAN_STARTS, Server, WEB, assert_fields, assert_goodbye, assert_has,
+    Folder, HUMAN_STARTS, Server, WEB, assert_fields, assert_goodbye, assert_has, code_line,
 };
 
 #[test]
@@ -38,8 +38,10 @@ fn both_transcripts_of_whole_duels_are_right_and_the_log_has_each_move_once() {
             players[usize::from(again == "n")].until_prompt();
         }
         let setup = SideGame { rules, piles, host_first };
-        let by_host = judge_duel(&setup, &players[0].screen, ["Ada", "Bob"], true);
-        let by_guest = judge_duel(&setup, &players[1].screen, ["Bob", "Ada"], false);
+        let [host_screen, guest_screen] =
+            players.each_ref().map(|it| it.screen.replace(&code_line(), ""));
+        let by_host = judge_duel(&setup, &host_screen, ["Ada", "Bob"], true);
+        let by_guest = judge_duel(&setup, &guest_screen, ["Bob", "Ada"], false);
         assert_eq!(by_host.len(), by_guest.len());
         drop(players);
         server.stop();

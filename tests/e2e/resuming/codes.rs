@@ -81,7 +81,9 @@ fn what_is_no_code() {
     assert_eq!(client.code, own);
     for typed in [format!("/resume {own}"), format!("resume {own}")] {
         assert!(
-            client.answer(&typed).starts_with("That is invalid: a code goes at the name prompt.")
+            client
+                .answer(&typed)
+                .starts_with("That is invalid: that code is this connection's own.")
         );
     }
     for name in ["Christophe", "Sarah-Grace", "Player1234", "A3f9c02b1d"] {
@@ -181,10 +183,58 @@ fn name_and_class_say_what_their_text_is() {
 }
 
 #[test]
-fn a_code_after_the_name_is_told_how_to_get_to_the_name_prompt() {
+fn a_code_after_a_name_resumes_if_the_new_visit_has_not_moved() {
+    let mut server = Server::start(&[HUMAN_STARTS]);
+    let mut dropped = server.join("bob");
+    dropped.answer("21");
+    dropped.answer("1");
+    let code = dropped.code.clone();
+    for (round, line) in [format!("/resume {code}"), code.to_lowercase()].iter().enumerate() {
+        let mut bob = server.visit();
+        let own = bob.code.clone();
+        assert_has(&bob.answer(&own), "earlier connection");
+        bob.answer("bob");
+        for wrong in ["/resume 00000-00000", &code[1..]] {
+            assert!(bob.answer(wrong).starts_with("That is invalid: no such code"), "{wrong}");
+        }
+        assert!(bob.answer(line).starts_with("Welcome back, Bob."));
+        assert_eq!((&bob.code, bob.stones()), (&code, dropped.stones()));
+        assert_eq!(server.nth_event("joined", 2 + 3 * round)["resumed"], true);
+        // The visit that gave way is free, and whoever takes it does not disturb Bob.
+        assert_has(&server.resume(&own).1, "Welcome back, Bob.");
+        assert_has(&bob.answer("/pile"), "Stones left");
+    }
+}
+
+#[test]
+fn no_name_or_tag_may_hold_the_players_own_code() {
+    let server = Server::start(&[]);
+    for mut player in [server.visit(), server.join("ada")] {
+        let code = player.code.clone();
+        let squeezed = code.to_lowercase().replace('-', "");
+        for line in [
+            format!("/name Ada {code}"),
+            format!("/name {}{squeezed}x", "李".repeat(28)),
+            format!("/class 7b-{code}"),
+            format!("/class 7b{squeezed}"),
+        ] {
+            assert!(player.answer(&line).starts_with("That is invalid: that looks like a secret"));
+        }
+    }
+    let mut unnamed = server.visit();
+    let name = format!("Ada{}", unnamed.code.replace('-', ""));
+    assert!(unnamed.answer(&name).starts_with("That is invalid: "));
+}
+
+#[test]
+fn a_code_after_a_move_or_in_a_duel_is_told_how_to_get_to_the_name_prompt() {
     let server = Server::start(&[]);
     let code = server.join("ada").code;
+    let [mut in_a_duel, _rival] = crate::duels::duel(&server, "9");
+    assert_has(&in_a_duel.answer(&code), "connect again");
     let mut bob = server.join("bob");
+    bob.answer("/practice 50");
+    bob.answer("1");
     for line in [format!("/resume {code}"), code.clone(), code[1..].to_owned()] {
         let reply = bob.answer(&line);
         assert!(reply.starts_with("That is invalid: a code goes at the name prompt."), "{reply}");
