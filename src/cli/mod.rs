@@ -75,7 +75,10 @@ fn act(Cli { action, settings, .. }: Cli) -> Result<(), Error> {
         Action::Serve => serve::run(&settings),
         Action::Play => play(&settings),
         Action::Health => health::run(&settings),
-        Action::CheckConfig => print(&toml::to_string(&settings).map_err(io::Error::other)?),
+        Action::CheckConfig => {
+            settings.warn_of_unexpanded_state_dir();
+            print(&toml::to_string(&settings).map_err(io::Error::other)?)
+        }
         Action::Report(args) => report::run(&settings, &args),
         Action::Scores(args) => scores::run(&settings, args),
     }

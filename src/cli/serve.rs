@@ -21,6 +21,7 @@ const SOCKETS_AT_A_TIME: u32 = 128;
 const STDERR_WAIT: Duration = Duration::from_millis(200);
 
 pub(super) fn run(settings: &Settings) -> Result<(), Error> {
+    settings.warn_of_unexpanded_state_dir();
     let metrics = Metrics::new();
     let log = start_log(settings.log_format, &metrics)?;
     let result = serve(settings, metrics);

@@ -10,7 +10,7 @@ use clap::{ArgAction, ValueHint, value_parser};
 use ipnet::IpNet;
 use serde::Serialize;
 
-use super::output::Error;
+use super::output::{Error, remark};
 use super::values::{self, Listen};
 use crate::game::{Opponent, Variant};
 use crate::server::Endpoint;
@@ -125,6 +125,18 @@ impl Settings {
         let homeless =
             || Error::Failed("there is no home folder for scores; give --state-dir".into());
         Ok(ScoreFile::in_folder(&self.state_folder().ok_or_else(homeless)?))
+    }
+
+    /// No shell expands the `~` in `--state-dir=~/nim`, or a `~` or `$HOME` in the settings file.
+    /// We do not either, because somebody may have scores in a folder of that very name.
+    pub(super) fn warn_of_unexpanded_state_dir(&self) {
+        let Some(folder) = self.state_dir.as_ref().filter(|_| !self.no_scores) else { return };
+        if let Some(first @ ('~' | '$')) = folder.to_string_lossy().chars().next() {
+            remark(&format!(
+                "warning: the {first} in state_dir is not expanded, so the scores are in {}",
+                ScoreFile::in_folder(folder).path().display()
+            ));
+        }
     }
 
     /// The folder for the score file: `state_dir` if it is set, or else the folder that systemd

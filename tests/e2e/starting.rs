@@ -1,8 +1,9 @@
 //! Listening, and failing to.
 
+use std::fs;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener};
 
-use crate::support::{Client, Server, assert_has, failure, nimatron, output};
+use crate::support::{Client, Server, assert_has, failure, nimatron, output, output_and_remarks};
 
 fn greets(address: impl Into<SocketAddr>) {
     assert!(Client::connect(address.into()).until_prompt().ends_with("What is your name? "));
@@ -57,4 +58,25 @@ fn help_and_version_work() {
     let version = output(&mut nimatron(&["--version"]), b"");
     assert_eq!(version, format!("nimatron {}\n", env!("CARGO_PKG_VERSION")));
     assert_ne!(version, "nimatron 0.1.0\n", "three earlier releases say that");
+}
+
+#[test]
+fn a_state_dir_that_no_shell_has_expanded_keeps_its_meaning_and_is_warned_of() {
+    for typed in ["~/nim", "$HOME/nim"] {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().canonicalize().unwrap().join(typed).join("scores.db");
+        let full_path = file.to_str().unwrap();
+        let command = |args: &[&str]| {
+            let mut command = nimatron(args);
+            command.env("NIMATRON_STATE_DIR", typed).current_dir(&folder);
+            command
+        };
+        assert_has(&failure(&mut command(&["scores"])), full_path);
+        assert_has(&output_and_remarks(&mut command(&["check-config"])).1, full_path);
+        let errors = folder.path().join("stderr");
+        Server::spawn(command(&[]).stderr(fs::File::create(&errors).unwrap())).stop();
+        assert_has(&fs::read_to_string(errors).unwrap(), full_path);
+        assert!(file.exists());
+    }
+    assert_eq!(output_and_remarks(&mut nimatron(&["check-config", "--state-dir=a/~"])).1, "");
 }
