@@ -37,7 +37,7 @@ enum Load {
 }
 
 /// An address has 256 seats, and the classmate takes one.
-const LOADS: [(&str, Load); 9] = [
+const LOADS: [(&str, Load); 10] = [
     ("piped games, one at a time", Load::Piped(1, || game("ada"))),
     ("piped games on 200 connections", Load::Piped(200, || game("ada"))),
     (
@@ -56,6 +56,13 @@ const LOADS: [(&str, Load); 9] = [
     ("8,300 connections to HAProxy", Load::Idle(8300)),
     (
         "QR codes on 1,000 connections",
+        Load::Requests(1000, || {
+            format!("GET /qr.svg?address=http://{} HTTP/1.1\r\nHost: a\r\n\r\n", "a".repeat(290))
+                .into()
+        }),
+    ),
+    (
+        "the same, with no Host header",
         Load::Requests(1000, || {
             format!("GET /qr.svg?address=http://{} HTTP/1.1\r\n\r\n", "a".repeat(190)).into()
         }),

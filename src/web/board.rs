@@ -67,7 +67,7 @@ pub(crate) async fn standing(shared: &Shared, query: &str) -> Reply {
         return failure(StatusCode::BAD_REQUEST, "There is no such game or class tag.");
     };
     let read = choice.read(shared).await;
-    let Choice { variant, class, .. } = choice;
+    let Choice { variant, class, lessons } = choice;
     let lists_pupils =
         class.is_some() && parameter(query, "view").is_some_and(|it| it == "everyone");
     let doings: Doings = class.iter().flat_map(|class| shared.visits.doings(class)).collect();
@@ -84,6 +84,7 @@ pub(crate) async fn standing(shared: &Shared, query: &str) -> Reply {
     answer["opponent"] = json!(shared.settings.preferences.opponent.name());
     answer["opponents"] = json!(Opponent::ALL.map(Opponent::name));
     answer["class"] = json!(class.as_ref().map(Class::as_str));
+    answer["all_lessons"] = json!(lessons == Lessons::All);
     answer["goal"] = json!(GOAL);
     answer["playing"] = json!(shared.visits.playing(class.as_ref()));
     answer["practising"] =

@@ -1,45 +1,92 @@
-//! The pages' files, which are part of the binary.
+//! Serves the pages' files, which are part of the binary.
+//!
+//! The two pages load their other files from a folder whose name is a hash of all the files. So a
+//! browser can keep those files for good, and can never mix one release's files with another's.
 
-const HTML: &str = "text/html; charset=utf-8";
-const CSS: &str = "text/css; charset=utf-8";
-const JS: &str = "text/javascript; charset=utf-8";
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::sync::LazyLock;
 
-/// The content type and the text. No path has a folder, so that relative addresses always hold.
-pub(crate) fn find(path: &str) -> Option<(&'static str, &'static str)> {
-    Some(match path {
-        "/" => (HTML, include_str!("pages/index.html")),
-        "/base.css" => (CSS, include_str!("pages/base.css")),
-        "/game.css" => (CSS, include_str!("pages/game.css")),
-        "/actions.js" => (JS, include_str!("pages/actions.js")),
-        "/address.js" => (JS, include_str!("pages/address.js")),
-        "/cards.js" => (JS, include_str!("pages/cards.js")),
-        "/connection.js" => (JS, include_str!("pages/connection.js")),
-        "/controls.js" => (JS, include_str!("pages/controls.js")),
-        "/dialogs.js" => (JS, include_str!("pages/dialogs.js")),
-        "/dom.js" => (JS, include_str!("pages/dom.js")),
-        "/entry.js" => (JS, include_str!("pages/entry.js")),
-        "/input.js" => (JS, include_str!("pages/input.js")),
-        "/main.js" => (JS, include_str!("pages/main.js")),
-        "/memory.js" => (JS, include_str!("pages/memory.js")),
-        "/modal.js" => (JS, include_str!("pages/modal.js")),
-        "/pause.js" => (JS, include_str!("pages/pause.js")),
-        "/receive.js" => (JS, include_str!("pages/receive.js")),
-        "/setup.js" => (JS, include_str!("pages/setup.js")),
-        "/sheets.js" => (JS, include_str!("pages/sheets.js")),
-        "/socket.js" => (JS, include_str!("pages/socket.js")),
-        "/state.js" => (JS, include_str!("pages/state.js")),
-        "/stones.js" => (JS, include_str!("pages/stones.js")),
-        "/table.js" => (JS, include_str!("pages/table.js")),
-        "/transcript.js" => (JS, include_str!("pages/transcript.js")),
-        "/words.js" => (JS, include_str!("pages/words.js")),
-        "/icon.svg" => ("image/svg+xml", include_str!("pages/icon.svg")),
-        "/board" => (HTML, include_str!("pages/board.html")),
-        "/board.css" => (CSS, include_str!("pages/board.css")),
-        "/board.js" => (JS, include_str!("pages/board.js")),
-        "/board-everyone.js" => (JS, include_str!("pages/board-everyone.js")),
-        "/board-naming.js" => (JS, include_str!("pages/board-naming.js")),
-        "/board-projector.js" => (JS, include_str!("pages/board-projector.js")),
-        "/board-request.js" => (JS, include_str!("pages/board-request.js")),
-        _ => return None,
-    })
+use hyper::header::{CACHE_CONTROL, ETAG, HeaderValue, IF_NONE_MATCH};
+use hyper::{HeaderMap, StatusCode};
+
+use super::http::{Reply, reply};
+use super::request::items;
+
+macro_rules! with_text {
+    ($($name:literal),* $(,)?) => { [$(($name, include_str!(concat!("pages/", $name)))),*] };
+}
+
+const FILES: &[(&str, &str)] = &with_text![
+    "actions.js",
+    "address.js",
+    "base.css",
+    "board-download.js",
+    "board-everyone.js",
+    "board-naming.js",
+    "board-projector.js",
+    "board-request.js",
+    "board.css",
+    "board.html",
+    "board.js",
+    "cards.js",
+    "connection.js",
+    "controls.js",
+    "dialogs.js",
+    "dom.js",
+    "entry.js",
+    "game.css",
+    "icon.svg",
+    "index.html",
+    "input.js",
+    "loading.js",
+    "main.js",
+    "memory.js",
+    "modal.js",
+    "pause.js",
+    "receive.js",
+    "setup.js",
+    "sheets.js",
+    "socket.js",
+    "state.js",
+    "stones.js",
+    "storage.js",
+    "table.js",
+    "transcript.js",
+    "words.js",
+];
+
+static HASH: LazyLock<String> = LazyLock::new(|| {
+    format!("{:016x}", BuildHasherDefault::<DefaultHasher>::default().hash_one(FILES))
+});
+
+/// `None` if there is no such file, or if the folder is another release's.
+pub(super) fn serve(path: &str, request: &HeaderMap) -> Option<Reply> {
+    let folder = format!("files-{}/", *HASH);
+    let in_folder = path.strip_prefix('/')?.strip_prefix(&folder);
+    let name = match path {
+        "/" => "index.html",
+        "/board" => "board.html",
+        // A page that is trying to reconnect asks for `/icon.svg`, of whichever release is there.
+        _ => in_folder.or(path.strip_prefix('/'))?,
+    };
+    let &(_, text) = FILES.iter().find(|file| file.0 == name)?;
+    let mut reply = match name.rsplit_once('.')?.1 {
+        "html" => reply("text/html; charset=utf-8", text.replace("files/", &folder)),
+        "css" => reply("text/css; charset=utf-8", text),
+        "svg" => reply("image/svg+xml", text),
+        _ => reply("text/javascript; charset=utf-8", text),
+    };
+
+    let tag = format!("\"{}\"", *HASH);
+    // A proxy that compresses a file puts `W/` before its tag.
+    if items(request, IF_NONE_MATCH.as_str()).any(|known| known.trim_start_matches("W/") == tag) {
+        *reply.status_mut() = StatusCode::NOT_MODIFIED;
+        reply.body_mut().clear();
+    }
+    reply.headers_mut().insert(ETAG, tag.try_into().ok()?);
+    if in_folder.is_some() {
+        let for_a_year = HeaderValue::from_static("max-age=31536000, immutable");
+        reply.headers_mut().insert(CACHE_CONTROL, for_a_year);
+    }
+    Some(reply)
 }

@@ -16,7 +16,7 @@ use tokio::time::{Instant, sleep_until};
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 use tracing::warn;
 
-use super::http::{Reply, answer, failure, reply};
+use super::http::{Reply, answer, failure};
 use super::request::{Sender, has_one_host, is_same_site, items, sender};
 use super::websocket::WebSocket;
 use super::{board, pages};
@@ -38,7 +38,7 @@ const LONGEST_SLOWING: Duration = Duration::from_secs(1);
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; base-uri 'none'; \
     form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; connect-src 'self'";
-const HEADERS: [(HeaderName, &str); 3] = [
+const DEFAULT_HEADERS: [(HeaderName, &str); 3] = [
     (X_CONTENT_TYPE_OPTIONS, "nosniff"),
     (REFERRER_POLICY, "no-referrer"),
     (CACHE_CONTROL, "no-cache"),
@@ -69,12 +69,15 @@ impl Site<'_> {
                     failure(StatusCode::BAD_REQUEST, "Send one Host header.")
                 }
                 "/ws" => self.handshake(&request, &sender),
-                _ => self.get(&request, &sender).await,
+                _ => return self.get(&request, &sender).await,
             };
             if reply.status() == StatusCode::SWITCHING_PROTOCOLS {
                 let is_page = reply.headers().contains_key(SEC_WEBSOCKET_PROTOCOL);
                 let _ =
                     upgraded.set((sender.peer, if is_page { Style::Page } else { Style::Network }));
+            } else {
+                // Otherwise a flood of bad requests would be answered as fast as it came.
+                self.draw_on_budget(&sender, 1).await;
             }
             reply
         })
@@ -111,14 +114,13 @@ impl Site<'_> {
             "/board.json" => board::standing(self.shared, query).await,
             "/marks.csv" => board::marks(self.shared, query).await,
             "/qr.svg" => board::qr_code(query),
-            _ => match pages::find(path) {
-                Some((content_type, body)) => reply(content_type, body),
-                None => failure(StatusCode::NOT_FOUND, "There is nothing here. Try / or /board."),
-            },
+            _ => pages::serve(path, request.headers()).unwrap_or_else(|| {
+                failure(StatusCode::NOT_FOUND, "There is nothing here. Try / or /board.")
+            }),
         };
-        reply
-            .headers_mut()
-            .extend(HEADERS.map(|(name, value)| (name, HeaderValue::from_static(value))));
+        for (name, value) in DEFAULT_HEADERS {
+            reply.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
+        }
         reply.headers_mut().insert(CONTENT_SECURITY_POLICY, policy(sender.host));
         reply
     }

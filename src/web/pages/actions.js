@@ -1,18 +1,16 @@
 // What the player can do. Nearly all of it is sending a line that they could have typed.
 
 import { connection } from "./connection.js";
-import { isInAnotherClass, memory } from "./memory.js";
+import { memory } from "./memory.js";
 import { closeDialog } from "./modal.js";
-import { pause } from "./pause.js";
-import { redraw, setDuelEnd, state } from "./state.js";
+import { redraw, state } from "./state.js";
 import * as transcript from "./transcript.js";
 
 /** @import {Line} from "./page" */
 
-/** The player has done something, so the notes have been read and the screen is about to change. */
+/** The player has done something, so the notes have been read. */
 function moveOn() {
 	state.notes = [];
-	pause();
 	redraw();
 }
 
@@ -50,21 +48,11 @@ export function carryOn() {
 	moveOn();
 }
 
-/**
- * Continues the visit that is on offer. If the link is for another class, this starts a new visit
- * under the same name instead, so that the old class keeps the player's line on its report.
- */
 export function acceptOffer() {
-	const offer = memory.offer;
-	if (!offer) return;
-	if (isInAnotherClass(offer)) {
-		memory.forget();
-		say({ text: `/name ${offer.name}` });
-	} else {
-		memory.code = offer.code;
-		beginAgain();
-		carryOn();
-	}
+	if (!memory.offer) return;
+	memory.code = memory.offer.code;
+	beginAgain();
+	carryOn();
 }
 
 export function hasCompany() {
@@ -81,13 +69,14 @@ export function startAsNewPlayer() {
 	carryOn();
 }
 
-/** Leaves the end of a duel for the player's own game. The server is there already. */
-export function leaveDuelEnd() {
-	setDuelEnd(undefined);
-	moveOn();
-}
+/**
+ * Leaves the end of a duel for the player's own game. The server is there already, and takes any
+ * command as the sign that the end has been seen.
+ */
+export const leaveDuelEnd = () => say({ text: "/pile", isQuiet: true });
 
 export function beginAgain() {
 	state.view = undefined;
+	state.duelEnd = undefined;
 	transcript.clear();
 }

@@ -41,6 +41,11 @@ export function wish(word, value) {
 /** @param {Wish} word */
 export const withdraw = (word) => wish(word, "");
 
+export function withdrawSideGame() {
+	withdraw("practice");
+	withdraw("join");
+}
+
 /**
  * A link must mean the same for everyone. The server would fill in each player's own variant, so
  * a position that names no variant is made classic here.

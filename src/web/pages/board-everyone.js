@@ -21,6 +21,12 @@ const UNITS = [
 
 const body = byId("pupils");
 const collator = new Intl.Collator(undefined, { numeric: true });
+const lessonTime = new Intl.DateTimeFormat(undefined, {
+	month: "short",
+	day: "numeric",
+	hour: "numeric",
+	minute: "numeric",
+});
 /** @type {Map<string, HTMLElement>} Each student's row, by their id. */
 const rows = new Map();
 let heldUntil = 0;
@@ -35,20 +41,25 @@ export function sortAtNextDrawing() {
 /** @param {Standing} standing @param {Figures | null} figures @param {boolean} byName */
 export function drawEveryone(standing, figures, byName) {
 	fill("whose", standing.class);
-	fill("own", `Own game: ${standing.variant}`);
+	fill("when", standing.all_lessons ? "Lesson" : "Last move");
+	byId("earlier").hidden = !figures?.earlier_lessons;
 	fill("count", figures?.pupils ? headCount(standing, figures, figures.pupils) : "waiting for the figures…");
 
 	const pupils = [...(figures?.pupils ?? [])];
 	// The id keeps two students of one name from changing places.
-	pupils.sort((a, b) => collator.compare(a.name, b.name) || collator.compare(a.id, b.id));
-	if (!byName) pupils.sort((a, b) => compareNeed(a, b, standing.goal));
+	pupils.sort(
+		(a, b) => collator.compare(a.name, b.name) || a.started - b.started || collator.compare(a.id, b.id),
+	);
+	// Nobody can be helped in a past lesson, so those are always by name.
+	byId("order").hidden = standing.all_lessons;
+	if (!byName && !standing.all_lessons) pupils.sort((a, b) => compareNeed(a, b, standing.goal));
 	removeRowsExcept(new Set(pupils.map((it) => it.id)));
-	arrange(pupils.map((it) => drawRow(it, standing.goal)));
+	arrange(pupils.map((it) => drawRow(it, standing)));
 }
 
 /** @param {Standing} standing @param {Figures} figures @param {Pupil[]} pupils */
-function headCount({ playing }, { class_size, hidden }, pupils) {
-	const notes = [`${class_size} joined`, `${playing} here`];
+function headCount({ playing, all_lessons }, { class_size, hidden }, pupils) {
+	const notes = [`${class_size} ${all_lessons ? "lines" : "joined"}`, `${playing} here`];
 	if (pupils.length < class_size) notes.push(`the latest ${pupils.length} are listed`);
 	if (hidden) notes.push(`${hidden} more with a hidden name`);
 	return notes.join(", ");
@@ -94,23 +105,26 @@ function removeRowsExcept(ids) {
 
 /**
  * Brings a student's row up to date. A newcomer's is added at the end.
- * @param {Pupil} pupil @param {number} goal
+ * @param {Pupil} pupil @param {Standing} standing
  */
-function drawRow(pupil, goal) {
+function drawRow(pupil, { goal, variant, all_lessons }) {
 	const row = rows.get(pupil.id) ?? addRow(pupil.id);
 	row.classList.toggle("stalled", isStalled(pupil, goal));
 	row.classList.toggle("reached", pupil.best_run >= goal);
 	const [name, doing, ...cells] = row.querySelectorAll("bdi, small, td");
 	write(name, pupil.name);
-	write(doing, pupil.doing ? DOING[pupil.doing] : "away");
+	const isElsewhere = pupil.variant && pupil.variant !== variant;
+	const activity = pupil.doing ? DOING[pupil.doing] : "away";
+	write(doing, isElsewhere ? `${activity}, on ${pupil.variant}` : activity);
 	doing.className = pupil.here ? "here" : "away";
 	const texts = [
-		lastMove(pupil),
-		`${pupil.found} of ${pupil.chances}`,
-		`${pupil.hints}`,
-		`${pupil.best_run}`,
-		`${pupil.side.found} of ${pupil.side.chances}`,
-		`${pupil.side.hints}`,
+		all_lessons ? lessonTime.format(pupil.started) : lastMove(pupil),
+		pupil.percent === null ? "–" : `${pupil.percent}%`,
+		...[pupil, pupil.side].flatMap((marks) => [
+			`${marks.found} of ${marks.chances}`,
+			`${marks.hints}`,
+			`${marks.best_run}`,
+		]),
 	];
 	for (const [index, text] of texts.entries()) write(cells[index], text);
 	return row;
@@ -119,7 +133,7 @@ function drawRow(pupil, goal) {
 /** @param {string} id */
 function addRow(id) {
 	const heading = make("th", { scope: "row" }, make("bdi", { translate: "no" }), " ", make("small", {}));
-	const row = make("tr", {}, heading, ...Array.from({ length: 6 }, () => make("td", {})));
+	const row = make("tr", {}, heading, ...Array.from({ length: 8 }, () => make("td", {})));
 	rows.set(id, row);
 	body.append(row);
 	return row;

@@ -87,7 +87,7 @@ function warningAbout(reply) {
 	const students = reply.players === undefined ? 0 : reply.class_size + reply.hidden;
 	if (students) {
 		const who = students === 1 ? "1 student" : `${students} students`;
-		return `${reply.class} has been used, by ${who}. For an empty board, choose another tag.`;
+		return `${reply.class} has been used, by ${who}. That was within the last 3 hours. If that is not your class, choose another tag.`;
 	}
 	const unknown = reply.keeps_scores && !reply.fresh;
 	return unknown ? `The server is busy, and cannot tell whether ${reply.class} has been used.` : "";

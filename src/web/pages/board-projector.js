@@ -10,7 +10,7 @@ const ONE_COLUMN = 7;
 const qr = /** @type {HTMLImageElement} */ (byId("qr"));
 
 /** @param {Standing} standing @param {string} opponent @param {URLSearchParams} query */
-export function drawInvitation({ class: tag, variant }, opponent, query) {
+export function drawInvitation({ class: tag, variant, opponent: usualOpponent }, opponent, query) {
 	const link = here(".");
 	// A browser supplies `http://` and the last slash of a bare host by itself.
 	const address = link.href.replace(/^http:\/\//, "").replace(/^([^/]+)\/$/, "$1");
@@ -25,6 +25,15 @@ export function drawInvitation({ class: tag, variant }, opponent, query) {
 	if (tag) link.searchParams.set("class", tag);
 	if (tag || query.has("variant")) link.searchParams.set("variant", variant);
 	if (tag || query.has("opponent")) link.searchParams.set("opponent", opponent);
+	// The QR code picks the game. Whoever types the address has to pick it by hand.
+	const namesOpponent = opponent !== usualOpponent;
+	const commands = [`/variant ${variant}`, ...(namesOpponent ? [`/opponent ${opponent}`] : [])];
+	byId("picks").hidden = !link.search;
+	fill("pairing", namesOpponent ? `${variant} against ${opponent}` : variant);
+	fill("commands", commands, () =>
+		commands.flatMap((it, index) => [index ? " and " : "", make("kbd", {}, it)]),
+	);
+
 	const source = `qr.svg?${new URLSearchParams({ address: link.href })}`;
 	const failed = qr.complete && !qr.naturalWidth;
 	if (failed || qr.getAttribute("src") !== source) qr.src = source;
@@ -49,7 +58,9 @@ export function drawRuns(standing, figures) {
 	const howToGetOn = tag
 		? "No runs yet. They come from your own game, not from practice or pairs."
 		: "Finish a game to get on the board.";
-	fill("empty", figures.best.length ? "" : howToGetOn);
+	const earlier = "Nobody has joined this lesson yet. There are earlier lessons, under Everyone.";
+	if (figures.earlier_lessons) fill("empty", earlier);
+	else fill("empty", figures.best.length ? "" : howToGetOn);
 	const notes = [];
 	if (figures.players > shown) notes.push(`and ${figures.players - shown} more`);
 	if (figures.yet_to_start) notes.push(`${figures.yet_to_start} yet to start`);

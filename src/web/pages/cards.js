@@ -1,6 +1,7 @@
 // Draws what is on the table when no game is: the welcome before a name, or an open invitation.
 
 import { remark } from "./actions.js";
+import { connection } from "./connection.js";
 import { byId, fill, here, isPrivateAddress, make } from "./dom.js";
 import { isInAnotherClass, memory } from "./memory.js";
 import { state } from "./state.js";
@@ -10,6 +11,7 @@ import { largeCode, marked, verbatim } from "./words.js";
 
 const QR_RETRY_MS = 3000;
 const UNREACHABLE = "No friend can open this link. Open this page by the computer's network address instead.";
+const DEAD_LINK = "The link and its QR code are hidden, because they may no longer work.";
 
 export function drawCards() {
 	const { view } = state;
@@ -17,10 +19,12 @@ export function drawCards() {
 	byId("welcome").hidden = Boolean(view?.name);
 	fill("challenge", challenge(wishes), () => marked(challenge(wishes), view));
 	fill("joining", [wishes?.class, memory.offer], () => joining(wishes?.class));
-	fill("tag", wishes?.class ? "Change class" : "In a class? Enter its tag");
+	fill("tag", wishes?.class || memory.offer?.class ? "Change class" : "In a class? Enter its tag");
 
 	const invitation = view?.invitation;
-	fill("invitation", invitation, () => (invitation ? invitationCard(invitation) : []));
+	fill("invitation", [invitation, connection.isOutOfReach], () =>
+		invitation ? invitationCard(invitation) : [],
+	);
 }
 
 /** @param {Wishes | null} [wishes] */
@@ -33,14 +37,15 @@ function challenge(wishes) {
 /** @param {string | null} [tag] The class that the player wishes to join. */
 function joining(tag) {
 	const { offer } = memory;
-	if (!tag) return [];
+	if (!tag) return offer?.class ? [verbatim(offer.name), " is in class ", verbatim(offer.class), "."] : [];
 	if (!offer || !isInAnotherClass(offer)) return ["You are joining class ", verbatim(tag), "."];
-	const kept = [verbatim(offer.name), "'s earlier games stay with class ", verbatim(offer.class), "."];
+	const kept = [verbatim(offer.name), "'s marks so far stay with class ", verbatim(offer.class), "."];
 	return ["This link is for class ", verbatim(tag), ". ", ...kept];
 }
 
 /** @param {Invitation} invitation */
 function invitationCard({ code }) {
+	if (connection.isOutOfReach) return [make("p", { id: "warning" }, DEAD_LINK)];
 	const address = here(`?join=${code}`).href;
 	const src = `qr.svg?${new URLSearchParams({ address })}`;
 	const qr = make("img", { src, alt: "The link, as a QR code" });

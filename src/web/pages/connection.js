@@ -8,6 +8,7 @@ import { REPLY_MS, Socket } from "./socket.js";
 /** @import {ConnectionState, Line, Listener, Menu, Message, Trouble} from "./page" */
 
 const URGENT_REPLY_MS = 4000;
+const OUT_OF_REACH_MS = 30_000;
 
 /**
  * The state after each of the server's goodbyes. After any other, the page comes back by itself.
@@ -41,6 +42,14 @@ class Connection {
 	/** How many sockets in a row said nothing, although the page's files could be fetched. */
 	#silentSockets = 0;
 	#timer = 0;
+	/** It runs from the loss of the server until the next sign of it. */
+	#reachTimer = 0;
+	#hasWaitedLong = false;
+
+	/** Whether this device is online, and yet has been unable to reach the server for a long time. */
+	get isOutOfReach() {
+		return this.#hasWaitedLong && navigator.onLine;
+	}
 
 	/** Whether a line would be sent, now or in its turn. */
 	get canSend() {
@@ -105,8 +114,23 @@ class Connection {
 		} else {
 			this.#queue = [];
 		}
+		if (goodbye) this.#noteSignOfServer();
+		if (this.state === "connecting") this.#noteLossOfServer();
 		if (goodbye) this.listener.heard(goodbye);
 		this.listener.changed();
+	}
+
+	#noteLossOfServer() {
+		this.#reachTimer ||= setTimeout(() => {
+			this.#hasWaitedLong = true;
+			this.listener.changed();
+		}, OUT_OF_REACH_MS);
+	}
+
+	#noteSignOfServer() {
+		clearTimeout(this.#reachTimer);
+		this.#reachTimer = 0;
+		this.#hasWaitedLong = false;
 	}
 
 	/** @param {ConnectionState} state @param {Line} [otherVisit] */
@@ -125,6 +149,7 @@ class Connection {
 
 	/** @param {Socket} socket @param {Message} introduction @param {Line} [otherVisit] */
 	async #enter(socket, introduction, otherVisit) {
+		this.#noteSignOfServer();
 		const hadVisit = Boolean(memory.code);
 		this.menu = introduction.view?.menu ?? this.menu;
 		await enter(socket, introduction, this.listener, otherVisit);
@@ -162,7 +187,10 @@ class Connection {
 		const reply = await fetch(here("icon.svg"), { cache: "no-store" }).catch(() => undefined);
 		const wasOvertaken = this.#timer !== deadline;
 		if (wasOvertaken) return;
-		if (reply?.ok) return this.#open(this.state);
+		if (reply?.ok) {
+			this.#noteSignOfServer();
+			return this.#open(this.state);
+		}
 		this.#silentSockets = 0;
 		if (this.trouble === "blocked") this.trouble = "";
 		this.lose();

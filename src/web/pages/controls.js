@@ -3,10 +3,11 @@
 
 import { connection } from "./connection.js";
 import { byId, fill, make, times } from "./dom.js";
-import { isInAnotherClass, memory } from "./memory.js";
-import { state } from "./state.js";
+import { memory } from "./memory.js";
+import { isPaused } from "./pause.js";
+import { duelEndOnTable, state } from "./state.js";
 import { stonesAreSmall, takeLabel } from "./stones.js";
-import { marked, paragraph, verbatim } from "./words.js";
+import { marked, pairing, paragraph, picksDiffer, verbatim } from "./words.js";
 
 /** @import {Stage, View} from "./page" */
 
@@ -16,8 +17,8 @@ export const slider = /** @type {HTMLInputElement} */ (byId("size"));
 const MOST_WITH_PICTURES = 4;
 const MOST_IN_ONE_ROW = 5;
 
-/** @param {Stage} stage @param {boolean} isReady Whether a tap would be obeyed now. */
-export function drawControls(stage, isReady) {
+/** @param {Stage} stage @param {boolean} canAct Whether the server is ready for the player. */
+export function drawControls(stage, canAct) {
 	const { view } = state;
 	document.body.dataset.stage = stage;
 	drawQuestion(stage, view);
@@ -25,16 +26,33 @@ export function drawControls(stage, isReady) {
 	drawTools(stage, view);
 	field.placeholder = stage === "name" ? "Your name" : "Or type, like /help";
 
-	const tag = view?.class ?? view?.wishes?.class;
+	const tag = view?.class ?? view?.wishes?.class ?? memory.offer?.class;
 	fill("class", tag, () => (tag ? ["Class ", verbatim(tag)] : []));
-	const notes = [state.hint, ...state.notes].filter(Boolean);
+	const notes = [outOfReachNote(), duelNote(), state.hint, ...state.notes].filter(Boolean);
 	fill("note", notes, () => notes.map((note) => paragraph(note, view)));
 
 	// Not `disabled`, which would throw the keyboard's focus away on every turn.
 	for (const control of document.querySelectorAll("#piles button, #answers button, [data-tool]")) {
 		const isIdle = control.matches(".idle") || (control.matches("#piles *") && stage !== "take");
-		control.setAttribute("aria-disabled", String(!isReady || isIdle));
+		// Undo means the same whatever the last line brings, so its taps can wait their turn.
+		const isHeard = canAct || (control.matches("[data-tool=undo]") && connection.canSend);
+		control.setAttribute("aria-disabled", String(!isHeard || isIdle || isPaused(control)));
 	}
+}
+
+/** The browser's memory belongs to this address, so at a new one only the code brings the game back. */
+function outOfReachNote() {
+	if (!connection.isOutOfReach || !memory.code) return "";
+	return `Your code is ${memory.code}. At a new address, enter it under Menu to carry on.`;
+}
+
+function duelNote() {
+	if (!state.duelEnd || duelEndOnTable()) return "";
+	const { names, score, left, game } = state.duelEnd;
+	const [you, rival] = names;
+	const parting = left === "you" ? `You have left the duel with ${rival}.` : `${rival} has left your duel.`;
+	const result = game.winner ? ` ${game.winner === "you" ? "You" : rival} won the last game.` : "";
+	return `${parting}${result} Score: ${you} ${score[0]}, ${rival} ${score[1]}.`;
 }
 
 /** @param {Stage} stage @param {View} [view] */
@@ -47,7 +65,10 @@ function question(stage, view) {
 	if (stage === "friend") return "Waiting for your friend…";
 	if (stage === "rival" && view.rival_away) return `${rival} is away.`;
 	if (stage === "rival") return view.game?.winner ? `Waiting for ${rival}…` : `${rival}'s turn…`;
+	if (stage === "again" && view.duel?.next) return `${rival} wants a new game. Play it?`;
 	if (stage === "again" && view.rival_said_yes) return `${rival} said yes. ${view.ask}`;
+	if (stage === "again" && view.mode === "ordinary" && picksDiffer(view))
+		return `Play ${pairing(view.next)}?`;
 	if (stage === "take" && !view.game?.take) {
 		return stonesAreSmall() ? "Tap a stone, then confirm." : "Tap a stone to take that many.";
 	}
@@ -99,9 +120,8 @@ function drawAnswers(stage, view) {
 	fill("put", `Put ${slider.value}`);
 	byId("put").dataset.answer = slider.value;
 
-	const { offer } = memory;
-	const verb = isInAnotherClass(offer) ? "Start as " : "Continue as ";
-	fill("continue", [verb, offer?.name], () => [make("span", {}, verb, verbatim(offer?.name ?? ""))]);
+	const name = memory.offer?.name ?? "";
+	fill("continue", name, () => [make("span", {}, "Continue as ", verbatim(name))]);
 }
 
 /** @param {number} count @param {number} limit */
@@ -123,7 +143,7 @@ function toolsFor(stage, view) {
 	if (stage === "name") return ["rules", "top", "picker"];
 	if (stage !== view?.asks) return [];
 	if (view.mode === "invitation") return ["back", "rules"];
-	if (view.mode === "duel") return ["back", isOver ? "review" : "resign", "rules"];
+	if (view.mode === "duel") return ["back", isOver ? "review" : "resign", "rules", "position", "practice"];
 	const common = [isOver ? "review" : "hint", "practice", "invite"];
 	return view.mode === "practice" ? [...common, "undo", "back"] : [...common, "picker"];
 }
@@ -133,9 +153,10 @@ function drawTools(stage, view) {
 	const shown = toolsFor(stage, view);
 	for (const button of document.querySelectorAll("[data-tool]")) {
 		const tool = button.getAttribute("data-tool") ?? "";
-		const dependsOnTurn = ["hint", "undo", "resign", "practice", "invite"].includes(tool);
+		const command = tool === "position" ? "invite" : tool;
+		const dependsOnTurn = ["hint", "undo", "resign", "practice", "invite"].includes(command);
 		button.toggleAttribute("hidden", !shown.includes(tool));
-		button.classList.toggle("idle", dependsOnTurn && !view?.can.includes(tool));
+		button.classList.toggle("idle", dependsOnTurn && !view?.can.includes(command));
 	}
 	document.body.toggleAttribute("data-side-game", shown.includes("back"));
 	fill("cost", view?.mode === "ordinary" ? "ends streak" : "");
@@ -151,6 +172,7 @@ function status(stage, view) {
 		return view?.rival_away && stage !== "rival" ? `${view.names?.[1]} is away.` : "";
 	}
 	if (!navigator.onLine) return "You are offline. Your game will come back.";
+	if (connection.isOutOfReach) return "The server is out of reach. Its address may have changed.";
 	return {
 		"": view ? "Reconnecting…" : "Connecting…",
 		restart: restarting,

@@ -1,15 +1,15 @@
 // The menu, and the small dialogs that ask for one thing or for a confirmation.
 
 import { answer, carryOn, hasCompany, say, showBestTen, startAsNewPlayer } from "./actions.js";
-import { wished, withdraw } from "./address.js";
+import { wished, withdraw, withdrawSideGame } from "./address.js";
 import { connection } from "./connection.js";
 import { byId, make } from "./dom.js";
-import { memory } from "./memory.js";
+import { memory, withdrawInherited } from "./memory.js";
 import { button, closeDialog, MAIN, openDialog, SENDS } from "./modal.js";
-import { duelEnd, state } from "./state.js";
-import { capital, largeCode, marked, pairing, paragraph, picksDiffer, sentencesOf } from "./words.js";
+import { duelEndOnTable, state } from "./state.js";
+import { capital, largeCode, marked, paragraph, picksDiffer, sentencesOf } from "./words.js";
 
-/** @import {Reply, TextRequest} from "./page" */
+/** @import {Reply, TextRequest, View} from "./page" */
 
 export const PICKER = "Your next game";
 
@@ -23,7 +23,7 @@ export function openMenu() {
 	const items = [
 		item("rules", "Rules", () => say({ text: "/rules" })),
 		item("top", "Best ten", showBestTen),
-		can("resign") && !duelEnd() ? item("resign", "Resign", askToResign) : "",
+		can("resign") && !duelEndOnTable() ? item("resign", "Resign", askToResign) : "",
 		can("join") || !hasName ? item("join", "Enter a friend's code", askForInvitation) : "",
 		can("name") && hasName ? item("name", "Change my name", askForName) : "",
 		item("class", "My class", askForClass),
@@ -35,7 +35,7 @@ export function openMenu() {
 }
 
 /** @param {TextRequest} request */
-function askForText({ command, title, label, value = "", warning, send = say, cleared }) {
+function askForText({ command, title, label, value = "", warning, otherChoice, send = say, cleared }) {
 	const asTyped = { autocomplete: "off", autocorrect: "off", spellcheck: "false", translate: "no" };
 	const attributes = { id: "entry", dir: "auto", maxlength: "200", value, ...asTyped };
 	const input = /** @type {HTMLInputElement} */ (make("input", attributes));
@@ -61,19 +61,27 @@ function askForText({ command, title, label, value = "", warning, send = say, cl
 		event.preventDefault();
 		submit();
 	};
-	openDialog({ title, body: [form, warning ?? ""], buttons: [button("OK", submit, { ...MAIN, ...SENDS })] });
+	const ok = button("OK", submit, { ...MAIN, ...SENDS });
+	openDialog({ title, body: [form, warning ?? ""], buttons: otherChoice ? [otherChoice, ok] : [ok] });
 	input.focus();
 	input.select();
 }
 
 function askForName() {
-	askForText({ command: "name", title: "Change my name", label: "Your name", value: state.view?.name ?? "" });
+	const { view } = state;
+	const request = { command: "name", title: "Change my name", label: "Your name", value: view?.name ?? "" };
+	if (!view?.class) return askForText(request);
+	// The next pupil at an open tab must not take over the last pupil's marks.
+	const warning = `This renames ${view.name}'s marks in class ${view.class}. If you are somebody else, start as a new player.`;
+	const otherChoice = button("New player", askForNewPlayer, { id: "somebody-else" });
+	askForText({ ...request, warning: paragraph(warning, view), otherChoice });
 }
 
 export function askForClass() {
 	// The server has no command that takes a wish back, but a new socket starts without it.
 	const joinNoClass = () => {
 		withdraw("class");
+		withdrawInherited(["variant", "opponent"]);
 		closeDialog();
 		carryOn();
 	};
@@ -81,7 +89,7 @@ export function askForClass() {
 		command: "class",
 		title: "My class",
 		label: "The tag on your class's board",
-		value: state.view?.class ?? wished("class"),
+		value: state.view?.class ?? (wished("class") || memory.offer?.class),
 		cleared: wished("class") ? joinNoClass : undefined,
 	});
 }
@@ -148,17 +156,27 @@ export function askToLeaveDuel() {
 	});
 }
 
-/** The address holds a new invitation, but the visit is still in a duel. */
-export function askToSwitchDuels() {
+export function askToWithdraw() {
+	openDialog({
+		title: "Withdraw your invitation?",
+		body: [paragraph("Its link and its code stop working, even if you have sent them.")],
+		buttons: [closingButton("Withdraw", () => say({ text: "/back" }))],
+		closeLabel: "Keep waiting",
+	});
+}
+
+/** @param {string} text A `/practice` or a `/join` that the server has refused during a game of a duel. */
+export function askToLeaveDuelFor(text) {
 	const { view } = state;
-	const question = `You are still in a duel with ${view?.names?.[1]}. End it for both of you, and join the new one?`;
-	const leaveAndJoin = () => say({ text: "/back" }) && say({ text: `/join ${wished("join")}` });
+	const verb = /^\s*\/?practi/i.test(text) ? "practise" : "join";
+	const purpose = verb === "join" ? "join the new one" : verb;
+	const question = `You are still in a duel with ${view?.names?.[1]}. End it for both of you, and ${purpose}?`;
 	openDialog({
 		title: "Leave your duel?",
 		body: [paragraph(question, view)],
-		buttons: [closingButton("Leave and join", leaveAndJoin)],
+		buttons: [closingButton(`Leave and ${verb}`, () => say({ text: "/back" }) && say({ text }))],
 		closeLabel: "Stay",
-		closed: () => withdraw("join"),
+		closed: withdrawSideGame,
 	});
 }
 
@@ -172,15 +190,25 @@ export function openPicker() {
 		return button(label, () => say({ text: `/${word} ${name}` }), attributes);
 	};
 	const { variants, opponents } = connection.menu;
+	const games = variants.map(({ name, goal }) => option("variant", name, goal));
+	const ways = opponents.map(({ name, about }) => option("opponent", name, `${capital(about)}.`));
 	const body = [
-		...variants.map(({ name, goal }) => option("variant", name, goal)),
+		make("div", { class: "options" }, ...games),
 		make("h3", {}, "Opponent"),
-		...opponents.map(({ name, about }) => option("opponent", name, `${capital(about)}.`)),
+		make("div", { class: "options" }, ...ways),
 	];
-	const mustWait = picksDiffer(view) && can("resign");
-	const notice = paragraph(`${pairing(view.next)} starts after this game. Resigning counts as a loss.`);
-	const startNow = () => answer("/resign") && say({ text: "y" });
-	const buttons = mustWait ? [notice, closingButton("Resign and start now", startNow, { id: "now" })] : [];
-	openDialog({ title: PICKER, body, buttons, closeLabel: "Done" });
+	openDialog({ title: PICKER, body, buttons: can("resign") ? waysToStart(view) : [], closeLabel: "Done" });
 	byId("close").className = "main";
+}
+
+/** Both are there before anything is picked, so that a pick does not move Done. @param {View} view */
+function waysToStart(view) {
+	const startNow = () => answer("/resign") && say({ text: "y" });
+	const label = "Resign and start now";
+	return [
+		paragraph("A pick starts after this game. Resigning counts as a loss."),
+		picksDiffer(view)
+			? closingButton(label, startNow, { id: "now" })
+			: button(label, startNow, { disabled: "" }),
+	];
 }

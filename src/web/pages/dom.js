@@ -36,9 +36,9 @@ export const here = (path) => new URL(path, location.origin + location.pathname)
 export const isPrivateAddress = () =>
 	/^((.+\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(location.hostname);
 
-/** Withdraws the notice for old browsers. Those that got this far may still lack the styles. */
+/** Withdraws the notice that the page is loading, unless `loading.js` has found something wrong. */
 export function started() {
-	if (CSS.supports("aspect-ratio", "1")) byId("unstarted").remove();
+	if (!document.documentElement.dataset.trouble) byId("unstarted").remove();
 }
 
 /** @type {Map<string, string>} */

@@ -1,8 +1,8 @@
 // What the page says on each new socket before the player does: the visit's code if it has one,
 // and the wishes in the address.
 
-import { nameThePracticeVariant, WORDS, wished, withdraw } from "./address.js";
-import { isInAnotherClass, memory } from "./memory.js";
+import { nameThePracticeVariant, WORDS, wished, withdraw, withdrawSideGame } from "./address.js";
+import { adoptInherited, isOwnLink, memory, withdrawInherited } from "./memory.js";
 
 /** @import {Line, Listener, Message} from "./page" */
 /** @import {Socket} from "./socket.js" */
@@ -25,7 +25,7 @@ export const refusalIn = ({ replies }) => replies.find(({ to }) => to === "inval
 /** @param {Socket} socket @param {string} text */
 async function insist(socket, text) {
 	for (let failures = 0; ; failures++) {
-		const answer = await socket.ask(text);
+		const answer = await socket.ask(text, "link");
 		if (refusalIn(answer)?.to !== "busy") return answer;
 		await new Promise((resolve) => setTimeout(resolve, retryDelay(failures)));
 	}
@@ -42,6 +42,8 @@ export async function enter(socket, introduction, listener, otherVisit) {
 		resumed = await socket.ask(otherVisit.text);
 		otherVisit.answered?.(refusalIn(resumed));
 		if (resumed.view?.name) listener.beginAgain();
+		// A pupil who brings a class of their own does not take on this machine's.
+		if (resumed.view?.class) withdrawInherited(WORDS);
 	}
 	if (!resumed?.view?.name && memory.code) resumed = await insist(socket, `/resume ${memory.code}`);
 	if (resumed?.view?.name) {
@@ -63,10 +65,10 @@ export async function enter(socket, introduction, listener, otherVisit) {
  */
 async function lodgeWishes(socket, listener) {
 	for (const word of WORDS.filter(wished)) {
+		// The visit on offer returns to its own duel by itself. The link stays, in case it is not taken up.
+		if (word === "join" && isOwnLink(memory.offer)) continue;
 		const answer = await insist(socket, `/${word} ${wished(word)}`);
 		const refusal = refusalIn(answer);
-		// A used invitation may be the link to the player's own duel. Only a resume can tell.
-		if (refusal?.why === "no_such_invitation" && memory.offer?.mode === "duel") continue;
 		if (refusal) withdraw(word);
 		// The welcome shows what was accepted. A refusal's advice is for someone who typed the line.
 		listener.heard({ ...answer, replies: refusal ? [{ ...refusal, advice: null }] : [] });
@@ -79,8 +81,7 @@ async function lodgeWishes(socket, listener) {
  */
 export function finishWishes(socket, listener, answer) {
 	withdraw("class");
-	withdraw("practice");
-	if (refusalIn(answer)?.why !== "in_a_duel") withdraw("join");
+	if (refusalIn(answer)?.why !== "in_a_duel") withdrawSideGame();
 	// A visit that came by its code has kept its own variant and opponent.
 	return carryOutWishes(socket, listener);
 }
@@ -90,17 +91,16 @@ export function finishWishes(socket, listener, answer) {
  * @param {Socket} socket @param {Listener} listener
  */
 async function carryOutWishes(socket, listener) {
-	// Moving a visit would take its figures off its own teacher's report. Only the player may do that.
-	if (isInAnotherClass(memory.visit)) listener.remark(`You are still in class ${memory.visit?.class}.`);
-	if (memory.visit?.class) withdraw("class");
-	for (const word of /** @type {const} */ (["variant", "opponent"])) {
-		if (wished(word).toLowerCase() === memory.visit?.[word]) withdraw(word);
+	adoptInherited();
+	if (isOwnLink(memory.visit)) withdraw("join");
+	for (const word of /** @type {const} */ (["class", "variant", "opponent"])) {
+		if (wished(word).toUpperCase() === memory.visit?.[word].toUpperCase()) withdraw(word);
 	}
 	for (const word of WORDS.filter(wished)) {
 		const answer = await insist(socket, `/${word} ${wished(word)}`);
 		const refusal = refusalIn(answer);
-		// An invitation stays while the page asks whether to leave a duel for it.
-		if (word !== "join" || refusal?.why !== "in_a_duel") withdraw(word);
+		// A side game stays wished for while the page asks whether to leave a duel for it.
+		if (refusal?.why !== "in_a_duel") withdraw(word);
 		listener.heard(word === "join" && !refusal ? { ...answer, replies: [] } : answer);
 	}
 }

@@ -2,6 +2,7 @@
 
 import { acceptOffer, answer, carryOn, leaveDuelEnd, say, showBestTen } from "./actions.js";
 import { copyLink } from "./cards.js";
+import { connection } from "./connection.js";
 import { field, slider } from "./controls.js";
 import * as dialogs from "./dialogs.js";
 import { byId } from "./dom.js";
@@ -15,10 +16,11 @@ import { stonesAreSmall } from "./stones.js";
 /** @type {Record<string, () => unknown>} */
 const ACTIONS = {
 	hint: () => answer("/hint"),
-	undo: () => answer("/undo"),
+	// It names no question, so each of several quick taps takes a move back.
+	undo: () => say({ text: "/undo" }),
 	review: () => say({ text: "/review" }),
 	rules: () => say({ text: "/rules" }),
-	back: () => (state.view?.mode === "duel" ? dialogs.askToLeaveDuel() : say({ text: "/back" })),
+	back: goBack,
 	top: showBestTen,
 	resign: dialogs.askToResign,
 	picker: dialogs.openPicker,
@@ -37,11 +39,16 @@ const ACTIONS = {
 	largerPile: () => slider.stepUp(),
 };
 
+function goBack() {
+	if (state.view?.mode === "duel") dialogs.askToLeaveDuel();
+	else if (state.view?.mode === "invitation") dialogs.askToWithdraw();
+	else say({ text: "/back" });
+}
+
 /** @param {HTMLElement} stone @param {boolean} isAimed Whether a finger or a mouse did it, and not a key. */
 function pressStone(stone, isAimed) {
-	const { stage, ready } = document.body.dataset;
 	const source = state.view?.sources.find(({ typed }) => typed === stone.dataset.source);
-	if (!source || stage !== "take" || ready === undefined) return;
+	if (!source || document.body.dataset.stage !== "take" || !connection.isReady) return;
 	const count = Number(stone.dataset.count);
 	if (isAimed && stonesAreSmall()) state.chosen = { source, count };
 	else answer(`${source.typed}${count}`);

@@ -8,16 +8,30 @@ import { drawControls, drawStatus, slider } from "./controls.js";
 import { started } from "./dom.js";
 import { keepFocus } from "./input.js";
 import { drawDialog, isClosing } from "./modal.js";
-import { isPausing } from "./pause.js";
+import { isPausing, pause, WHOLE_PAGE } from "./pause.js";
 import { receive } from "./receive.js";
 import { currentStage, state } from "./state.js";
 import { drawTable } from "./table.js";
 import * as transcript from "./transcript.js";
 
+/** @import {Stage} from "./page" */
+
+/** The stage that was last drawn. All the stages of a game count as one. */
+let lastScreen = "";
+
+/** Another screen has other buttons in the same places. @param {Stage} stage */
+function pauseOnAnotherScreen(stage) {
+	if (stage === "start") return;
+	const screen = state.view?.name && stage === state.view.asks ? "game" : stage;
+	if (lastScreen && screen !== lastScreen) pause(WHOLE_PAGE);
+	lastScreen = screen;
+}
+
 function draw() {
 	const stage = currentStage();
-	const isReady = (connection.isReady || stage === "paused") && !isPausing() && !isClosing();
-	document.body.toggleAttribute("data-ready", isReady);
+	if (!connection.isEntering) pauseOnAnotherScreen(stage);
+	const canAct = connection.isReady || stage === "paused";
+	document.body.toggleAttribute("data-ready", canAct && !isPausing() && !isClosing());
 	drawStatus(stage);
 	drawDialog();
 	// A new socket goes through several views on its way in, and only the last is worth seeing.
@@ -26,7 +40,7 @@ function draw() {
 	if (sizes) [slider.min, slider.max] = sizes.map(String);
 	drawCards();
 	drawTable();
-	drawControls(stage, isReady);
+	drawControls(stage, canAct);
 	keepFocus(stage);
 }
 

@@ -1,29 +1,9 @@
 // What the browser remembers of a visit, which is one player's whole state on the server.
 
-import { wish, wished } from "./address.js";
+import { wish, wished, withdraw } from "./address.js";
+import { recall, store } from "./storage.js";
 
-/** @import {Shelf, View, Visit} from "./page" */
-
-/** @type {Map<string, string>} Stands in for the storage where a browser forbids it. */
-const unstored = new Map();
-
-/** @param {Shelf} shelf @param {string} key */
-export function recall(shelf, key) {
-	try {
-		return unstored.get(key) ?? window[shelf].getItem(location.pathname + key) ?? "";
-	} catch {
-		return "";
-	}
-}
-
-/** @param {Shelf} shelf @param {string} key @param {string} value */
-export function store(shelf, key, value) {
-	try {
-		window[shelf].setItem(location.pathname + key, value);
-	} catch {
-		unstored.set(key, value);
-	}
-}
+/** @import {DuelEnd, Shelf, View, Visit, Wish} from "./page" */
 
 /** @param {Shelf} shelf @param {string} key */
 function recallVisit(shelf, key) {
@@ -37,6 +17,24 @@ export function isInAnotherClass(visit) {
 	return Boolean(tag && visit?.class && visit.class.toUpperCase() !== tag);
 }
 
+/** Whether the page was opened by the link to this visit's own duel. @param {Visit | undefined} visit */
+export const isOwnLink = (visit) => Boolean(visit?.duel) && visit?.duel === wished("join").toUpperCase();
+
+/**
+ * Withdraws those of the wishes that only came from the last pupil at this machine.
+ * Tells whether there were any.
+ * @param {Wish[]} words
+ */
+export function withdrawInherited(words) {
+	const inherited = new URLSearchParams(recall("sessionStorage", "inherited"));
+	const unwanted = words.filter((word) => inherited.get(word) === wished(word));
+	for (const word of unwanted) withdraw(word);
+	return unwanted.length > 0;
+}
+
+/** The wishes are the present player's own from now on. */
+export const adoptInherited = () => store("sessionStorage", "inherited", "");
+
 export const memory = {
 	/** The code that each new socket resumes. It is empty until somebody is playing. */
 	code: recall("sessionStorage", "code"),
@@ -47,11 +45,12 @@ export const memory = {
 		return this.code ? undefined : this.visit;
 	},
 
-	/** @param {View} view */
-	keep({ code, name, class: tag, next, mode }) {
+	/** @param {View} view @param {DuelEnd} [duelEnd] */
+	keep({ code, name, class: tag, next, mode, invitation, duel }, duelEnd) {
 		if (!code || !name) return;
 		this.code = code;
-		this.visit = { code, name, class: tag ?? "", ...next, mode };
+		const duelCode = (invitation ?? duel ?? duelEnd)?.code ?? "";
+		this.visit = { code, name, class: tag ?? "", ...next, mode, duel: duelCode };
 		const fields = String(new URLSearchParams(this.visit));
 		store("sessionStorage", "code", code);
 		store("sessionStorage", "visit", fields);
@@ -67,11 +66,16 @@ export const memory = {
 		this.visit = undefined;
 	},
 
-	/** In a class, the next player at this machine wishes for the same class and the same game. */
+	/** The next player at this machine inherits the class and its game, unless they have named another class. */
 	handOver() {
+		const { visit } = this;
+		const inherited = new URLSearchParams();
 		for (const word of /** @type {const} */ (["class", "variant", "opponent"])) {
-			if (this.visit?.class && !wished(word)) wish(word, this.visit[word]);
+			if (!visit?.class || isInAnotherClass(visit) || wished(word)) continue;
+			wish(word, visit[word]);
+			inherited.set(word, visit[word]);
 		}
+		store("sessionStorage", "inherited", String(inherited));
 		this.forget();
 	},
 };

@@ -3,7 +3,7 @@
 
 import { connection } from "./connection.js";
 import { byId, make } from "./dom.js";
-import { pause } from "./pause.js";
+import { pause, WHOLE_PAGE } from "./pause.js";
 import { redraw } from "./state.js";
 
 /** @import {Dialog} from "./page" */
@@ -12,18 +12,24 @@ import { redraw } from "./state.js";
 export const SENDS = { "data-sends": "" };
 export const MAIN = { id: "confirm", class: "main" };
 
+/** A step back takes a moment. If it has not come by then, the browser had nowhere to step back to. */
+const STEP_BACK_MS = 2000;
+/** Less than this of a dialog's body is not worth scrolling to. */
+const SLACK_PX = 8;
+
 const shade = byId("shade");
 const box = byId("dialog");
 /** @type {Dialog | undefined} */
 let current;
 /** @type {Element | null} What had the focus before the dialog. */
 let opener = null;
-let isSteppingBack = false;
+/** It runs while a dialog that has closed is being taken out of the history. */
+let stepBackTimer = 0;
 
 export const openTitle = () => current?.title ?? "";
 
 /** Whether a dialog that has closed is still being taken out of the browser's history. */
-export const isClosing = () => isSteppingBack;
+export const isClosing = () => stepBackTimer !== 0;
 
 /** @param {Node | string} label @param {() => void} action @param {Record<string, string>} [attributes] */
 export function button(label, action, attributes = {}) {
@@ -51,6 +57,7 @@ export function openDialog(dialog) {
 	shade.hidden = false;
 	box.scrollTop = scrolledTo;
 	((focusedId && document.getElementById(focusedId)) || box).focus({ preventScroll: true });
+	pause(isRedrawn ? buttons : [shade]);
 	changed();
 }
 
@@ -62,6 +69,7 @@ export function closeDialog() {
 	box.replaceChildren();
 	if (opener instanceof HTMLElement) opener.focus({ preventScroll: true });
 	closed?.();
+	pause(WHOLE_PAGE);
 	changed();
 }
 
@@ -74,21 +82,31 @@ export function drawDialog() {
 	const senders = box.querySelectorAll("[data-sends]");
 	for (const control of senders) control.toggleAttribute("disabled", !connection.canSend);
 	byId("offline").hidden = connection.canSend || senders.length === 0;
+	showWhetherMoreFollows();
+}
+
+/** A phone shows no scroll bar, and the footer hides the edge of what is cut off. */
+function showWhetherMoreFollows() {
+	box.toggleAttribute("data-more", box.scrollHeight - box.scrollTop - box.clientHeight > SLACK_PX);
 }
 
 function changed() {
 	matchHistory();
-	pause();
 	redraw();
 }
 
 /** An open dialog has an entry of its own in the history, so that Back closes it and stays on the page. */
 function matchHistory() {
-	if (isSteppingBack) return;
+	if (isClosing()) return;
 	const hasEntry = Boolean(history.state?.dialog);
 	if (current && !hasEntry) history.pushState({ dialog: true }, "");
 	if (!current && hasEntry) {
-		isSteppingBack = true;
+		// If the tab's history has been cleared, no `popstate` will come.
+		stepBackTimer = setTimeout(() => {
+			stepBackTimer = 0;
+			history.replaceState(null, "");
+			changed();
+		}, STEP_BACK_MS);
 		history.back();
 	}
 }
@@ -104,12 +122,14 @@ function keepFocusInside(event) {
 }
 
 addEventListener("popstate", () => {
-	const wasThePlayer = !isSteppingBack;
-	isSteppingBack = false;
+	const wasThePlayer = !isClosing();
+	clearTimeout(stepBackTimer);
+	stepBackTimer = 0;
 	if (wasThePlayer) closeDialog();
-	matchHistory();
-	redraw();
+	changed();
 });
+addEventListener("resize", showWhetherMoreFollows);
+box.addEventListener("scroll", showWhetherMoreFollows);
 addEventListener("keydown", (event) => {
 	if (current && event.key === "Escape") closeDialog();
 	if (current && event.key === "Tab") keepFocusInside(event);

@@ -1,6 +1,6 @@
 // The types that the game page's own scripts share, for the type checker.
 
-import type { Message, Reply, Source, View } from "./protocol";
+import type { DuelEnd, Message, Reply, Source, View } from "./protocol";
 
 export type * from "./protocol";
 
@@ -19,6 +19,8 @@ export type Visit = {
 	variant: string;
 	opponent: string;
 	mode: string;
+	/** The code of its invitation, or of the one that began its duel. Empty if there is none. */
+	duel: string;
 };
 
 export type ConnectionState =
@@ -45,6 +47,8 @@ export type Stage =
 export interface PageState {
 	/** The latest that the server sent. */
 	view?: View;
+	/** It came with that view. */
+	duelEnd?: DuelEnd;
 	/** What is worth reading since the player last did something. */
 	notes: string[];
 	/** Why the server last turned the page away. */
@@ -60,6 +64,8 @@ export interface Line {
 	text: string;
 	/** The question that it answers. The server drops the line if another is open by then. */
 	question?: number;
+	/** Its reply goes only to the transcript. */
+	isQuiet?: boolean;
 	/** For a dialog that shows its own refusals. */
 	answered?: (refusal: Reply | undefined) => void;
 }
@@ -90,7 +96,7 @@ export interface Dialog {
 	title: string;
 	body: (Node | string)[];
 	/** They come before the button that closes the dialog. */
-	buttons?: Node[];
+	buttons?: Element[];
 	closeLabel?: string;
 	/** The dialog closes by itself once this is false. */
 	applies?: () => boolean;
@@ -105,6 +111,8 @@ export interface TextRequest {
 	/** The text so far. */
 	value?: string;
 	warning?: Node;
+	/** A button that comes before OK. */
+	otherChoice?: Element;
 	/** How to send the line, if not in the usual way. */
 	send?: (line: Line) => void;
 	/** What an empty text means, if it means anything. */

@@ -3,7 +3,8 @@
 //
 // The page sends lines, as a player would type them, behind a mark. `@12 2` is the answer 2 to
 // question 12, and the server drops it if another question is open by then. `@ /help` is for
-// whichever question is open. An empty message asks whether the server is still there.
+// whichever question is open. `@link /class 7b` comes from the page's address, and not from the player.
+// An empty message asks whether the server is still there.
 
 export type Side = "you" | "rival";
 
@@ -16,7 +17,7 @@ export interface Message {
 	replies: Reply[];
 	/** This message is the server's whole answer to a line. Each line gets exactly one such. */
 	answers: boolean;
-	/** Sent once, when a duel has ended, and so also in answer to a resume. */
+	/** Sent with every view until the player next acts. If the player ended the duel, it is sent once. */
 	duel_ended: DuelEnd | null;
 	/** The reason why the connection is closing, as in the log. */
 	ended: string | null;
@@ -65,10 +66,10 @@ export interface Picks {
 }
 
 export interface DuelEnd {
+	code: string;
 	names: [string, string];
 	score: [number, number];
-	/** Null if the duel was lost to a fault or to old age. */
-	left: Side | null;
+	left: Side;
 	/** The last game, finished or not. */
 	game: Game;
 }
@@ -90,6 +91,8 @@ export interface View {
 	score: [number, number] | null;
 	rival_away: boolean;
 	rival_said_yes: boolean;
+	/** `next` has the rules of the next game, if a player has changed them. */
+	duel?: { code: string; next: string | null };
 	/** The player's own, while it is open. */
 	invitation: Invitation | null;
 	stopping: boolean;

@@ -4,19 +4,24 @@ import { say } from "./actions.js";
 import { connection } from "./connection.js";
 import { closingButton } from "./dialogs.js";
 import { byId, dropDown, make, times, valueIn } from "./dom.js";
-import { recall, store } from "./memory.js";
 import { openDialog } from "./modal.js";
 import { state } from "./state.js";
+import { recall, store } from "./storage.js";
 import { namesIn, paragraph } from "./words.js";
 
-/** @import {Options, Position, Purpose, Variant, View} from "./page" */
+/** @import {Game, Options, Position, Purpose, Variant, View} from "./page" */
+
+/** @param {Game} game @returns {Position} */
+const startOf = ({ variant, start, take, starter }) => ({
+	variant,
+	piles: start,
+	take,
+	goesFirst: starter === "you",
+});
 
 /** A practice game may also come from a link or a typed line. @param {View} view */
 export function rememberPractice({ mode, game }) {
-	if (!game || mode !== "practice") return;
-	const { variant, start, take, starter } = game;
-	const position = { variant, piles: start, take, goesFirst: starter === "you" };
-	store("sessionStorage", "/practice", JSON.stringify(position));
+	if (game && mode === "practice") store("sessionStorage", "/practice", JSON.stringify(startOf(game)));
 }
 
 /** @param {Purpose["command"]} command @returns {Position} */
@@ -27,11 +32,21 @@ function lastPosition(command) {
 }
 
 export function setUpPractice() {
-	const about = "It counts for nothing, so hints and undo are free.";
+	const { class: tag, mode } = state.view ?? {};
+	const cost = tag
+		? "It leaves your score alone, but your teacher sees your moves and hints."
+		: "It counts for nothing, so hints and undo are free.";
+	const about = mode === "duel" ? `This ends your duel. ${cost}` : cost;
 	setUp({ title: "Practice", about, command: "/practice", label: "Start" }, lastPosition("/practice"));
 }
 
+/** For an open invitation, or between two games of a duel. */
 export function setUpInvitation() {
+	const { game, mode } = state.view ?? {};
+	if (game && mode === "duel") {
+		const about = "Your friend is told the rules, and the score goes on.";
+		return setUp({ title: "Change game", about, command: "/invite", label: "Play this" }, startOf(game));
+	}
 	const about = "Your code stays the same.";
 	setUp({ title: "Set a position", about, command: "/invite", label: "Set" }, lastPosition("/invite"));
 }

@@ -32,14 +32,14 @@ export class Socket {
 	/**
 	 * Sends a line, and gives its answer. If the socket is lost first, the promise never settles,
 	 * so whatever was to follow the answer is simply not done.
-	 * @param {string} text @param {number} [question] @returns {Promise<Message>}
+	 * @param {string} text @param {number | "link"} [mark] @returns {Promise<Message>}
 	 */
-	ask(text, question) {
+	ask(text, mark) {
 		return new Promise((resolve) => {
 			if (this.#webSocket.readyState !== WebSocket.OPEN) return;
 			this.#deliverAnswer = resolve;
-			this.#webSocket.send(`@${question ?? ""} ${text}\n`);
-			const mayWait = question === undefined && MAY_WAIT_ITS_TURN.test(text);
+			this.#webSocket.send(`@${mark ?? ""} ${text}\n`);
+			const mayWait = typeof mark !== "number" && MAY_WAIT_ITS_TURN.test(text);
 			this.#expectWithin(mayWait ? CROWDED_REPLY_MS : REPLY_MS);
 		});
 	}

@@ -8,6 +8,8 @@ export interface Standing {
 	opponents: string[];
 	/** The class's tag, as the server spells it. */
 	class: string | null;
+	/** False if the figures are only of this lesson. */
+	all_lessons: boolean;
 	keeps_scores: boolean;
 	/** False if the score file did not answer in time, so that the figures are old or missing. */
 	fresh: boolean;
@@ -29,6 +31,8 @@ export interface Figures {
 	class_size: number;
 	hidden: number;
 	yet_to_start: number;
+	/** Whether the class is empty now, but has had students in an earlier lesson. */
+	earlier_lessons: boolean;
 	/** Only with `view=everyone`. */
 	pupils: Pupil[] | null;
 }
@@ -44,10 +48,18 @@ export interface Marks {
 	chances: number;
 	found: number;
 	hints: number;
+	best_run: number;
 }
 
-/** The pupil's own marks are those of the variant that was asked for. */
-export interface Pupil extends Run, Marks {
+/** One pupil in one lesson. Their own marks are those of their own games, in every variant. */
+export interface Pupil extends Marks {
+	name: string;
+	/** When their lesson began, in milliseconds since 1970. */
+	started: number;
+	/** That of their own game: the one in front of them, or else the last that they played. */
+	variant: string | null;
+	/** The share of all their chances that they found. */
+	percent: number | null;
 	/** It stays the same through a change of name, and tells two Emmas apart. */
 	id: string;
 	here: boolean;

@@ -1,9 +1,9 @@
 // What the page knows. The other files change it and call `redraw`, or draw from it.
 
 import { connection } from "./connection.js";
-import { memory, recall, store } from "./memory.js";
+import { memory } from "./memory.js";
 
-/** @import {DuelEnd, PageState, Stage} from "./page" */
+/** @import {PageState, Stage} from "./page" */
 
 /** @type {PageState} */
 export const state = { notes: [], hint: "" };
@@ -11,19 +11,12 @@ export const state = { notes: [], hint: "" };
 export const redraw = () => dispatchEvent(new Event("redraw"));
 
 /**
- * How this visit's duel ended, until the player moves on. The server tells it only once, so it is
- * stored, to be shown again after a reload.
- * @returns {DuelEnd | undefined}
+ * A duel that the rival has ended stays on the table until the player moves on. If the player is in
+ * another side game already, or ended the duel themselves, a note tells of it instead.
  */
-export function duelEnd() {
-	const stored = JSON.parse(recall("localStorage", "duel-end") || "null");
-	return stored && stored.code === state.view?.code ? stored.end : undefined;
-}
-
-/** @param {DuelEnd | undefined} end */
-export function setDuelEnd(end) {
-	if (end || duelEnd())
-		store("localStorage", "duel-end", end ? JSON.stringify({ code: memory.code, end }) : "");
+export function duelEndOnTable() {
+	const { duelEnd, view } = state;
+	return duelEnd?.left !== "you" && view?.mode === "ordinary" ? duelEnd : undefined;
 }
 
 /** @returns {Stage} */
@@ -32,5 +25,5 @@ export function currentStage() {
 	if (line === "refused" || line === "paused" || line === "ended") return line;
 	if (!state.view) return "start";
 	if (memory.offer) return "choose";
-	return duelEnd() ? "parted" : state.view.asks;
+	return duelEndOnTable() ? "parted" : state.view.asks;
 }

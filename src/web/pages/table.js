@@ -3,9 +3,9 @@
 import { connection } from "./connection.js";
 import { byId, fill, make, times, valueIn } from "./dom.js";
 import { memory } from "./memory.js";
-import { duelEnd, state } from "./state.js";
+import { duelEndOnTable, state } from "./state.js";
 import { drawNewPile, drawPiles } from "./stones.js";
-import { pairing, picksDiffer, verbatim } from "./words.js";
+import { pairing, verbatim } from "./words.js";
 
 /** @import {Game, Side, View} from "./page" */
 
@@ -16,7 +16,7 @@ const SIDES = ["you", "rival"];
 
 export function drawTable() {
 	const { view } = state;
-	const ended = duelEnd();
+	const ended = duelEndOnTable();
 	// The end of a duel stays on the table, although the view is of the player's own game by now.
 	const { names, score, game } = ended ?? (view?.invitation ? undefined : view) ?? {};
 	const rival = names?.[1] ?? "";
@@ -36,19 +36,21 @@ export function drawTable() {
 		game?.winner ? [deed(game.winner, rival, "win!", "wins")] : [],
 	);
 	fill("parting", ended, () =>
-		ended?.left ? [deed(ended.left, rival, "have left the duel", "has left the duel")] : [],
+		ended ? [deed(ended.left, rival, "have left the duel", "has left the duel")] : [],
 	);
 	fill("playing", view && !ended ? heading(view) : "");
-	fill("goal", game?.goal ?? (view ? comingGoal(view) : ""));
+	fill("goal", view?.duel?.next ?? game?.goal ?? (view ? comingGoal(view) : ""));
 	if (view?.sizes && !ended) drawNewPile(Number(valueIn("size")), view.sizes[1]);
 	else drawPiles(game, ended ? [] : (view?.sources ?? []));
 }
 
-/** @param {View} view */
+/** The name of the game whose rules stand beside it. @param {View} view */
 function heading(view) {
-	if (view.mode === "practice") return "Practice";
-	if (view.mode !== "ordinary" || memory.offer || view.wishes?.practice || view.wishes?.join) return "";
-	return `${picksDiffer(view) ? "Next: " : ""}${pairing(view.next)}`;
+	const { mode, game, next, wishes, duel } = view;
+	if (mode === "practice") return "Practice";
+	if (duel?.next) return "Next game";
+	if (mode !== "ordinary" || memory.offer || wishes?.practice || wishes?.join) return "";
+	return pairing(game?.opponent ? { variant: game.variant, opponent: game.opponent } : next);
 }
 
 /** The rules of the game that a name or a friend would begin. @param {View} view */

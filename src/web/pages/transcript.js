@@ -24,23 +24,33 @@ function follow() {
 	log.scrollTo(0, log.scrollHeight);
 }
 
+function noteWhereTheReaderIs() {
+	const isAtTheEnd = log.scrollHeight - log.scrollTop - log.clientHeight < SLACK_PX;
+	// A change of size can move the end out of view, and that is not the reader's doing.
+	if (isAtTheEnd || size() === lastSize) isFollowing = isAtTheEnd;
+}
+
+/** @param {HTMLElement} entry */
+function add(entry) {
+	// A `scroll` event waits for the next frame. By then this entry would have moved the end away
+	// from a reader who had just scrolled to it.
+	noteWhereTheReaderIs();
+	log.append(entry);
+	follow();
+}
+
 /** @param {string[]} lines @param {View} [view] */
 export function tell(lines, view) {
-	if (lines.length > 0) log.append(make("div", {}, ...lines.map((line) => paragraph(line, view))));
-	follow();
+	if (lines.length > 0) add(make("div", {}, ...lines.map((line) => paragraph(line, view))));
 }
 
 /** @param {string} line @param {View} [view] */
 export function echo(line, view) {
 	const prompt = line.startsWith("/") ? [] : marked(view?.prompt ?? "", view);
-	log.append(make("p", {}, ...prompt, make("kbd", {}, verbatim(line.replace(CODE, "$1…")))));
-	follow();
+	add(make("p", {}, ...prompt, make("kbd", {}, verbatim(line.replace(CODE, "$1…")))));
 }
 
 export const clear = () => log.replaceChildren();
 
 new ResizeObserver(follow).observe(log);
-log.onscroll = () => {
-	// A change of size scrolls it too, and that is not the reader's doing.
-	if (size() === lastSize) isFollowing = log.scrollHeight - log.scrollTop - log.clientHeight < SLACK_PX;
-};
+log.onscroll = noteWhereTheReaderIs;

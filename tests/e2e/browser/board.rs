@@ -39,7 +39,7 @@ fn the_board_shows_the_last_hour_then_a_new_class_through_a_restart() {
     let mut server = start();
     let Some(board) = Browser::open(PROJECTOR, &format!("http://{address}/board")) else { return };
     board.wait_for("#empty", "Finish a game");
-    assert!((5_000..=40_000).contains(&board.bytes_loaded()), "{}", board.bytes_loaded());
+    assert!((5_000..=80_000).contains(&board.bytes_loaded()), "{}", board.bytes_loaded());
     assert_has(&board.text("#warning"), "No student can reach");
 
     let mut all = vec![play(server.join("<i>emma</i>"), true, 10)];
@@ -184,7 +184,7 @@ fn rows_keep_their_place_and_their_selection_while_they_are_read() {
         cy.answer("/practice 50");
         cy.answer("/hint");
         let row = "$$('tbody tr').find((it) => it.innerText.startsWith('Cy'))";
-        board.wait(&format!("{row}.lastChild.innerText === '{hints}'"));
+        board.wait(&format!("{row}.lastChild.previousSibling.innerText === '{hints}'"));
     };
     assert_eq!(order(), ["Ada", "Bob", "Cy"]);
 

@@ -1,9 +1,8 @@
 //! Both pages in each engine, and in a browser that is too old.
 
-use serde_json::json;
-
 use super::driver::{Browser, DESKTOP, PHONE};
 use super::launch::Engine;
+use super::relay::{Fault, Relay};
 use crate::support::{Folder, HUMAN_STARTS, Server, WEB};
 
 fn a_full_server_a_game_a_reload_and_the_board(engine: Engine) {
@@ -65,10 +64,10 @@ fn both_pages_take_a_login_in_the_address_and_tell_an_old_browser_that_it_is_old
     page.wait_for("main", "Ada");
 
     // A browser that cannot read a script runs none of it.
-    page.devtools("Network.enable", json!({}));
-    page.devtools("Network.setBlockedURLs", json!({"urls": ["*/dom.js"]}));
+    let relay = Relay::to(server.web_address());
+    relay.set(Fault::UnknownSyntax);
     for path in ["", "board"] {
-        page.go(&format!("{site}{path}"));
+        page.go(&format!("http://{}/{path}", relay.address));
         page.wait_for("#unstarted", "no older than Safari 15");
     }
 }

@@ -71,7 +71,9 @@ impl Student {
 fn row(board: &Browser, name: &str) -> Value {
     let row =
         format!("$$('tbody tr').find((it) => it.querySelector('bdi').innerText === '{name}')");
-    board.eval(&format!("[...{row}.querySelectorAll('small, td + td')].map((it) => it.innerText)"))
+    board.eval(&format!(
+        "[...{row}.querySelectorAll('small, td + td + td')].map((it) => it.innerText)"
+    ))
 }
 
 #[test]
@@ -109,9 +111,10 @@ fn the_teacher_sees_the_whole_lesson() {
         let marks = figures(SET_UPS[0].1, name, &student.client.screen);
         let found = format!("{} of {}", marks["found"], marks["chances"]);
         let hints = marks["hints"].to_string();
-        assert_eq!(row(&board, name), json!(["practising", "0 of 0", "0", "0", found, hints]));
+        let run = marks["best_run"].to_string();
+        assert_eq!(row(&board, name), json!(["practising", "0 of 0", "0", "0", found, hints, run]));
     }
-    assert_eq!(row(&board, "Dana"), json!(["own game", "0 of 0", "0", "0", "0 of 0", "0"]));
+    assert_eq!(row(&board, "Dana"), json!(["own game", "0 of 0", "0", "0", "0 of 0", "0", "0"]));
     board.tap("#view");
 
     for [host, guest] in class[4..].as_chunks_mut().0 {

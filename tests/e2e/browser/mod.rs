@@ -2,12 +2,16 @@
 
 mod board;
 mod driver;
+mod duel_ends;
 mod duels;
 mod engines;
 mod game;
 mod launch;
 mod lesson;
+mod loading;
+mod next_lesson;
 mod page;
+mod pauses;
 mod practice;
 mod reading;
 mod recovery;

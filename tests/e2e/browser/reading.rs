@@ -125,3 +125,28 @@ fn only_an_invitation_that_no_friend_can_open_has_a_warning() {
         assert_eq!(page.text("#invitation").contains("No friend can open this link"), warns);
     }
 }
+
+#[test]
+fn the_transcript_follows_a_reader_who_has_only_just_scrolled_to_its_end() {
+    let server = Server::start(&[WEB]);
+    let Some(page) = Browser::join(SMALLEST, server.web_address(), "ada") else { return };
+    page.type_line("/practice 50");
+    page.eval("new Promise((done) => { $('#log').addEventListener('scroll', done); $('#log').scrollTop = 40; })");
+    // Both happen in one frame, so the move comes before the `scroll` event.
+    page.eval("($('#log').scrollTop = 1e6, $('#takes button').click())");
+    page.wait_for("#news", "You took 1");
+    page.wait(AT_THE_END);
+}
+
+#[test]
+fn the_rules_on_a_links_first_screen_are_those_of_the_link() {
+    let server = Server::start(&[WEB]);
+    let join = format!("join={}", server.join("bob").invite("rows 3 4"));
+    let Some(page) = Browser::load(PHONE, "about:blank") else { return };
+    for (query, rules) in [("practice=misere+23+take+4", "take 1 to 4 stones"), (&join, "A 3, B 4")]
+    {
+        page.go(&format!("{}?{query}", server.site()));
+        page.tool("rules");
+        assert_has(&page.text("#dialog"), rules);
+    }
+}

@@ -18,6 +18,12 @@ pub enum Fault {
     /// Drops the upgrade header, as a proxy does by default.
     NoUpgrade,
     OtherVersion,
+    /// Puts a word that the browser does not know in the scripts.
+    UnknownSyntax,
+    /// Closes each connection that asks for a file of this name.
+    LoseFile(&'static str),
+    /// Passes nothing on any connection, as when the server has moved to another address.
+    Vanish,
 }
 
 #[derive(Default)]
@@ -88,8 +94,15 @@ impl Relay {
                     state.fault = Fault::None;
                     break;
                 }
+                Fault::Vanish => continue,
+                Fault::LoseFile(name)
+                    if String::from_utf8_lossy(bytes).contains(&format!("/{name} HTTP")) =>
+                {
+                    break;
+                }
                 Fault::NoUpgrade => spoil(bytes, b"\nUpgrade"),
                 Fault::OtherVersion => spoil(bytes, b"\"version\":2"),
+                Fault::UnknownSyntax => spoil(bytes, b"\nexport"),
                 _ => {}
             }
             drop(state);

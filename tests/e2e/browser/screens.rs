@@ -73,3 +73,74 @@ fn the_class_tag_is_whole_beside_the_way_back() {
         assert_eq!(page.eval(clipped), json!([]), "at {}", screen.width);
     }
 }
+
+/// The controls that are off the screen's side, or in which a word is split between lines or cut off.
+const BROKEN_CONTROLS: &str = "$$('button').filter((it) => it.getClientRects().length).filter((it) => {
+    const box = it.getBoundingClientRect();
+    const texts = document.createTreeWalker(it, NodeFilter.SHOW_TEXT);
+    let splits = false;
+    while (texts.nextNode()) for (const word of texts.currentNode.data.matchAll(/\\w+/g)) {
+        const range = new Range();
+        range.setStart(texts.currentNode, word.index);
+        range.setEnd(texts.currentNode, word.index + word[0].length);
+        splits ||= range.getClientRects().length > 1;
+    }
+    return splits || box.left < 0 || box.right > document.documentElement.clientWidth || it.scrollWidth > it.clientWidth + 1;
+}).map((it) => it.innerText)";
+
+#[test]
+fn a_zoomed_phone_and_a_large_font_keep_every_label_whole_and_on_the_screen() {
+    let server = Server::start(&[WEB, HUMAN_STARTS]);
+    for (name, width, height, font) in [("zoom", 195, 375, 16), ("font", 390, 750, 32)] {
+        let Some(page) = Browser::load(Screen { width, height, touch: true }, "about:blank") else {
+            return;
+        };
+        page.devtools("Page.setFontSizes", json!({"fontSizes": {"standard": font}}));
+        page.go(&format!("{}?class=7b", server.site()));
+        let check = |step: &str| {
+            page.ready();
+            page.eval("scrollTo(0, 0)");
+            page.photograph(&format!("{name}-{step}"));
+            assert_eq!(page.eval(BROKEN_CONTROLS), json!([]), "{name}, {step}");
+            assert_eq!(page.eval("document.documentElement.scrollWidth"), width, "{name}, {step}");
+        };
+        check("name");
+        for (step, line) in [
+            ("pile", "ada"),
+            ("practice", "/practice 23 take 9"),
+            ("again", "/resign"),
+            ("invitation", "/invite 7"),
+        ] {
+            page.type_line(line);
+            check(step);
+        }
+        let mut bob = server.join("bob");
+        bob.answer(&page.text("#invitation .code"));
+        page.wait_at("take");
+        check("duel");
+        page.act("menu");
+        check("menu");
+        page.eval("$('#dialog').scrollTop = 1e6");
+        page.press("#menu-newPlayer");
+        check("new-player");
+        page.press("#confirm");
+        page.type_line("cy");
+        page.tool("picker");
+        check("picker");
+    }
+}
+
+#[test]
+fn a_dialog_says_when_there_is_more_below() {
+    let server = Server::start(&[WEB]);
+    let Some(page) = Browser::join(SMALL[2], server.web_address(), "ada") else { return };
+    let says_so = "getComputedStyle($('#footer'), '::before').content.includes('Scroll')";
+    page.tool("picker");
+    assert_eq!(page.eval(says_so), true);
+    page.inspect("sideways-picker");
+    page.eval("$('#dialog').scrollTop = 1e6");
+    page.wait(&format!("!{says_so}"));
+    page.press("#close");
+    page.menu("code");
+    assert_eq!(page.eval(says_so), false);
+}

@@ -81,7 +81,7 @@ fn a_class_comes_by_link_or_by_hand_and_stays_for_the_next_player_unless_they_gi
 }
 
 #[test]
-fn the_first_screen_takes_a_tag_and_another_class_link_starts_a_fresh_visit() {
+fn the_first_screen_takes_a_tag_and_another_classs_link_asks_who_is_playing() {
     let folder = Folder::new();
     let mut server = folder.server(&[WEB, HUMAN_STARTS]);
     let mut classmate = server.join("sam");
@@ -99,13 +99,13 @@ fn the_first_screen_takes_a_tag_and_another_class_link_starts_a_fresh_visit() {
     let first_code = page.code();
 
     page.reopen(&format!("{}?class=tue", server.site()));
-    page.wait_for("#continue", "Start as Rae");
+    page.wait_for("#continue", "Continue as Rae");
     assert_has(&page.text("#welcome"), "stay with class MON");
     page.inspect("smallest-other-class");
     page.press("#continue");
     assert_eq!([page.text("#score .you bdi"), page.text("#class")], ["Rae", "Class TUE"]);
     assert_has(&page.text("#note"), "1 other");
-    assert_ne!(page.code(), first_code);
+    assert_eq!(page.code(), first_code);
 
     // The link of her own class continues her visit.
     page.reopen(&format!("{}?class=Tue", server.site()));
@@ -181,7 +181,8 @@ fn a_link_acts_once_is_only_text_and_costs_no_game() {
 
     page.reopen(&format!("{site}?variant=misere&opponent=clever"));
     page.press("#continue");
-    assert_eq!(page.text("#playing"), "Next: Misère against clever");
+    assert_eq!(page.text("#playing"), "Rows against perfect");
+    assert_has(&page.text("#note"), "Your next game is misere.");
     // These would end the line, erase it, and end the session.
     for query in [
         "variant=rows%0A/resign",

@@ -167,6 +167,42 @@ fn costly_requests_stop_when_the_budget_is_spent_but_the_page_still_loads() {
 }
 
 #[test]
+fn a_bad_request_draws_on_the_budget_too() {
+    for request in ["GET /qr.svg HTTP/1.1\r\n\r\n", "GET /ws HTTP/1.1\r\nHost: a\r\n\r\n"] {
+        let limits = ["--max-lines-per-second=1", "--max-sessions-per-ip=1"];
+        let mut server =
+            Server::start(&[WEB, "--metrics-listen=127.0.0.1:0", limits[0], limits[1]]);
+        // These spend the burst of 4,000 lines, and the rate is one line a second.
+        (0..80).for_each(|_| drop(scrape(server.web_address(), "/qr.svg")));
+        assert!((0..100).any(|_| {
+            status(&server, request.as_bytes());
+            server.metric("nimatron_slowed_total") > 0
+        }));
+    }
+}
+
+#[test]
+fn a_file_is_sent_once_and_never_from_another_releases_folder() {
+    let server = Server::start(&[WEB]);
+    let page = scrape(server.web_address(), "/");
+    let between =
+        |start: &str, end: char| page.split_once(start).unwrap().1.split(end).next().unwrap();
+    let script = format!("/{}", between("<script type=\"module\" src=\"", '"'));
+    assert_has(&page, "cache-control: no-cache");
+    assert_has(&scrape(server.web_address(), &script), "immutable");
+    let tag = between("etag: ", '\r');
+    for (known, expected) in [(tag, "304"), (&format!("W/{tag}"), "304"), ("\"0\"", "200")] {
+        for path in ["/", &script] {
+            let request =
+                format!("GET {path} HTTP/1.1\r\nHost: a\r\nIf-None-Match: {known}\r\n\r\n");
+            assert_eq!(status(&server, request.as_bytes()), expected);
+        }
+    }
+    let old = scrape(server.web_address(), "/files-0000000000000000/main.js");
+    assert!(old.starts_with("HTTP/1.1 404") && !old.contains("immutable"), "{old}");
+}
+
+#[test]
 fn health_checks_the_web_port_too() {
     let server = Server::start(&[WEB]);
     let health = |web| {

@@ -1,0 +1,127 @@
+//! On the page, a duel's end is never missed, and a pair can go on to another game.
+
+use serde_json::json;
+
+use super::driver::{Browser, PHONE, SMALLEST};
+use super::relay::Relay;
+use crate::support::{Server, WEB, assert_has};
+
+#[test]
+fn an_end_that_went_into_a_dead_line_is_shown_until_she_acts_even_in_her_next_duel() {
+    let server = Server::start(&[WEB]);
+    let relay = Relay::to(server.web_address());
+    let site = format!("http://{}/", relay.address);
+    let mut ben = server.join("ben");
+    let code = ben.invite("2");
+    let Some(page) = Browser::load(PHONE, &format!("{site}?join={code}")) else { return };
+    page.type_line("ann");
+    ben.until_told("How many stones");
+    relay.go_dead();
+    ben.answer("2");
+    ben.answer("n");
+
+    // Her own duel's link is no error, and what a link asks for is not her own act.
+    for query in [format!("?join={code}"), "?class=7b&opponent=clever".to_owned(), String::new()] {
+        page.go(&format!("{site}{query}"));
+        assert_eq!(page.ready(), "parted", "{query}");
+        let shown = ["#result", "#parting", "#score .rival b"].map(|it| page.text(it));
+        assert_eq!(shown, ["Ben wins", "Ben has left the duel", "1"]);
+        assert!(!page.text("#note").contains("invalid"), "{query}");
+    }
+
+    let mut cy = server.join("cy");
+    page.go(&format!("{site}?join={}", cy.invite("9 second")));
+    let note = "Ben has left your duel. Ben won the last game. Score: Ann 0, Ben 1.";
+    for _ in 0..2 {
+        page.wait_at("take");
+        assert_eq!([page.text("#score .rival bdi"), page.text("#note")], ["Cy", note]);
+        page.reload();
+    }
+    page.ready();
+    page.inspect("phone-earlier-duel");
+    page.press("#takes button");
+    page.reload();
+    assert_eq!((page.ready().as_str(), page.text("#note").as_str()), ("rival", ""));
+}
+
+#[test]
+fn a_pair_changes_the_game_and_then_one_leaves_for_a_practice_link() {
+    let server = Server::start(&[WEB]);
+    let practice = format!("{}?practice=23+take+4", server.site());
+    let mut bob = server.join("bob");
+    let link = format!("{}?join={}", server.site(), bob.invite("2"));
+    let Some(page) = Browser::load(SMALLEST, &link) else { return };
+    page.type_line("ada");
+    bob.until_told("How many stones");
+    assert_eq!(page.count("[data-tool=position][aria-disabled=true]"), 1);
+    bob.answer("2");
+    page.wait_at("again");
+
+    page.tool("position");
+    assert_eq!(page.eval("[$('#variant').value, $('#pile0').value]"), json!(["classic", "2"]));
+    page.select("variant", "rows");
+    page.select("starter", "first");
+    page.inspect("smallest-change-game");
+    page.press("#confirm");
+    assert_has(&bob.until_prompt(), "The next game is rows, and Ada starts.");
+    bob.answer("y");
+    page.wait_at("take");
+    assert_eq!((page.piles(), page.text("#score .rival b").as_str()), (vec![3, 4, 5], "1"));
+
+    // During a game the page asks, whether the wish is typed or comes by a link.
+    page.type_line("/practice 23 take 4");
+    assert_has(&page.text("#dialog"), "End it for both of you, and practise?");
+    page.press("#close");
+    page.go(&practice);
+    page.wait_for("#dialog", "Leave and practise");
+    page.press("#close");
+    assert_eq!([page.text("#score .rival bdi"), page.query()], ["Bob", ""]);
+
+    bob.send("/resign\n/invite misere 8\n");
+    page.wait_for("#caption", "Stones: 8. Take 1 to 3. The last stone loses.");
+    assert_has(&page.text("#ask"), "Bob wants a new game");
+    page.ready();
+    page.inspect("smallest-new-game");
+    page.go(&practice);
+    page.wait_for("#playing", "Practice");
+    assert_has(&page.text("#note"), "You have left the duel with Bob. You won the last game.");
+    bob.until_told("Ada has left the duel.");
+
+    page.go(&format!("{}?join={}", server.site(), bob.invite("9")));
+    page.wait_for("#score .rival", "Bob");
+    page.go(&practice);
+    page.press("#confirm");
+    assert_eq!((page.text("#playing").as_str(), page.piles()), ("Practice", vec![23]));
+}
+
+#[test]
+fn a_host_is_asked_before_withdrawing_and_can_reopen_their_own_link() {
+    let server = Server::start(&[WEB]);
+    let Some(page) = Browser::join(PHONE, server.web_address(), "ada") else { return };
+    page.tool("invite");
+    page.tool("back");
+    page.inspect("phone-withdraw");
+    page.press("#confirm");
+    assert_has(&page.text("#note"), "Your invitation is withdrawn");
+
+    page.tool("invite");
+    page.tool("back");
+    page.press("#close");
+    let code = page.text("#invitation .code");
+    let reopen = || {
+        page.reopen(&format!("{}?join={}", server.site(), code.to_lowercase()));
+        assert_eq!((page.ready().as_str(), page.text("#note").as_str()), ("choose", ""));
+        page.press("#continue");
+        assert_eq!([page.text("#note"), page.query()], ["", ""]);
+    };
+    reopen();
+    assert_eq!(page.ready(), "friend");
+    page.reopen("about:blank");
+    let mut bob = server.join("bob");
+    assert_has(&bob.answer(&code), "Duel with Ada.");
+    reopen();
+    assert_eq!(page.text("#score .rival bdi"), "Bob");
+
+    page.type_line("/quit");
+    assert_has(&page.text("#note"), "You have left the duel with Bob. Score: Ada 0, Bob 0.");
+}
