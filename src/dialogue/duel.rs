@@ -6,8 +6,6 @@
 //!
 //! A `Seat` is the host's or the guest's side of the game. A `Place` is this session's hold on its
 //! seat in the shared duel. A `DuelSeat` is that place, with what the player has been told.
-//!
-//! Each of these holds the next: `Place`, `SharedDuel`, `DuelState`, `Stage`, `Duel`, `Match`, `Game`.
 
 use std::sync::Arc;
 

@@ -1,5 +1,8 @@
 //! The loop of question and answer, from the name to the goodbye. It holds no rules: those are in
 //! `game/referee.rs`.
+//!
+//! The way to a duel's game is `Place`, `SharedDuel`, `DuelState`, `Stage`, `Duel`, `Match`, `Game`:
+//! each holds the next.
 
 use std::convert::Infallible;
 
