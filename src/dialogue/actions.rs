@@ -71,10 +71,16 @@ impl Session<'_> {
         let practice = Practice::new(self.player.visit.side_match(setup));
         self.begin_side_game(Activity::Practice(Box::new(practice)));
         self.open_game();
-        if self.player.visit.class.is_some() {
+        self.say_if_teacher_sees_practice();
+        self.save_for_class();
+    }
+
+    fn say_if_teacher_sees_practice(&mut self) {
+        if self.player.visit.class.is_some()
+            && matches!(self.player.activity, Activity::Practice(_))
+        {
             self.say(notices::teacher_sees_practice());
         }
-        self.save_for_class();
     }
 
     fn undo(&mut self) {
@@ -86,7 +92,7 @@ impl Session<'_> {
         }
     }
 
-    async fn enter_class(&mut self, class: Class) -> Result<(), Leave> {
+    pub(super) async fn enter_class(&mut self, class: Class) -> Result<(), Leave> {
         let closes_lines = self.player.visit.entering_closes_lines(&class);
         if closes_lines {
             self.connection.pay_for_name().await?;
@@ -101,6 +107,7 @@ impl Session<'_> {
         let others = self.connection.shared.visits.playing(Some(&class)).saturating_sub(1);
         let left = before.filter(|before| *before != class);
         self.say(notices::class_joined(&class, others, left.as_ref(), closes_lines));
+        self.say_if_teacher_sees_practice();
         Ok(())
     }
 

@@ -9,7 +9,7 @@ use super::read::{Action, Command, read_answer, read_command};
 use super::session::{Asked, Session};
 use crate::game::Game;
 use crate::player::{Question, Wish, Wishes};
-use crate::say::{Invalid, Mark, Scene, notices};
+use crate::say::{Invalid, Prefix, Scene, notices};
 use crate::terminal::Leave;
 
 /// For this long after the rival has left, a line may still have been typed for the duel.
@@ -23,19 +23,24 @@ impl Session<'_> {
         }
         self.prompt(question);
         match self.connection.listen(question).await? {
-            Heard::Line { text, mark } => {
+            Heard::Line { text, prefix } => {
                 let variant = self.player.visit.preferences.variant;
                 let command = read_command(&text, question, variant);
-                // A line with a mark comes from the page, which says what each line is for.
-                if self.was_typed_for_ended_duel(&text, command.as_ref()) && mark.is_none() {
+                // If the line has a prefix, the page has said that it is not for the duel.
+                if self.was_typed_for_ended_duel(&text, command.as_ref()) && prefix.is_none() {
                     self.refuse(Invalid::DuelJustEnded);
                     return Ok(None);
                 }
-                // A player who answers, or gives a command, has seen how their last duel ended.
-                self.player.visit.unseen_end.take_if(|_| match &command {
-                    Some(command) => command.is_ok() && mark != Some(Mark::FromLink),
-                    None => read_answer(&text, question).is_ok(),
-                });
+                if self.player.visit.unseen_end.is_some() {
+                    // A player who answers, or gives a command, has seen how their last duel ended.
+                    let has_acted = match &command {
+                        Some(command) => command.is_ok() && prefix != Some(Prefix::FromLink),
+                        None => read_answer(&text, question).is_ok(),
+                    };
+                    if has_acted {
+                        self.player.visit.unseen_end = None;
+                    }
+                }
                 match command {
                     None => return Ok(Some(text)),
                     Some(Ok(command)) => self.obey(command).await?,

@@ -10,7 +10,7 @@ use super::recorder::{Caller, Recorder};
 use crate::game::Event;
 use crate::player::{Activity, Player, Question};
 use crate::say::{
-    Invalid, Mark, Narration, Prompt, Renderer, Reply, RivalNews, Scene, notices, renderer_for,
+    Invalid, Narration, Prefix, Prompt, Renderer, Reply, RivalNews, Scene, notices, renderer_for,
 };
 use crate::shared::Shared;
 use crate::store::{Found, LookUpError, Resumed};
@@ -36,7 +36,7 @@ pub(super) enum Heard {
         /// Tidied.
         text: String,
         /// If it names a question, that is the open one.
-        mark: Option<Mark>,
+        prefix: Option<Prefix>,
     },
     /// The server has begun to stop.
     Stopping,
@@ -124,8 +124,8 @@ impl<'a> Connection<'a> {
             return Err(Leave::WrongProtocol);
         }
         self.heard_a_line = true;
-        let mark = self.renderer.hear(&mut line);
-        if matches!(mark, Some(Mark::Answers(number)) if number != self.question_number) {
+        let prefix = self.renderer.hear(&mut line);
+        if matches!(prefix, Some(Prefix::Answers(number)) if number != self.question_number) {
             self.say(Reply::Stale);
             return Ok(Heard::Nothing);
         }
@@ -133,7 +133,7 @@ impl<'a> Connection<'a> {
             Cow::Borrowed(_) => line,
             Cow::Owned(tidied) => tidied,
         };
-        Ok(Heard::Line { text, mark })
+        Ok(Heard::Line { text, prefix })
     }
 
     /// A name, a resume or an invitation costs the disk more than a move, so each has to wait its

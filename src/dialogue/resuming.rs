@@ -25,11 +25,21 @@ impl Session<'_> {
             return Ok(());
         }
         let resumed = self.connection.claim(code, self.player.question()).await?;
-        if let Some(Resumed { lease, visit, side, duel }) = resumed {
-            self.change_visit(visit, lease);
-            self.welcome_back(Returning { side, duel });
+        let Some(Resumed { lease, visit, side, duel }) = resumed else { return Ok(()) };
+        // Nobody will come back to the present visit. So a friend must not wait for it, and the
+        // teacher must not see it as a second pupil who has done nothing.
+        self.leave_duel();
+        let class = self.player.visit.class.clone();
+        if !self.player.visit.has_marks() {
+            self.player.visit.class = None;
         }
-        Ok(())
+        self.change_visit(visit, lease);
+        self.welcome_back(Returning { side, duel });
+        // The tag was meant for the player, as it would have been at the name prompt.
+        match class {
+            Some(class) => self.enter_class(class).await,
+            None => Ok(()),
+        }
     }
 
     pub(super) fn welcome_back(&mut self, Returning { side, duel }: Returning) {

@@ -36,7 +36,7 @@ pub(crate) struct DuelSeat {
     pub(crate) rival_away: bool,
     /// How often the rival has dropped or returned since the last move.
     pub(crate) comings_and_goings: u8,
-    /// How many set-ups for the next game the player has been told of since their own last one.
+    /// How many set-ups for the next game have been told since the last move, or the player's last Y.
     pub(crate) setups_told: u8,
     /// The number of the latest game that is in the player's wins and losses, or 0.
     pub(crate) counted: u64,

@@ -1,4 +1,6 @@
 //! The columns of each report. Scripts rely on their keys and order, so a new one goes at the end.
+//! The plain report is the start of the side games' report, so a new column for it needs a list of
+//! its own.
 
 use self::Value::{Name, Number, Tag, Time, Word};
 use crate::store::{Marks, ReportRow};

@@ -23,7 +23,7 @@ pub(crate) use invalid::{BadSetup, Invalid};
 pub(crate) use narrator::{Narration, RivalNews};
 pub(crate) use notation::{SOURCES, said};
 pub(crate) use questions::NAME_PROMPT;
-pub(crate) use reply::{Mark, Prompt, Renderer, Reply, Scene};
+pub(crate) use reply::{Prefix, Prompt, Renderer, Reply, Scene};
 
 use crate::terminal::{Refusal, Screen, Style};
 

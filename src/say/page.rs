@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::invalid::Invalid;
 use super::narrator::{Narration, narrate};
 use super::notices;
-use super::reply::{Mark, Prompt, Renderer, Reply, Scene, Topic};
+use super::reply::{Prefix, Prompt, Renderer, Reply, Scene, Topic};
 use super::text::{Block, Table, Text};
 use super::view::{DuelEnd, Picks, View};
 use crate::player::{Forbidden, Player};
@@ -151,15 +151,15 @@ impl Renderer for Page {
 
     /// The page sends `@12 2` to answer question 12, `@ /help` for whichever is open, and
     /// `@link /class 7b` for a part of its link.
-    fn hear(&mut self, line: &mut String) -> Option<Mark> {
+    fn hear(&mut self, line: &mut String) -> Option<Prefix> {
         self.draft().answers = true;
-        let (mark, text) = line.strip_prefix('@')?.split_once(' ')?;
-        let mark = match mark {
-            "link" => Some(Mark::FromLink),
-            number => number.parse().ok().map(Mark::Answers),
+        let (prefix, text) = line.strip_prefix('@')?.split_once(' ')?;
+        let prefix = match prefix {
+            "link" => Some(Prefix::FromLink),
+            number => number.parse().ok().map(Prefix::Answers),
         };
         *line = text.to_owned();
-        mark
+        prefix
     }
 }
 

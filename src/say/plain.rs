@@ -3,7 +3,7 @@
 use super::narrator::{Narration, narrate};
 use super::notices;
 use super::questions::prompt_text;
-use super::reply::{Mark, Prompt, Renderer, Reply, Scene};
+use super::reply::{Prefix, Prompt, Renderer, Reply, Scene};
 use super::text::{Block, Column, Table, Text};
 use crate::player::{Player, Question};
 use crate::terminal::Screen;
@@ -71,7 +71,7 @@ impl Renderer for Plain {
         screen.prompt(prompt_text(question, rival), preferences.line_prompts);
     }
 
-    fn hear(&mut self, _: &mut String) -> Option<Mark> {
+    fn hear(&mut self, _: &mut String) -> Option<Prefix> {
         None
     }
 }

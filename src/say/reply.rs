@@ -17,14 +17,14 @@ pub(crate) trait Renderer: Send {
     /// Ends a turn. It does nothing if there has been no reply and no line since the last prompt.
     fn prompt(&mut self, screen: &mut Screen, prompt: Prompt);
 
-    /// Takes note of a line from the client. If the line begins with a mark, this removes the mark
+    /// Takes note of a line from the client. If the line begins with a prefix, this removes the prefix
     /// and gives it.
-    fn hear(&mut self, line: &mut String) -> Option<Mark>;
+    fn hear(&mut self, line: &mut String) -> Option<Prefix>;
 }
 
 /// What the page can say about a line. A terminal can say nothing.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Mark {
+pub(crate) enum Prefix {
     /// The line is for the question with this [`Prompt::number`], and for no later one.
     Answers(u32),
     /// The page sent it because of a link, so it is no sign that the player has seen the screen.

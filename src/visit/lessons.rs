@@ -47,7 +47,8 @@ impl Visit {
         own.chain(self.side_records.iter().map(|record| record.moves)).map(i64::from).sum()
     }
 
-    fn has_marks(&self) -> bool {
+    /// Whether the open lines have a move or a hint.
+    pub(crate) fn has_marks(&self) -> bool {
         let own = self.records.iter().map(|record| record.figures);
         let mut figures = own.chain(self.side_records.iter().map(|record| record.figures));
         self.open_moves() > 0 || figures.any(|figures| figures.hints > 0)

@@ -36,7 +36,7 @@ pub(crate) struct Visit {
     pub(crate) class: Option<Class>,
     /// When the open lines began.
     pub(crate) began: UnixTime,
-    /// The time of the latest move in a game of any kind. Until those lines have one, it is `began`.
+    /// The time of the latest move in a game of any kind. Until the open lines have one, it is `began`.
     pub(crate) last_move: UnixTime,
     pub(crate) seed: u64,
     pub(crate) preferences: Preferences,

@@ -131,6 +131,27 @@ fn closing_loses_nothing_while_the_file_is_locked_and_the_class_changes_at_once(
 }
 
 #[test]
+fn a_name_typed_by_habit_before_the_code_leaves_no_line_and_no_invitation_and_its_tag_counts() {
+    let folder = Folder::new();
+    let server = folder.server(&[]);
+    let mut dropped = pupil(&server, "7b", "cy");
+    type_lines(&mut dropped, &ONE_FOUND);
+    for tag in ["7b", "8c"] {
+        let mut cy = pupil(&server, tag, "cy");
+        let invitation = cy.invite("");
+        flush(&server);
+        eventually(|| cy.answer(&dropped.code).contains("Welcome back").then_some(()));
+        assert_has(&server.visit().answer(&invitation), "no such invitation");
+        type_lines(&mut cy, &ONE_FOUND);
+    }
+    flush(&server);
+    assert_eq!(
+        [sheet(&folder, "7b"), sheet(&folder, "8c")],
+        [json!([["Cy", 2]]), json!([["Cy", 1]])]
+    );
+}
+
+#[test]
 fn new_lines_cost_the_address_what_a_name_does() {
     // The burst is 20 names, and then one comes each second.
     let server = Server::start(&["--max-lines-per-second=19", "--max-sessions-per-ip=1", ROWS]);

@@ -132,4 +132,7 @@ fn only_a_pupil_is_told_that_the_teacher_sees_practice() {
     let server = Server::start(&[]);
     assert!(!server.join("ada").answer("/practice 7").contains("teacher"));
     assert_has(&pupil(&server, "7b", "bob").answer("/practice 7"), "Your teacher sees");
+    let mut cy = server.join("cy");
+    cy.answer("/practice 7");
+    assert_has(&cy.answer("/class 7b"), "Your teacher sees");
 }

@@ -9,6 +9,7 @@ use crate::visit::{Record, SideRecord, Visit};
 pub(super) struct Writer<'a> {
     line: Statement<'a>,
     member: Statement<'a>,
+    no_member: Statement<'a>,
     side_line: Statement<'a>,
 }
 
@@ -23,12 +24,13 @@ impl<'a> Writer<'a> {
             "INSERT INTO members VALUES (?1, ?2, ?3, ?4, ?5, ?6)
              ON CONFLICT DO UPDATE SET class = ?2, name = ?3, last_move = ?5, moves = ?6",
         )?;
+        let no_member = db.prepare("DELETE FROM members WHERE visit = ? AND moves = 0")?;
         let side_line = db.prepare(
             "INSERT INTO side_lines VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)
              ON CONFLICT DO UPDATE SET last_played = ?5, wins = ?6, losses = ?7, hints = ?8,
                  chances = ?9, found = ?10, best_run = ?11, moves = ?12",
         )?;
-        Ok(Self { line, member, side_line })
+        Ok(Self { line, member, no_member, side_line })
     }
 
     pub(super) fn save(&mut self, visit: &Visit) -> Result<()> {
@@ -38,7 +40,13 @@ impl<'a> Writer<'a> {
                 self.save_line(visit, record)?;
             }
         }
-        let Some(class) = &visit.class else { return Ok(()) };
+        let Some(class) = &visit.class else {
+            // A visit that gives way to a resumed one before its first move leaves its class.
+            if visit.moves() == 0 {
+                self.no_member.execute([visit.lines_id])?;
+            }
+            return Ok(());
+        };
         self.save_member(visit, class)?;
         visit.side_records.iter().try_for_each(|record| self.save_side_line(visit, record))
     }
