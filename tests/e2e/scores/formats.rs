@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use super::{Folder, play_one_game, top};
-use crate::support::{Server, assert_has, eventually, output};
+use crate::support::{Server, assert_fields, assert_has, eventually, output};
 
 const FIRST_RELEASE: &[u8] = include_bytes!("../../fixtures/scores-v1.db");
 
@@ -108,13 +108,36 @@ fn a_file_whose_visits_hold_only_their_seats_in_duels_opens_whole() {
     assert_resumes(&folder.server(&[]), &expected.unwrap());
 }
 
+#[test]
+fn a_file_with_closed_lines_an_unseen_end_and_a_changed_set_up_opens_whole() {
+    let folder = Folder::new();
+    fs::write(folder.file(), include_bytes!("../../fixtures/scores-v1-lessons.db")).unwrap();
+    let expected: Value =
+        serde_json::from_str(include_str!("../../fixtures/scores-v1-lessons.json")).unwrap();
+    let renew = "UPDATE visits SET seen = ?, state = json_set(state, '$.last_move', ?);
+        UPDATE duels SET seen = ?; UPDATE members SET last_move = ?;
+        UPDATE lines SET last_played = ?; UPDATE side_lines SET last_played = ?";
+    folder.database().execute_batch(&renew.replace('?', "unixepoch() * 1000")).unwrap();
+
+    let mut server = folder.server(&["--shutdown-grace=0s"]);
+    assert_resumes(&server, &expected);
+    assert_eq!(server.event("joined")["visit"], expected["first_visit_in_the_log"]);
+    server.stop();
+    for (tag, fields) in expected["lines_afterwards"].as_object().unwrap() {
+        assert_fields(&folder.class_report(tag, &[])[0], fields);
+    }
+}
+
 /// All stay connected, since two of them may be in a duel.
 fn assert_resumes(server: &Server, expected: &Value) {
     let mut connected = Vec::new();
     for visit in expected["visits"].as_array().unwrap() {
         let (mut client, reply) = server.resume(visit["code"].as_str().unwrap());
         assert_has(&reply, visit["resumed"].as_str().unwrap());
-        assert_eq!(client.answer(visit["answer"].as_str().unwrap()), visit["reply"]);
+        // The fixtures' replies are from before this notice.
+        let notice = "Your invitation is withdrawn, so its code no longer works.\r\n";
+        let reply = client.answer(visit["answer"].as_str().unwrap()).replace(notice, "");
+        assert_eq!(reply, visit["reply"]);
         connected.push(client);
     }
 }
