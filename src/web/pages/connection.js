@@ -120,11 +120,14 @@ class Connection {
 		this.listener.changed();
 	}
 
-	#noteLossOfServer() {
+	/** @param {number} silentMs For how long the server has been out of reach already. */
+	#noteLossOfServer(silentMs = 0) {
+		// However long that is, a new socket gets a moment to prove that only the old one was dead.
+		const wait = Math.max(OUT_OF_REACH_MS - silentMs, URGENT_REPLY_MS);
 		this.#reachTimer ||= setTimeout(() => {
 			this.#hasWaitedLong = true;
 			this.listener.changed();
-		}, OUT_OF_REACH_MS);
+		}, wait);
 	}
 
 	#noteSignOfServer() {
@@ -141,6 +144,10 @@ class Connection {
 			greeted: (introduction) => this.#enter(socket, introduction, otherVisit),
 			heard: (message) => this.listener.heard(message),
 			lost: (goodbye) => this.lose(goodbye),
+			fellSilent: (ms) => {
+				this.#noteLossOfServer(ms);
+				this.lose();
+			},
 			outdated: (version) => this.#reloadFor(version),
 		});
 		this.#socket = socket;

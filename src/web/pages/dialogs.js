@@ -129,7 +129,7 @@ export function askForNewPlayer() {
 	});
 }
 
-/** @param {string} label @param {() => void} action @param {Record<string, string>} [look] */
+/** @param {Node | string} label @param {() => void} action @param {Record<string, string>} [look] */
 export function closingButton(label, action, look = MAIN) {
 	const act = () => {
 		action();
@@ -197,18 +197,17 @@ export function openPicker() {
 		make("h3", {}, "Opponent"),
 		make("div", { class: "options" }, ...ways),
 	];
-	openDialog({ title: PICKER, body, buttons: can("resign") ? waysToStart(view) : [], closeLabel: "Done" });
+	const isInGame = can("resign");
+	if (isInGame) body.unshift(paragraph("A pick starts after this game."));
+	openDialog({ title: PICKER, body, buttons: isInGame ? [startNowButton(view)] : [], closeLabel: "Done" });
 	byId("close").className = "main";
 }
 
-/** Both are there before anything is picked, so that a pick does not move Done. @param {View} view */
-function waysToStart(view) {
+/** It is there before anything is picked, so that a pick does not move Done. @param {View} view */
+function startNowButton(view) {
 	const startNow = () => answer("/resign") && say({ text: "y" });
-	const label = "Resign and start now";
-	return [
-		paragraph("A pick starts after this game. Resigning counts as a loss."),
-		picksDiffer(view)
-			? closingButton(label, startNow, { id: "now" })
-			: button(label, startNow, { disabled: "" }),
-	];
+	const label = make("span", {}, "Resign and start now", make("small", {}, "counts as a loss"));
+	return picksDiffer(view)
+		? closingButton(label, startNow, { id: "now" })
+		: button(label, startNow, { disabled: "" });
 }

@@ -76,6 +76,8 @@ export interface SocketOwner {
 	/** The message is not the answer to a line. */
 	heard(message: Message): void;
 	lost(goodbye?: Message): void;
+	/** The socket has not closed, but nothing has come for this long. */
+	fellSilent(ms: number): void;
 	/** The server speaks another version than this page. */
 	outdated(version: number): void;
 }

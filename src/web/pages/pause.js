@@ -10,10 +10,10 @@ export const RHYTHM_MS = 1000;
 /** Long enough to notice a change that came unasked, and to stop a finger that is on its way. */
 export const SURPRISE_MS = 1500;
 /**
- * A tap during one of the two longer pauses renews it, so that the pause outlasts a run of taps.
- * After this many it ends all the same, because somebody who goes on tapping must mean it.
+ * If one of the two longer pauses begins in a run of taps, each further tap renews it. After this
+ * many it ends all the same, because somebody who goes on tapping must mean it.
  */
-const MOST_RENEWALS = 5;
+const MOST_RENEWALS = 3;
 
 /** For a change that moves everything. */
 export const WHOLE_PAGE = [...document.querySelectorAll("header, main")];
@@ -21,13 +21,16 @@ export const WHOLE_PAGE = [...document.querySelectorAll("header, main")];
 /** @type {Set<{elements: Element[], renewals: number}>} */
 const pauses = new Set();
 
+/** It runs from each tap until a run of taps would have gone on. */
+let tapTimer = 0;
+
 export const isPausing = () => pauses.size > 0;
 
 /** @param {Element} control */
 export const isPaused = (control) => Boolean(control.closest("[data-paused]"));
 
 /** @param {Element[]} elements Each is a control, or holds some. */
-export function pause(elements, ms = BRIEF_MS, renewals = ms > BRIEF_MS ? MOST_RENEWALS : 0) {
+export function pause(elements, ms = BRIEF_MS, renewals = ms > BRIEF_MS && tapTimer ? MOST_RENEWALS : 0) {
 	const begun = { elements, renewals };
 	pauses.add(begun);
 	markPaused(elements);
@@ -63,5 +66,13 @@ function swallow(event) {
 	if (type === "click") renewPausesOf(target);
 }
 
+function noteTap() {
+	clearTimeout(tapTimer);
+	tapTimer = setTimeout(() => {
+		tapTimer = 0;
+	}, RHYTHM_MS);
+}
+
+addEventListener("pointerup", noteTap, true);
 addEventListener("mousedown", swallow, true);
 addEventListener("click", swallow, true);

@@ -1,7 +1,7 @@
 // What the server sends the page, for the type checker. `say/page.rs` and `say/view.rs` say what
 // each field means.
 //
-// The page sends lines, as a player would type them, behind a mark. `@12 2` is the answer 2 to
+// The page sends lines, as a player would type them, behind a prefix. `@12 2` is the answer 2 to
 // question 12, and the server drops it if another question is open by then. `@ /help` is for
 // whichever question is open. `@link /class 7b` comes from the page's address, and not from the player.
 // An empty message asks whether the server is still there.

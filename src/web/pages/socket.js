@@ -20,6 +20,8 @@ export class Socket {
 	/** @type {((answer: Message) => void) | undefined} Set while a line waits for its answer. */
 	#deliverAnswer;
 	#timer = 0;
+	/** For how long the timers have run since the last message. */
+	#silentMs = 0;
 
 	/** @param {SocketOwner} owner */
 	constructor(owner) {
@@ -32,14 +34,14 @@ export class Socket {
 	/**
 	 * Sends a line, and gives its answer. If the socket is lost first, the promise never settles,
 	 * so whatever was to follow the answer is simply not done.
-	 * @param {string} text @param {number | "link"} [mark] @returns {Promise<Message>}
+	 * @param {string} text @param {number | "link"} [prefix] @returns {Promise<Message>}
 	 */
-	ask(text, mark) {
+	ask(text, prefix) {
 		return new Promise((resolve) => {
 			if (this.#webSocket.readyState !== WebSocket.OPEN) return;
 			this.#deliverAnswer = resolve;
-			this.#webSocket.send(`@${mark ?? ""} ${text}\n`);
-			const mayWait = typeof mark !== "number" && MAY_WAIT_ITS_TURN.test(text);
+			this.#webSocket.send(`@${prefix ?? ""} ${text}\n`);
+			const mayWait = typeof prefix !== "number" && MAY_WAIT_ITS_TURN.test(text);
 			this.#expectWithin(mayWait ? CROWDED_REPLY_MS : REPLY_MS);
 		});
 	}
@@ -53,6 +55,7 @@ export class Socket {
 
 	/** @param {Message} message */
 	#receive(message) {
+		this.#silentMs = 0;
 		if (message.version !== VERSION) return this.#owner.outdated(message.version);
 		if (message.ended) return this.#owner.lost(message);
 		const deliver = message.answers && message.view ? this.#deliverAnswer : undefined;
@@ -78,8 +81,11 @@ export class Socket {
 	}
 
 	/** The socket has one timer, and this replaces it. @param {number} ms */
-	#expectWithin(ms, otherwise = () => this.#owner.lost()) {
+	#expectWithin(ms, otherwise = () => this.#owner.fellSilent(this.#silentMs)) {
 		clearTimeout(this.#timer);
-		this.#timer = setTimeout(otherwise, ms);
+		this.#timer = setTimeout(() => {
+			this.#silentMs += ms;
+			otherwise();
+		}, ms);
 	}
 }

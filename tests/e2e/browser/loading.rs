@@ -45,10 +45,14 @@ fn after_30_seconds_out_of_reach_the_qr_codes_go_and_a_player_is_shown_their_cod
     let code = page.code();
     page.tool("invite");
     relay.set(Fault::Vanish);
-    page.eval("(() => { while (!$('#status').innerText) clock.skip(); })()");
-    assert_eq!((page.count("#invitation img"), page.text("#note").as_str()), (1, ""));
-    assert_eq!(page.eval("clock.running().includes(30000)"), true);
-    page.eval("(() => { while (clock.running().includes(30000)) clock.skip(); })()");
+    // The page's own time until it gives the server up: 30 s of silence, and 4 s for a new socket.
+    let skip = "(() => {
+        let ms = 0;
+        while (!$('#note').innerText && ms < 160000) ms += clock.skip();
+        return ms / 1000;
+    })()";
+    let seconds = page.eval(skip).as_f64().unwrap();
+    assert!((34.0..35.0).contains(&seconds), "{seconds}");
     assert_has(&page.text("#status"), "address may have changed");
     assert_has(&page.text("#note"), &code);
     assert_eq!(page.count("#invitation img, #link"), 0);

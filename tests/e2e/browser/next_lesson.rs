@@ -30,6 +30,8 @@ fn the_board_shows_this_lesson_offers_the_earlier_ones_and_downloads_what_it_sho
     board.replace_tab();
     board.go(&address);
     assert_eq!(board.text("#last"), "Open class 7B");
+    board.wait("$('#qr').naturalWidth");
+    board.inspect("board-last-class");
     board.tap("#last");
     board.wait_for("#picks", "rows against perfect");
     board.tap("#view");

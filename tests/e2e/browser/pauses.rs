@@ -33,6 +33,24 @@ fn taps_in_a_rhythm_press_nothing_at_a_games_end_and_a_reader_is_not_kept_waitin
 }
 
 #[test]
+fn a_player_who_was_only_waiting_is_not_held_up_by_their_own_early_taps() {
+    let server = Server::start(&[WEB]);
+    let mut bob = server.join("bob");
+    let link = format!("{}?join={}", server.site(), bob.invite("2"));
+    let Some(page) = Browser::load(PHONE, &link) else { return };
+    page.type_line("ada");
+    bob.until_told("How many stones");
+    page.eval("(clock.endPauses(), clock.holdsPauses = true)");
+    bob.answer("2");
+    page.wait_at("again");
+    for gap in [1200, 400] {
+        page.eval(&format!("clock.advancePauses({gap})"));
+        page.tap("[data-answer=y]");
+    }
+    bob.until_told("Ada wants to play again.");
+}
+
+#[test]
 fn each_quick_tap_on_undo_takes_a_move_back_even_on_a_slow_line() {
     let server = Server::start(&[WEB]);
     let relay = Relay::to(server.web_address());

@@ -56,7 +56,7 @@ fn practice_is_set_up_taken_back_and_left_by_taps_and_a_game_is_resigned() {
 
     page.tool("picker");
     page.press("#wythoff");
-    assert_has(&page.text("#footer"), "A pick starts after this game.");
+    assert_has(&page.text("#dialog"), "A pick starts after this game.");
     page.inspect("phone-picker");
     assert_eq!(page.text("#note"), "Your next game is wythoff.");
     page.press("#now");

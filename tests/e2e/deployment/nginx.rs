@@ -38,7 +38,7 @@ fn behind_nginx(ip: &str) -> Option<(Server, Proxy, SocketAddr)> {
 fn the_pages_are_served_under_the_sub_path() {
     let Some((server, _nginx, address)) = behind_nginx("127.0.4.1") else { return };
     // HTTP/1.0, so that nginx closes the connection.
-    let get = |path| {
+    let get = |path: &str| {
         let mut client = Client::connect(address);
         client.send(format!("GET {path} HTTP/1.0\r\nHost: {address}\r\n\r\n"));
         client.until_closed()
@@ -46,7 +46,9 @@ fn the_pages_are_served_under_the_sub_path() {
     let body = |response: String| response.split_once("\r\n\r\n").unwrap().1.to_owned();
     assert_has(&get("/nim/"), "200 OK");
     assert_eq!(body(get("/nim/")), body(scrape(server.web_address(), "/")));
-    assert_eq!(body(get("/nim/main.js")), body(scrape(server.web_address(), "/main.js")));
+    let page = get("/nim/");
+    let script = page.split('"').find(|part| part.ends_with("/main.js")).unwrap();
+    assert_has(&get(&format!("/nim/{script}")), "connection.restart()");
     assert_has(&get("/nim/board.json?variant=rows"), "200 OK");
     // Without its slash, the page's relative URLs would miss.
     assert_has(&get("/nim"), &format!("Location: http://{address}/nim/\r\n"));

@@ -198,8 +198,10 @@ fn a_file_is_sent_once_and_never_from_another_releases_folder() {
             assert_eq!(status(&server, request.as_bytes()), expected);
         }
     }
-    let old = scrape(server.web_address(), "/files-0000000000000000/main.js");
-    assert!(old.starts_with("HTTP/1.1 404") && !old.contains("immutable"), "{old}");
+    for path in ["/files-0000000000000000/main.js", "/main.js"] {
+        let old = scrape(server.web_address(), path);
+        assert!(old.starts_with("HTTP/1.1 404") && !old.contains("immutable"), "{old}");
+    }
 }
 
 #[test]
