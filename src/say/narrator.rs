@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use super::notation::{goal, piles, said, summary};
+use super::notation::{goal, piles, said};
 use crate::game::{Event, Game, Move, Opponent, Position, Seat, Variant};
 use crate::player::{Activity, Player};
 use crate::visit::{EndedDuel, Setup};
@@ -183,7 +183,10 @@ impl<'a> Narrator<'a> {
             Some(name) => self.line(format_args!("The next game is {variant}, and {name} starts.")),
             None => self.line(format_args!("The next game is {variant}, from the dice.")),
         }
-        self.line(format_args!("{}", summary(setup.rules(), setup.start())));
+        if let Some(start) = setup.start() {
+            self.line(format_args!("Stones: {}.", piles(start)));
+        }
+        self.line(format_args!("Rules: {}", goal(setup.rules())));
     }
 
     fn duel_end(&mut self, &EndedDuel { ref duel, seat }: &EndedDuel) {

@@ -17,7 +17,7 @@ fn a_set_up_is_a_yes_the_rival_is_told_its_rules_and_the_score_goes_on() {
     let [mut ada, mut bob] = after_one_game(&server);
     assert!(bob.answer("/invite 99").ends_with("Again? (Y/N): "));
     let next = "The next game is misere, and Bob starts.\r\n\
-        Stones: 8. Take 1 or 2. The last stone loses.\r\n";
+        Stones: 8.\r\nRules: Take 1 or 2. The last stone loses.\r\n";
     let reply = bob.answer("/invite misere 8 take 2");
     assert_eq!(reply, format!("{next}Waiting for Ada (or /back): "));
     assert_eq!(ada.until_prompt(), format!("\r\nBob wants to play again.\r\n{next}Again? (Y/N): "));
