@@ -27,7 +27,7 @@ pub(crate) use handle::{LookUpError, StoreHandle};
 pub(crate) use shared_duel::SharedDuel;
 pub(crate) use tables::boards::{Board, Row};
 pub(crate) use tables::hidden::Hidden;
-pub(crate) use tables::marks::Marks;
+pub(crate) use tables::marks::{Marks, Totals};
 pub(crate) use tables::report::ReportRow;
 pub(crate) use tables::standing::{GOAL, Lessons, Players, Standing};
 pub(crate) use visits::{Lease, Resumed, Visits};

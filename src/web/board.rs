@@ -8,12 +8,13 @@ use fast_qr::convert::svg::SvgBuilder;
 use fast_qr::{ECL, QRBuilder};
 use hyper::StatusCode;
 use hyper::header::{CONTENT_DISPOSITION, HeaderValue};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::game::{Opponent, Variant};
 use crate::report::{Format, MARKS, Separator};
 use crate::shared::Shared;
-use crate::store::{GOAL, Lessons, Marks, Players, ReportRow, Standing};
+use crate::store::{GOAL, Lessons, Marks, Players, ReportRow, Standing, Totals};
 use crate::text::Class;
 use crate::visit::{Code, Doing, UnixTime};
 use crate::web::http::{Reply, failure, reply};
@@ -48,9 +49,10 @@ impl Choice {
     }
 
     /// The standing and whether it is up to date, or `None` if the disk has not answered.
-    async fn read(&self, shared: &Shared) -> Option<(Arc<Standing>, bool)> {
-        let who = match &self.class {
-            Some(class) => Players::Class(class.clone(), self.lessons),
+    async fn read(&self, shared: &Shared, lists_pupils: bool) -> Option<(Arc<Standing>, bool)> {
+        let who = match self.class.clone() {
+            Some(class) if lists_pupils => Players::Everyone(class, self.lessons),
+            Some(class) => Players::Class(class),
             None => Players::LastHour(None),
         };
         match &shared.store {
@@ -60,24 +62,24 @@ impl Choice {
     }
 }
 
-/// Takes a [`Choice`]. With `view=everyone`, it lists the class's pupils too.
+/// Takes a [`Choice`]. With `view=everyone`, it lists the class's pupils in place of the best runs.
 /// `pages/standing.d.ts` describes the reply.
 pub(crate) async fn standing(shared: &Shared, query: &str) -> Reply {
     let Some(choice) = Choice::of(shared, query) else {
         return failure(StatusCode::BAD_REQUEST, "There is no such game or class tag.");
     };
-    let read = choice.read(shared).await;
-    let Choice { variant, class, lessons } = choice;
     let lists_pupils =
-        class.is_some() && parameter(query, "view").is_some_and(|it| it == "everyone");
+        choice.class.is_some() && parameter(query, "view").is_some_and(|it| it == "everyone");
+    let read = choice.read(shared, lists_pupils).await;
+    let Choice { variant, class, lessons } = choice;
     let doings: Doings = class.iter().flat_map(|class| shared.visits.doings(class)).collect();
     // When the disk has not answered, the reply has no figures at all. Zeros would look like an
     // empty class, and the board would draw them in place of what it has.
     let mut answer = match &read {
-        Some((standing, _)) => figures(standing, lists_pupils.then_some(&doings)),
+        Some((standing, _)) => figures(standing),
         None => json!({}),
     };
-    answer["fresh"] = json!(read.is_some_and(|(_, fresh)| fresh));
+    answer["fresh"] = json!(read.as_ref().is_some_and(|&(_, fresh)| fresh));
     answer["keeps_scores"] = json!(shared.store.is_some());
     answer["variant"] = json!(variant.name());
     answer["variants"] = json!(Variant::ALL.map(Variant::name));
@@ -90,13 +92,15 @@ pub(crate) async fn standing(shared: &Shared, query: &str) -> Reply {
     answer["practising"] =
         json!(doings.values().filter(|it| matches!(it, Doing::Practice)).count());
     answer["in_pairs"] = json!(doings.values().filter(|it| matches!(it, Doing::Duel)).count());
-    reply("application/json", answer.to_string())
+    let listed = read.as_ref().filter(|_| lists_pupils).map(|(standing, _)| &standing.pupils);
+    let pupils = listed.map(|listed| listed.iter().map(|it| Pupil::of(it, &doings)).collect());
+    let json = serde_json::to_string(&Answer { rest: answer, pupils });
+    reply("application/json", json.expect("plain data is always valid JSON"))
 }
 
-/// The part of the reply that comes from the score file. Given `doings`, it lists the pupils.
-fn figures(standing: &Standing, doings: Option<&Doings>) -> Value {
+/// The part of the reply that comes from the score file.
+fn figures(standing: &Standing) -> Value {
     let best = |row: &ReportRow| json!({"name": row.name, "best_run": row.best_run});
-    let pupils = |doings| Vec::from_iter(standing.pupils.iter().map(|it| pupil(it, doings)));
     json!({
         "players": standing.players,
         "reached_goal": standing.reached_goal,
@@ -105,40 +109,60 @@ fn figures(standing: &Standing, doings: Option<&Doings>) -> Value {
         "hidden": standing.hidden,
         "yet_to_start": standing.yet_to_start,
         "earlier_lessons": standing.has_only_earlier_lessons,
-        "pupils": doings.map(pupils),
     })
 }
 
-fn pupil(marks: &Marks, doings: &Doings) -> Value {
-    let doing = doings.get(&marks.lines_id);
-    let variant = match doing {
-        Some(Doing::OwnGame(variant)) => Some(variant.name()),
-        _ => marks.variant.as_deref(),
-    };
-    let doing = doing.map(|doing| match doing {
-        Doing::OwnGame(_) => "own_game",
-        Doing::Practice => "practice",
-        Doing::Inviting => "inviting",
-        Doing::Duel => "duel",
-    });
-    let last_move = marks.last_played.unwrap_or(marks.started);
-    json!({
-        // As text, because JavaScript would round a number this large.
-        "id": marks.lines_id.to_string(),
-        "name": marks.name,
-        "started": marks.started.0,
-        "here": doing.is_some(),
-        "doing": doing,
-        "variant": variant,
-        "moved": marks.last_played.is_some(),
-        "idle_seconds": (UnixTime::now().seconds() - last_move.seconds()).max(0),
-        "percent": marks.percent(),
-        "chances": marks.own.chances,
-        "found": marks.own.found,
-        "hints": marks.own.hints,
-        "best_run": marks.own.best_run,
-        "side": marks.side,
-    })
+/// A thousand pupils are written far faster from a struct than from a [`Value`].
+#[derive(Serialize)]
+struct Answer<'a> {
+    #[serde(flatten)]
+    rest: Value,
+    pupils: Option<Vec<Pupil<'a>>>,
+}
+
+#[derive(Serialize)]
+struct Pupil<'a> {
+    /// As text, because JavaScript would round a number this large.
+    id: String,
+    name: &'a str,
+    started: i64,
+    here: bool,
+    doing: Option<&'static str>,
+    variant: Option<&'a str>,
+    moved: bool,
+    idle_seconds: i64,
+    percent: Option<i64>,
+    #[serde(flatten)]
+    own: Totals,
+    side: Totals,
+}
+
+impl<'a> Pupil<'a> {
+    fn of(marks: &'a Marks, doings: &Doings) -> Self {
+        let doing = doings.get(&marks.lines_id);
+        let last_move = marks.last_played.unwrap_or(marks.started);
+        Self {
+            id: marks.lines_id.to_string(),
+            name: &marks.name,
+            started: marks.started.0,
+            here: doing.is_some(),
+            doing: doing.map(|doing| match doing {
+                Doing::OwnGame(_) => "own_game",
+                Doing::Practice => "practice",
+                Doing::Inviting => "inviting",
+                Doing::Duel => "duel",
+            }),
+            variant: match doing {
+                Some(Doing::OwnGame(variant)) => Some(variant.name()),
+                _ => marks.variant.as_deref(),
+            },
+            moved: marks.last_played.is_some(),
+            idle_seconds: (UnixTime::now().seconds() - last_move.seconds()).max(0),
+            percent: marks.percent(),
+            own: marks.own,
+            side: marks.side,
+        }
+    }
 }
 
 /// Takes a [`Choice`] with a class, and a `separator`. Gives what *Everyone* lists, as the CSV of
@@ -150,7 +174,9 @@ pub(crate) async fn marks(shared: &Shared, query: &str) -> Reply {
         return failure(StatusCode::BAD_REQUEST, "Give a class tag, and ',' or ';' to split at.");
     };
     // A teacher keeps this file, so old figures must not pass for the latest.
-    let csv = choice.read(shared).await.filter(|&(_, fresh)| fresh).and_then(|(standing, _)| {
+    let lists_pupils = true;
+    let read = choice.read(shared, lists_pupils).await;
+    let csv = read.filter(|&(_, fresh)| fresh).and_then(|(standing, _)| {
         let mut sheet = standing.pupils.clone();
         Marks::sort(&mut sheet);
         Format::Csv(separator).write(MARKS, &sheet).ok()

@@ -225,5 +225,5 @@ fn three_lessons_of_30_each_have_a_sheet_that_agrees_with_the_screens() {
     let term = folder.class_report("7b", &["--marks"]);
     assert_eq!(term.len(), 60);
     term.iter().step_by(2).zip(&monday).for_each(|(line, counted)| assert_fields(line, counted));
-    assert_eq!(board(&server, "class=7b&lessons=all")["class_size"], 60);
+    assert_eq!(board(&server, "class=7b&view=everyone&lessons=all")["class_size"], 60);
 }

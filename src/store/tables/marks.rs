@@ -58,13 +58,13 @@ impl Marks {
     }
 }
 
-/// The marks of a class's pupils who began or moved at or after `since`, the latest first. It stops
-/// after the `most` whose names are `wanted`.
+/// The marks of a class's pupils who began or moved at or after `since`, the latest first. It asks
+/// `wanted` about every name, and gives the first `most` that are wanted.
 pub(crate) fn read(
     db: &Connection,
     class: &Class,
     since: UnixTime,
-    wanted: impl Fn(&str) -> bool,
+    mut wanted: impl FnMut(&str) -> bool,
     most: usize,
 ) -> Result<Vec<Marks>> {
     let [since, until] = period(since);
@@ -80,11 +80,9 @@ pub(crate) fn read(
     )?;
     let expiry = UnixTime::ago(REPORT_LIFE);
     let mut sheet = Vec::new();
-    while sheet.len() < most
-        && let Some(member) = members.next()?
-    {
+    while let Some(member) = members.next()? {
         let name: String = member.get(0)?;
-        if wanted(&name) {
+        if wanted(&name) && sheet.len() < most {
             let marks = sheet.push_mut(Marks {
                 lines_id: member.get(1)?,
                 name,

@@ -25,8 +25,10 @@ const MOST_PUPILS: usize = 1000;
 pub(crate) enum Players {
     /// Those who have played the variant in the last hour: in a class, or anywhere.
     LastHour(Option<Class>),
-    /// A class's pupils, whatever they have played.
-    Class(Class, Lessons),
+    /// The pupils of a class's present lesson, ranked in the variant.
+    Class(Class),
+    /// A class's pupils with their marks, in every variant. Nobody is ranked.
+    Everyone(Class, Lessons),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -54,19 +56,31 @@ pub(crate) struct Standing {
     pub(crate) reached_goal: usize,
     pub(crate) best: Vec<ReportRow>,
     pub(crate) hidden: usize,
-    /// This and the fields below are only for [`Players::Class`].
+    /// This and the fields below are only for a class.
     pub(crate) class_size: usize,
-    /// How many pupils have made no move in a game of any kind.
+    /// For [`Players::Class`]: how many pupils have made no move in a game of any kind.
     pub(crate) yet_to_start: usize,
-    /// Up to [`MOST_PUPILS`], those who moved last first.
+    /// For [`Players::Everyone`]: up to [`MOST_PUPILS`], those who moved last first.
     pub(crate) pupils: Vec<Marks>,
     /// Whether the class is empty now, but has had pupils in an earlier lesson.
     pub(crate) has_only_earlier_lessons: bool,
 }
 
+pub(crate) fn standing(db: &Connection, variant: Variant, who: &Players) -> Result<Standing> {
+    let filter = Filter::read(db)?;
+    let mut standing = read(db, variant, who, &filter)?;
+    if let Players::Class(class) | Players::Everyone(class, _) = who
+        && standing.class_size == 0
+    {
+        let any = marks::read(db, class, Lessons::All.since(), |name| filter.shows(name), 1)?;
+        standing.has_only_earlier_lessons = !any.is_empty();
+    }
+    Ok(standing)
+}
+
 /// Each query goes by an index straight to the rows that it counts. None has a `LIMIT`, since
 /// hidden names could then use up the places of those that may be shown.
-pub(crate) fn standing(db: &Connection, variant: Variant, who: &Players) -> Result<Standing> {
+fn read(db: &Connection, variant: Variant, who: &Players, filter: &Filter) -> Result<Standing> {
     let variant = variant.name();
     let hour_ago = UnixTime::ago(RECENT);
     let soon = until(hour_ago);
@@ -83,13 +97,13 @@ pub(crate) fn standing(db: &Connection, variant: Variant, who: &Players) -> Resu
              WHERE class = ? AND variant = ? AND +last_played BETWEEN ? AND ?",
             params![class.as_str(), variant, hour_ago.0, soon.0],
         ),
-        Players::Class(class, lessons) => (
+        Players::Class(class) => (
             "members LEFT JOIN (SELECT * FROM lines WHERE variant = ? AND +last_played >= ?) AS lines
              USING (visit) WHERE class = ? AND last_move BETWEEN ? AND ?",
-            params![variant, expiry.0, class.as_str(), lessons.since().max(expiry).0, until(lessons.since()).0],
+            params![variant, expiry.0, class.as_str(), Lessons::This.since().0, soon.0],
         ),
+        Players::Everyone(class, lessons) => return everyone(db, class, *lessons, filter),
     };
-    let filter = Filter::read(db)?;
     let mut standing = Standing::default();
     let mut select = db.prepare(&format!("SELECT {COLUMNS} FROM {rows}"))?;
     for row in select.query_map(parameters, ReportRow::read)? {
@@ -98,7 +112,7 @@ pub(crate) fn standing(db: &Connection, variant: Variant, who: &Players) -> Resu
             standing.hidden += 1;
             continue;
         }
-        if matches!(who, Players::Class(..)) {
+        if matches!(who, Players::Class(_)) {
             standing.class_size += 1;
             standing.yet_to_start += usize::from(!row.moved);
         }
@@ -115,13 +129,18 @@ pub(crate) fn standing(db: &Connection, variant: Variant, who: &Players) -> Resu
     keep_the_best(&mut standing.best);
     let ranks = ranks(&standing.best, ReportRow::score);
     standing.best.iter_mut().zip(ranks).for_each(|(row, rank)| row.rank = rank);
+    Ok(standing)
+}
 
-    if let Players::Class(class, lessons) = who {
-        let is_shown = |name: &str| filter.shows(name);
-        standing.pupils = marks::read(db, class, lessons.since(), is_shown, MOST_PUPILS)?;
-        standing.has_only_earlier_lessons = standing.class_size == 0
-            && !marks::read(db, class, Lessons::All.since(), is_shown, 1)?.is_empty();
-    }
+fn everyone(db: &Connection, class: &Class, lessons: Lessons, filter: &Filter) -> Result<Standing> {
+    let mut standing = Standing::default();
+    let count_and_filter = |name: &str| {
+        let is_shown = filter.shows(name);
+        standing.class_size += usize::from(is_shown);
+        standing.hidden += usize::from(!is_shown);
+        is_shown
+    };
+    standing.pupils = marks::read(db, class, lessons.since(), count_and_filter, MOST_PUPILS)?;
     Ok(standing)
 }
 

@@ -21,7 +21,7 @@ const BEHIND = "The board is behind: the latest games may be missing.";
 const query = new URLSearchParams(location.search);
 const picker = (/** @type {string} */ id) => /** @type {HTMLSelectElement} */ (byId(id));
 
-/** @type {(Standing & Figures) | null} The latest reply that had figures. */
+/** @type {{figures: Figures, choice: string} | null} The latest reply that had figures, and its query. */
 let known = null;
 let pollsBegun = 0;
 let stalePolls = 0;
@@ -45,12 +45,11 @@ async function poll() {
 	if (reply === "unanswered") return fill("status", "The board is behind. Reconnecting…");
 
 	stalePolls = reply.fresh ? 0 : stalePolls + 1;
-	if (reply.players !== undefined) known = reply;
+	if (reply.players !== undefined) known = { figures: reply, choice: `${query}` };
 	fill("status", notice(reply));
 	rememberClass(reply);
 	// An overloaded server sends no figures. Then the old ones stay, unless they are of another choice.
-	const fits = known?.variant === reply.variant && known.all_lessons === reply.all_lessons;
-	draw(reply, fits ? known : null);
+	draw(reply, known?.choice === `${query}` ? known.figures : null);
 }
 
 /** @param {Reply} reply */

@@ -33,7 +33,7 @@ export interface Figures {
 	yet_to_start: number;
 	/** Whether the class is empty now, but has had students in an earlier lesson. */
 	earlier_lessons: boolean;
-	/** Only with `view=everyone`. */
+	/** Only with `view=everyone`, which leaves the runs and `yet_to_start` empty. */
 	pupils: Pupil[] | null;
 }
 
