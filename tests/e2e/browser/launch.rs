@@ -42,12 +42,29 @@ fn command(program: &str, home: &Path) -> Option<Command> {
 }
 
 /// Gives the process, and the number that it prints after `words`.
+///
+/// Asked for any port, chromedriver takes one that is free on `::1`, and exits if the same number
+/// is in use on `127.0.0.1`, as it can be by another test. A new start gets another number.
 fn start(command: &mut Command, words: &str) -> (Process, u16) {
-    let mut process = Process(command.stdout(Stdio::piped()).spawn().unwrap());
-    let mut said = BufReader::new(process.0.stdout.take().unwrap()).lines().map_while(Result::ok);
-    let number = said.find_map(|line| line.split_once(words)?.1.trim_end_matches('.').parse().ok());
-    thread::spawn(move || said.count());
-    (process, number.unwrap_or_else(|| panic!("{command:?} did not start")))
+    const TRIES: usize = 20;
+    let mut last_line = String::new();
+    for _ in 0..TRIES {
+        let mut process = Process(command.stdout(Stdio::piped()).spawn().unwrap());
+        let output = BufReader::new(process.0.stdout.take().unwrap());
+        let mut said = output.lines().map_while(Result::ok);
+        let number = said.find_map(|line| {
+            last_line = line;
+            last_line.split_once(words)?.1.trim_end_matches('.').parse().ok()
+        });
+        if let Some(number) = number {
+            thread::spawn(move || said.count());
+            return (process, number);
+        }
+        if !last_line.contains("port not available") {
+            break;
+        }
+    }
+    panic!("{command:?} did not start, and last said {last_line:?}");
 }
 
 fn chromium(Screen { width, height, touch }: Screen, home: &Path) -> Option<Driver> {
@@ -115,4 +132,13 @@ fn webkit(home: &Path) -> Option<Driver> {
         capabilities: json!({}),
         processes: vec![process, xvfb],
     })
+}
+
+#[test]
+fn a_driver_whose_port_is_taken_is_started_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = "if [ -e tried ]; then echo 'on port 4321.'
+        else touch tried; echo 'IPv4 port not available. Exiting...'; fi";
+    let (_, port) = start(Command::new("sh").args(["-c", script]).current_dir(&folder), "on port ");
+    assert_eq!(port, 4321);
 }
