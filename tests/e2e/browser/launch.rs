@@ -43,8 +43,8 @@ fn command(program: &str, home: &Path) -> Option<Command> {
 
 /// Gives the process, and the number that it prints after `words`.
 ///
-/// Asked for any port, chromedriver takes one that is free on `::1`, and exits if the same number
-/// is in use on `127.0.0.1`, as it can be by another test. A new start gets another number.
+/// With `--port=0`, chromedriver picks a port that is free on `::1`, and exits if another test is
+/// using the same port on `127.0.0.1`. The driver is then started again, to pick a new port.
 fn start(command: &mut Command, words: &str) -> (Process, u16) {
     const TRIES: usize = 20;
     let mut last_line = String::new();
@@ -52,13 +52,14 @@ fn start(command: &mut Command, words: &str) -> (Process, u16) {
         let mut process = Process(command.stdout(Stdio::piped()).spawn().unwrap());
         let output = BufReader::new(process.0.stdout.take().unwrap());
         let mut said = output.lines().map_while(Result::ok);
-        let number = said.find_map(|line| {
+        while let Some(line) = said.next() {
+            if let Some((_, rest)) = line.split_once(words)
+                && let Ok(number) = rest.trim_end_matches('.').parse()
+            {
+                thread::spawn(move || said.count());
+                return (process, number);
+            }
             last_line = line;
-            last_line.split_once(words)?.1.trim_end_matches('.').parse().ok()
-        });
-        if let Some(number) = number {
-            thread::spawn(move || said.count());
-            return (process, number);
         }
         if !last_line.contains("port not available") {
             break;
