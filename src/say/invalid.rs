@@ -35,8 +35,11 @@ pub(crate) enum Invalid {
     LateCode,
     /// The code that this connection was given, in place of an earlier connection's.
     OwnCode,
-    /// A visit's code as the text of `/name` or `/class`.
+    /// A visit's code or the teacher's key, in the text of `/name` or `/class`.
     SecretCode,
+    TeachersKey,
+    /// A MUD client's login line, which holds a password.
+    Login,
     NoSuchInvitation,
     OwnInvitation,
     InvitationWithoutJoin,
@@ -89,6 +92,8 @@ impl Invalid {
             }
             Self::OwnCode => "that code is this connection's own",
             Self::SecretCode => "that looks like a secret code",
+            Self::TeachersKey => "that looks like the teacher's key, which is for the board",
+            Self::Login => "there are no passwords here",
             Self::NoSuchInvitation => "no such invitation is open",
             Self::OwnInvitation => "that code is for your friend",
             Self::InvitationWithoutJoin => "an invitation needs /join before it",
@@ -119,7 +124,12 @@ impl Invalid {
             Self::Name(_) if !at_name_prompt => {
                 &format!("Type /name and {}", allowed(Question::Name))
             }
+            Self::Login if at_name_prompt => {
+                "Type only a name. If that was your name, type /name before it"
+            }
             Self::NotUtf8
+            | Self::TeachersKey
+            | Self::Login
             | Self::LongLine
             | Self::Name(_)
             | Self::NotANumber(_)

@@ -1,7 +1,8 @@
 //! The secrets that people copy by hand: the code that resumes a visit, and an invitation's.
 //!
 //! Both are drawn so that several digits come directly before a letter, which is rare in a name.
-//! So [`Form::within`] can tell them from names without looking anything up.
+//! So [`Form::within`] can tell them from names without looking anything up. The teacher's key
+//! is two visit's codes in a row, so it can be told by its form too.
 
 use std::fmt::{self, Display};
 
@@ -9,7 +10,7 @@ use icu_normalizer::ComposingNormalizerBorrowed;
 
 /// Crockford's base 32, which leaves out the letters that are mistaken for digits.
 const ALPHABET: &[u8; 32] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
-/// New codes also do without 0 and 1, which are mistaken for letters.
+/// The symbols that we draw. We also do without 0 and 1, which are mistaken for letters.
 const ISSUED: &[u8] = ALPHABET.split_at(2).1;
 const BITS_EACH: usize = 5;
 const CODE_LENGTH: usize = 10;
@@ -25,6 +26,8 @@ pub(crate) enum Form {
     /// A visit's code with one symbol wrong, missing or doubled. It still gives most of the
     /// code away, so it must not become a name that the log and the boards show.
     Slip,
+    /// The teacher's key, with at most one slip in it.
+    Key,
 }
 
 impl Form {
@@ -35,6 +38,10 @@ impl Form {
 
     /// The form of the whole of `text`, or else that of a code among the words of `text`.
     pub(crate) fn within(text: &str) -> Option<Self> {
+        // This comes first, or half of the key would be taken for a visit's code.
+        if has_key(&symbols_by_word(text)) {
+            return Some(Self::Key);
+        }
         // A shorter word cannot be an invitation, or half of a visit's code.
         let may_be_part = |word: &&str| word.len() >= INVITATION_LENGTH;
         let words: Vec<_> = text.split(is_separator).filter(may_be_part).collect();
@@ -76,17 +83,26 @@ impl Code {
         }
     }
 
-    /// For text that is known to be meant as a code. Any ten symbols will do, since older
-    /// servers issued any. O is read as 0, and I and L as 1.
+    /// For text that is known to be meant as a code. O is read as 0, and I and L as 1.
     pub(crate) fn parse(typed: &str) -> Option<Self> {
         parse(typed, CODE_LENGTH).map(Self)
     }
 
-    /// Whether `text` is a code just as we issue them, in any case and with or without its hyphen.
+    /// Whether any visit's code or the teacher's key is among the words of `text`, in any letter case.
+    ///
+    /// A visit's code counts only whole or in its two halves, because a tag like `YR-7A-7B-7C-8D`
+    /// has the same form.
+    pub(crate) fn is_among_words(text: &str) -> bool {
+        let words = symbols_by_word(text);
+        let is_code = |symbols: &[u8]| matches!(Form::of_symbols(symbols), Some(Form::Code(_)));
+        let are_halves = |two: &[Vec<u8>]| two[0].len() == two[1].len() && is_code(&two.concat());
+        words.iter().any(|word| is_code(word))
+            || words.windows(2).any(are_halves)
+            || has_key(&words)
+    }
+
     pub(crate) fn is_issued(text: &str) -> bool {
-        let is_whole_or_halved =
-            || text.split(is_separator).all(|part| part.chars().count() % (CODE_LENGTH / 2) == 0);
-        matches!(Form::of(text), Some(Form::Code(_))) && is_whole_or_halved()
+        Self::is_among_words(text)
     }
 
     /// Whether this code stands anywhere in `text`, in any letter case and through any punctuation.
@@ -150,6 +166,37 @@ fn random_symbols<const LENGTH: usize>() -> [u8; LENGTH] {
     [(); LENGTH].map(|()| ISSUED[rand::random_range(0..ISSUED.len())])
 }
 
+/// Whether some of `words` in a row make the teacher's key, however it has been split into them.
+fn has_key(words: &[Vec<u8>]) -> bool {
+    // A slip can make the key one symbol longer.
+    const LONGEST_KEY: usize = 2 * CODE_LENGTH + 1;
+    for first in 0..words.len() {
+        let mut symbols = Vec::new();
+        for word in &words[first..] {
+            symbols.extend(word);
+            if symbols.len() > LONGEST_KEY {
+                break;
+            }
+            if is_key(&symbols) {
+                return true;
+            }
+        }
+    }
+    false
+}
+
+/// Whether one end of `symbols` is a code, and the rest is a code with at most one slip.
+fn is_key(symbols: &[u8]) -> bool {
+    let Some(rest) = symbols.len().checked_sub(CODE_LENGTH) else { return false };
+    let (start, end) = (&symbols[..CODE_LENGTH], &symbols[rest..]);
+    [(start, &symbols[CODE_LENGTH..]), (end, &symbols[..rest])].into_iter().any(|(whole, other)| {
+        matches!(
+            (Form::of_symbols(whole), Form::of_symbols(other)),
+            (Some(Form::Code(_)), Some(Form::Code(_) | Form::Slip))
+        )
+    })
+}
+
 /// A Japanese keyboard's hyphen key gives `ー`, which Unicode counts as a letter.
 fn is_separator(c: char) -> bool {
     !c.is_alphanumeric() || c == 'ー'
@@ -158,6 +205,10 @@ fn is_separator(c: char) -> bool {
 /// `None` if `typed` is too long for a code.
 fn symbols(typed: &str) -> Option<Vec<u8>> {
     (typed.len() <= LONGEST_TYPED).then(|| all_symbols(typed))
+}
+
+fn symbols_by_word(text: &str) -> Vec<Vec<u8>> {
+    text.split(is_separator).filter(|word| !word.is_empty()).map(all_symbols).collect()
 }
 
 /// The letters and digits in upper case, with full-width ones as ASCII, and `?` for those of other
@@ -225,7 +276,7 @@ mod tests {
             assert!(Form::of(&spaced) == Some(Form::Code(code)), "{spaced}");
             for typed in [shown.to_lowercase().replace('-', ""), shown.replace('-', "ー"), shown] {
                 assert!(Form::of(&typed) == Some(Form::Code(code)), "{typed}");
-                assert!(Code::is_issued(&typed), "{typed}");
+                assert!(Code::is_among_words(&format!("ada 7b-{typed}, yes")), "{typed}");
             }
         }
     }
@@ -263,8 +314,25 @@ mod tests {
         ] {
             assert!(Form::of(name).is_none(), "{name}");
         }
-        for text in ["MATHS-7A-7B-7C", "YR-7A-7B-7C-8D", "Sam7b Max7b", "K7M2Q"] {
-            assert!(!Code::is_issued(text), "{text}");
+        for text in ["MATHS-7A-7B-7C", "YR-7A-7B-7C-8D", "Sam7b Max7b", "K7M2Q", "Emma 7a7b7c"] {
+            assert!(!Code::is_among_words(text), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_key_has_its_form_however_it_is_written_and_with_a_slip_too() {
+        for key in [(); 50].map(|()| format!("{}-{}", Code::random(), Code::random())) {
+            let squeezed = key.to_lowercase().replace('-', "");
+            let spaced = squeezed.chars().flat_map(|c| [c, ' ']).collect();
+            let slips = (0..squeezed.len()).flat_map(|at| {
+                let (before, after) = (&squeezed[..at], &squeezed[at + 1..]);
+                ["", "o", &squeezed[at..=at].repeat(2)].map(|it| format!("{before}{it}{after}"))
+            });
+            let whole = [format!("my key: {squeezed}!"), key.replace('-', " "), spaced, key];
+            for typed in slips.chain(whole) {
+                assert!(Form::within(&typed) == Some(Form::Key), "{typed}");
+                assert!(Code::is_among_words(&typed), "{typed}");
+            }
         }
     }
 

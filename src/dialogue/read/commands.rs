@@ -1,6 +1,7 @@
 //! The commands, and when a line is one.
 
-use super::pasted::find_code;
+use super::login::is_login;
+use super::pasted::{code_to_join, find_code};
 use super::setup::{read_setup, variant_named};
 use crate::game::{Opponent, Seat, Variant};
 use crate::player::Question;
@@ -62,6 +63,9 @@ pub(crate) fn read_command(
     question: Question,
     picked: Variant,
 ) -> Option<Result<Command, Invalid>> {
+    if is_login(line) {
+        return Some(Err(Invalid::Login));
+    }
     let command = match line.strip_prefix('/') {
         Some(words) => look_up(words, picked),
         None => without_slash(line, question, picked),
@@ -99,10 +103,17 @@ fn pasted(line: &str, question: Question) -> Option<Result<Command, Invalid>> {
         Form::Invitation(_) if matches!(question, Question::Replay | Question::Again) => {
             Err(Invalid::InvitationWithoutJoin)
         }
+        form => command_for(form),
+    })
+}
+
+fn command_for(form: Form) -> Result<Command, Invalid> {
+    match form {
         Form::Invitation(code) => Ok(Command::Act(Action::Join(code))),
         Form::Code(code) => Ok(Command::Resume(code)),
         Form::Slip => Err(Invalid::NearlyACode),
-    })
+        Form::Key => Err(Invalid::TeachersKey),
+    }
 }
 
 /// `None` if the first word is no command's.
@@ -169,10 +180,10 @@ fn with_words(word: &str, typed: &str, picked: Variant) -> Option<Result<Command
         "practice" | "practise" => act(read_setup("/practice", rest, picked).map(Action::Practice)),
         "invite" => act(read_setup("/invite", rest, picked).map(Action::Invite)),
         "join" if rest.is_empty() => Err(Invalid::Usage("/join CODE")),
-        "join" => act(joined(rest).map(Action::Join).ok_or(Invalid::NoSuchInvitation)),
+        "join" => joined(rest).map_or(Err(Invalid::NoSuchInvitation), command_for),
         "name" if rest.is_empty() => Err(Invalid::Usage("/name NAME")),
         // Either command would put the code in the log and on the boards.
-        "name" | "class" if Code::is_issued(rest) => Err(Invalid::SecretCode),
+        "name" | "class" if Code::is_among_words(rest) => Err(Invalid::SecretCode),
         "name" => act(Name::parse(typed).map(Action::Name).map_err(Invalid::Name)),
         "class" => act(Class::parse(rest).map(Action::Class).ok_or(Invalid::NotATag)),
         _ => return None,
@@ -188,10 +199,11 @@ fn resumed(words: &str) -> Option<Code> {
 }
 
 /// A link or a pasted line that has the code, or else the code itself and whatever follows it.
-fn joined(words: &str) -> Option<InvitationCode> {
-    match find_code(words) {
-        Some(Form::Invitation(code)) => Some(code),
-        _ => InvitationCode::at_start_of(words),
+fn joined(words: &str) -> Option<Form> {
+    let at_start = code_to_join(words);
+    match (at_start, find_code(words)) {
+        (Some(Form::Code(_) | Form::Key), _) | (_, None | Some(Form::Slip)) => at_start,
+        (_, anywhere) => anywhere,
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod answers;
 mod commands;
+mod login;
 mod moves;
 mod numbers;
 mod pasted;

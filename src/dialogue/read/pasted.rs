@@ -11,8 +11,10 @@ pub(super) fn find_code(line: &str) -> Option<Form> {
         return None;
     }
     let lower = line.to_ascii_lowercase();
-    if let Some(code) = invitation_after_join(&lower) {
-        return Some(Form::Invitation(code));
+    if let Some(rest) = after(&lower, "join=").or_else(|| after(&lower, "/join "))
+        && let Some(form) = code_to_join(rest)
+    {
+        return Some(form);
     }
     // The server's own sentence, or `resume` without its slash.
     let resumed = after(&lower, "/resume ").or_else(|| lower.strip_prefix("resume "));
@@ -27,15 +29,15 @@ pub(super) fn find_code(line: &str) -> Option<Form> {
     Form::within(lower.strip_prefix("resume").unwrap_or(line))
 }
 
-/// The invitation in a link or after `/join`. There any five symbols will do, because older servers
-/// issued invitations of other forms.
-fn invitation_after_join(lower: &str) -> Option<InvitationCode> {
-    if let Some(rest) = after(lower, "join=").or_else(|| after(lower, "/join ")) {
-        return InvitationCode::at_start_of(rest);
+/// The code that `text` starts with, where `text` follows `/join` or a link's `join=`.
+///
+/// A friend whose line has dropped may give their visit's code there. Otherwise any five symbols
+/// count as an invitation, so that a mistyped one is refused and does not become a name.
+pub(super) fn code_to_join(text: &str) -> Option<Form> {
+    match text.split(' ').next().and_then(Form::within) {
+        Some(secret @ (Form::Code(_) | Form::Key)) => Some(secret),
+        _ => InvitationCode::at_start_of(text).map(Form::Invitation),
     }
-    // After `join` with no slash, the code must have a digit, since `Join Smith` may be a name.
-    let rest = lower.strip_prefix("join ").filter(|rest| rest.contains(char::is_numeric))?;
-    InvitationCode::parse(rest)
 }
 
 fn after<'a>(line: &'a str, marker: &str) -> Option<&'a str> {
@@ -51,6 +53,7 @@ mod tests {
             Some(Form::Invitation(code)) => code.shown(),
             Some(Form::Code(code)) => code.to_string(),
             Some(Form::Slip) => "slip".to_owned(),
+            Some(Form::Key) => "key".to_owned(),
             None => "nothing".to_owned(),
         }
     }
@@ -72,9 +75,6 @@ mod tests {
         ] {
             assert_eq!(found(line), "K7M2Q", "{line}");
         }
-        for older in ["/join j7qam", "join J7QAM", "http://nim.example/?join=J7QAM"] {
-            assert_eq!(found(older), "J7QAM", "{older}");
-        }
     }
 
     #[test]
@@ -88,6 +88,7 @@ mod tests {
             "code:K7M2Q-9XD4T",
             "Ada-K7M2Q-9XD4T",
             "Ada K7M2Q - 9XD4T",
+            "/join K7M2Q-9XD4T",
         ] {
             assert_eq!(found(line), "K7M2Q-9XD4T", "{line}");
         }

@@ -48,6 +48,7 @@ fn a_code_works_however_it_is_typed_and_is_never_logged() {
         format!("\\resume {code}"),
         format!("resume {code}."),
         format!("/resume {code}."),
+        format!("/join {code}"),
         code.to_lowercase().replace('-', ""),
         code.replace('-', "ー"),
         format!("To continue later, reconnect and type: /resume {code}"),

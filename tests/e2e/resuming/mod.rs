@@ -3,5 +3,6 @@
 mod codes;
 mod property;
 mod restarts;
+mod secrets;
 
 pub use property::{Break, cases, say};
