@@ -11,6 +11,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use clap::error::{ContextKind, ContextValue};
 use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, CommandFactory, FromArgMatches, ValueHint};
 
@@ -73,9 +74,12 @@ fn parse(command: Command) -> Result<ArgMatches, Error> {
 /// Shortens an error of clap's, which takes several lines, to one line with its message and any tip.
 ///
 /// Clap reports `--help` and `--version` as errors too. For those, this prints the text and exits.
-fn usage(error: clap::Error) -> Error {
+fn usage(mut error: clap::Error) -> Error {
     if !error.use_stderr() {
         error.exit();
+    }
+    if let Some(ContextValue::String(value)) = error.get(ContextKind::InvalidValue) {
+        error.insert(ContextKind::InvalidValue, ContextValue::String(beginning_of(value)));
     }
     let text = error.to_string();
     let gist = text
@@ -83,6 +87,12 @@ fn usage(error: clap::Error) -> Error {
         .take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"));
     let gist: Vec<_> = gist.map(str::trim).filter(|line| !line.is_empty()).collect();
     Error::Settings(format!("{} (see --help)", gist.join(" ").trim_start_matches("error: ")))
+}
+
+/// As much of a bad value as an error of one line can quote.
+fn beginning_of(value: &str) -> String {
+    let beginning = format!("{:.80}", value.lines().next().unwrap_or_default());
+    if beginning == value { beginning } else { beginning + "..." }
 }
 
 /// An empty variable counts as unset, because compose files and shells set empty ones by accident.
@@ -172,6 +182,6 @@ fn check(setting: &Arg, value: &OsString) -> Result<(), String> {
             None if choices.is_empty() => "it must not be empty".to_owned(),
             None => format!("expected one of {}", choices.join(", ")),
         };
-        format!("invalid value '{}': {why}", value.display())
+        format!("invalid value '{}': {why}", beginning_of(&value.to_string_lossy()))
     })
 }

@@ -68,7 +68,7 @@ pub(super) fn run(settings: &Settings, args: Args) -> Result<(), Error> {
             hide(&store, &Hidden { text: tidy(&text.join(" ")).into(), whole_word: word })
         }
         Some(Edit::Unhide { text }) => unhide(&store, &tidy(&text.join(" "))),
-        None => show(&store, settings.variant(), &args),
+        None => show(&store, settings.variant, &args),
     }
 }
 

@@ -66,7 +66,6 @@ pub(super) struct Settings {
 
     /// Trust X-Forwarded-For and X-Forwarded-Host from these peers (repeatable)
     #[arg(long, value_name = "CIDR", value_delimiter = ',', value_parser = values::network)]
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) web_proxy_from: Vec<IpNet>,
 
     /// Serve Prometheus /metrics on this address and port
@@ -82,10 +81,14 @@ pub(super) struct Settings {
     #[serde(serialize_with = "values::show_opponent")]
     pub(super) opponent: Opponent,
 
-    /// The game, until a player picks another [default: classic]
-    #[arg(long, value_name = "NAME", ignore_case = true)]
+    /// The game, until a player picks another
+    #[arg(long, value_name = "NAME", default_value = "classic", ignore_case = true)]
     #[serde(serialize_with = "values::show_variant")]
-    pub(super) variant: Option<Variant>,
+    pub(super) variant: Variant,
+
+    /// Show this text, of up to 10 lines, to everyone who connects
+    #[arg(long, value_name = "TEXT", value_parser = values::welcome)]
+    pub(super) welcome: Option<String>,
 
     /// Give the first player this seed, the next one S+1, and so on [default: unpredictable]
     #[arg(long, value_name = "S")]
@@ -109,13 +112,9 @@ impl Settings {
         self.listen.iter().map(|listen| listen.with_default_port(self.port)).collect()
     }
 
-    pub(super) fn variant(&self) -> Variant {
-        self.variant.unwrap_or_default()
-    }
-
     pub(super) fn for_dialogue(&self) -> DialogueSettings {
         DialogueSettings {
-            preferences: Preferences::new(self.variant(), self.opponent),
+            preferences: Preferences::new(self.variant, self.opponent),
             first_seed: self.seed,
             shutdown_grace: self.shutdown_grace,
         }

@@ -13,6 +13,10 @@ use crate::limits::Limits;
 use crate::server::Endpoint;
 use crate::text::Class;
 
+const MOST_WELCOME_LINES: usize = 10;
+/// With this many, the introduction is still within what `nimatron health` reads.
+const MOST_WELCOME_BYTES: usize = 2048;
+
 /// An address to listen on, which may leave its port to the `port` setting.
 #[derive(Clone, Copy, Serialize)]
 #[serde(untagged)]
@@ -77,6 +81,24 @@ pub(super) fn class(tag: &str) -> Result<Class, &'static str> {
     Class::parse(tag).ok_or("a tag is up to 20 letters, digits and hyphens")
 }
 
+/// Gives the lines joined by LF, whichever line ending they came with.
+pub(super) fn welcome(text: &str) -> Result<String, String> {
+    let lines: Vec<_> = text.trim_end_matches(['\r', '\n']).lines().collect();
+    if lines.len() > MOST_WELCOME_LINES {
+        return Err(format!("it has {} lines, and the most is {MOST_WELCOME_LINES}", lines.len()));
+    }
+    if text.len() > MOST_WELCOME_BYTES {
+        return Err(format!("it has {} bytes, and the most is {MOST_WELCOME_BYTES}", text.len()));
+    }
+    for (number, line) in (1..).zip(&lines) {
+        if let Some(control) = line.chars().find(|c| c.is_control()) {
+            let code_point = u32::from(control);
+            return Err(format!("its line {number} has the control character U+{code_point:04X}"));
+        }
+    }
+    Ok(lines.join("\n"))
+}
+
 pub(super) fn duration(text: &str) -> Result<Duration, &'static str> {
     // To humantime, `5M` is five months. Whoever types it means minutes.
     humantime::parse_duration(&text.to_lowercase())
@@ -115,11 +137,8 @@ impl clap::ValueEnum for Variant {
     }
 }
 
-pub(super) fn show_variant<S: Serializer>(
-    variant: &Option<Variant>,
-    to: S,
-) -> Result<S::Ok, S::Error> {
-    variant.map(Variant::name).serialize(to)
+pub(super) fn show_variant<S: Serializer>(variant: &Variant, to: S) -> Result<S::Ok, S::Error> {
+    to.serialize_str(variant.name())
 }
 
 pub(super) fn show_duration<S: Serializer>(time: &Duration, to: S) -> Result<S::Ok, S::Error> {

@@ -1,6 +1,6 @@
 //! A visit's form on disk: JSON, with a version. It is spelled out here, apart from the types in
-//! memory, so that changing those cannot change it. Older servers pass over keys that they do not
-//! know, so a new key must be optional, and need not raise the version.
+//! memory, so that changing those cannot change it. Whatever a release has stored must still be
+//! read, so a new key must be optional.
 
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -31,8 +31,8 @@ const MOST_SLIPS: usize = 64;
 #[derive(Serialize, Deserialize)]
 struct Stored<'a> {
     form: u32,
-    /// The visit's `lines_id`, because every release writes the report's lines under this key.
-    id: i64,
+    #[serde(rename = "id")]
+    lines_id: i64,
     name: Cow<'a, str>,
     began: i64,
     seed: u64,
@@ -67,7 +67,7 @@ struct Stored<'a> {
     /// The practice game's `first_new_move` and `counted`.
     #[serde(skip_serializing_if = "Option::is_none")]
     practice_watched: Option<(u8, bool)>,
-    /// Version 0.1.0 stored a whole copy of the duel, and whether this visit is its host.
+    /// Only read. Version 0.1.0 stored a whole copy of the duel, and whether this visit is its host.
     #[serde(skip_serializing)]
     duel: Option<(StoredDuel<'a>, bool)>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -150,7 +150,7 @@ impl Visit {
         let Preferences { variant, opponent, color, picture, line_prompts } = self.preferences;
         let mut stored = Stored {
             form: FORM,
-            id: self.lines_id,
+            lines_id: self.lines_id,
             name: self.name.as_str().into(),
             began: self.began.0,
             seed: self.seed,
@@ -198,10 +198,10 @@ impl Visit {
         let last_played =
             records.iter().map(|it| it.last_played).fold(UnixTime(stored.began), Ord::max);
         let opponent = |name| Opponent::named(name).ok_or("an opponent is unknown");
-        let (id, closed_moves) = stored.closed_lines.unwrap_or((stored.id, 0));
+        let (id, closed_moves) = stored.closed_lines.unwrap_or((stored.lines_id, 0));
         let visit = Self {
             id,
-            lines_id: stored.id,
+            lines_id: stored.lines_id,
             name: read_name(&stored.name)?,
             class: stored.class.as_deref().and_then(Class::parse),
             began: UnixTime(stored.began),
@@ -316,7 +316,7 @@ fn read_games(stored: &Stored) -> Option<Match> {
     Some(Match { rng: working(&stored.chance)?, number, game: latest_game(stored)? })
 }
 
-/// The latest game, from what every release stores of it, and its history if that agrees.
+/// The latest game as it stands. It has its moves too, if `history` was stored and agrees.
 fn latest_game(stored: &Stored) -> Option<Game> {
     let variant = Variant::named(stored.latest.0)?;
     let rules = Rules::usual(variant);

@@ -98,6 +98,7 @@ fn the_settings_in_force_load_again_even_as_windows_saves_them() {
         "--name-timeout=1500ms",
         "--opponent=Perfect",
         "--no-scores",
+        "--welcome=Grüße,\n\n  \"friends\"",
     ];
     let printed = in_force("", &flags, &[]);
     assert_eq!(in_force(&format!("\u{feff}{}", printed.replace('\n', "\r\n")), &[], &[]), printed);
@@ -136,4 +137,25 @@ fn the_server_obeys_a_file_named_by_a_variable() {
     let (_, folder) = with_file("opponent = 'clever'", &[]);
     let server = Server::spawn(nimatron(&[]).env("NIMATRON_CONFIG", folder.path().join("my.toml")));
     assert_has(&server.visit().answer("/opponent"), "next game is against clever");
+}
+
+#[test]
+fn a_bad_welcome_stops_the_start_with_one_plain_line_wherever_it_is_given() {
+    for (text, expected) in [
+        ("For more, ask us.\n".repeat(11), "it has 11 lines, and the most is 10"),
+        ("x".repeat(5000), "it has 5000 bytes, and the most is 2048"),
+        ("Hello\n\u{1b}[2J".to_owned(), "its line 2 has the control character U+001B"),
+        ("Hello\rthere\u{9b}".to_owned(), "its line 1 has the control character U+000D"),
+    ] {
+        let (mut from_file, _folder) =
+            with_file(format!("welcome = {}", toml::Value::from(text.as_str())), &[]);
+        for error in [
+            failure(&mut from_file),
+            failure(nimatron(&[]).env("NIMATRON_WELCOME", &text)),
+            failure(&mut nimatron(&["--welcome", &text])),
+        ] {
+            assert_has(&error, expected);
+            assert!(error.len() < 300 && !error.trim_end().contains(char::is_control), "{error:?}");
+        }
+    }
 }
