@@ -1,13 +1,12 @@
 //! `nimatron`: starts the log, the ports and the scores, and serves.
 
-use std::io::{self, Write};
 use std::sync::mpsc;
-use std::thread;
 use std::time::Duration;
+use std::{process, thread};
 
 use tracing::warn;
 
-use super::output::Error;
+use super::output::{Error, remark};
 use super::settings::Settings;
 use crate::limits::Limits;
 use crate::server::{self, Config, Listeners, StopSignals, Stopped};
@@ -20,6 +19,7 @@ use crate::telemetry::{Metrics, start_log};
 const SOCKETS_AT_A_TIME: u32 = 128;
 const STDERR_WAIT: Duration = Duration::from_millis(200);
 
+/// Returns only if the server cannot start. Otherwise it ends the process when the server stops.
 pub(super) fn run(settings: &Settings) -> Result<(), Error> {
     settings.warn_of_unexpanded_state_dir();
     let metrics = Metrics::new();
@@ -28,12 +28,12 @@ pub(super) fn run(settings: &Settings) -> Result<(), Error> {
     log.close();
     let stopped = result?;
     if stopped.scores_unsaved {
-        report_lost_scores();
+        remark_without_hanging("stopped with scores unsaved");
     }
     if stopped.port_failed {
-        return Err(Error::Failed("stopped, because a port has failed; see the log".to_owned()));
+        remark_without_hanging("stopped, because a port has failed; see the log");
     }
-    Ok(())
+    process::exit(stopped.exit_code())
 }
 
 fn serve(settings: &Settings, metrics: Metrics) -> Result<Stopped, Error> {
@@ -92,11 +92,13 @@ fn open_scores(settings: &Settings, metrics: &Metrics) -> Result<Option<StoreHan
     }
 }
 
-/// Reports the loss on standard error too, because the log may be on the disk that is stuck.
+/// A failed stop is reported on standard error too, because the log may be on a disk that is stuck.
 /// Standard error may be stuck as well, so a thread writes to it and we wait only briefly.
-fn report_lost_scores() {
+fn remark_without_hanging(message: &'static str) {
     let (done, written) = mpsc::channel();
-    let _ = thread::Builder::new()
-        .spawn(move || done.send(writeln!(io::stderr(), "nimatron: stopped with scores unsaved")));
+    let _ = thread::Builder::new().spawn(move || {
+        remark(message);
+        done.send(())
+    });
     let _ = written.recv_timeout(STDERR_WAIT);
 }

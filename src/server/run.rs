@@ -53,6 +53,12 @@ pub(crate) struct Stopped {
     pub(crate) scores_unsaved: bool,
 }
 
+impl Stopped {
+    pub(crate) fn exit_code(&self) -> i32 {
+        if self.port_failed || self.scores_unsaved { 1 } else { 0 }
+    }
+}
+
 struct Server {
     config: Config,
     shared: Shared,
@@ -309,17 +315,4 @@ impl Server {
 }
 
 #[cfg(test)]
-mod tests {
-    use std::future::pending;
-
-    use super::*;
-
-    #[tokio::test]
-    async fn a_panic_in_any_accept_loop_stops_the_server_as_a_signal_does() {
-        let mut ports = JoinSet::new();
-        ports.spawn(pending());
-        assert_eq!(signal_or_failure(async { "SIGTERM" }, &mut ports).await, Some("SIGTERM"));
-        ports.spawn(async { panic!("a bug") });
-        assert_eq!(signal_or_failure(pending(), &mut ports).await, None);
-    }
-}
+mod tests;

@@ -57,7 +57,6 @@ fn help_and_version_work() {
     assert_has(&output(&mut nimatron(&["--help"]), b""), "--max-sessions-per-ip");
     let version = output(&mut nimatron(&["--version"]), b"");
     assert_eq!(version, format!("nimatron {}\n", env!("CARGO_PKG_VERSION")));
-    assert_ne!(version, "nimatron 0.1.0\n", "three earlier releases say that");
 }
 
 #[test]

@@ -1,8 +1,11 @@
 //! Where the file is, and what happens when the disk or the process lets it down.
 
+use std::io::{self, Write};
+use std::os::fd::OwnedFd;
 use std::os::unix::fs::{FileExt, PermissionsExt};
+use std::os::unix::net::UnixStream;
 use std::process::Stdio;
-use std::{fs, io, thread};
+use std::{fs, thread};
 
 use rustix::process::Signal;
 
@@ -141,8 +144,14 @@ fn a_locked_file_is_retried_and_stops_neither_the_start_nor_a_game() {
     plays_through_an_outage(&folder, folder.server(&[]), || drop(lock));
 }
 
+fn stop_and_lose_scores(server: &mut Server) {
+    server.process.signal(Signal::TERM);
+    assert_eq!(server.process.wait().code(), Some(1));
+    assert_eq!(server.event("stopping with scores unsaved")["level"], "ERROR");
+}
+
 #[test]
-fn a_file_that_stays_locked_does_not_prevent_the_exit() {
+fn a_stop_with_the_file_still_locked_reports_the_loss_and_exits_with_code_1() {
     let folder = Folder::new();
     let mut server =
         Server::spawn(folder.command(&["--metrics-listen=127.0.0.1:0"]).stderr(Stdio::piped()));
@@ -151,10 +160,25 @@ fn a_file_that_stays_locked_does_not_prevent_the_exit() {
     lock.execute_batch("BEGIN EXCLUSIVE").unwrap();
     play_one_game(&server, "ada");
     eventually(|| (server.metric("nimatron_scores_unavailable") == 1).then_some(()));
-    server.stop();
+    stop_and_lose_scores(&mut server);
     let stderr = io::read_to_string(server.process.0.stderr.take().unwrap()).unwrap();
     assert_eq!(stderr, "nimatron: stopped with scores unsaved\n");
-    assert_eq!(server.event("stopping with scores unsaved")["level"], "ERROR");
+}
+
+#[test]
+fn a_stuck_standard_error_does_not_prevent_that_exit() {
+    // Nobody reads this socket, and it is filled until a write would wait.
+    let (_unread, mut stuck) = UnixStream::pair().unwrap();
+    stuck.set_nonblocking(true).unwrap();
+    while stuck.write(b"x").is_ok() {}
+    stuck.set_nonblocking(false).unwrap();
+
+    let folder = Folder::new();
+    let mut server = Server::spawn(folder.command(&[]).stderr(OwnedFd::from(stuck)));
+    let lock = folder.database();
+    lock.execute_batch("BEGIN EXCLUSIVE").unwrap();
+    play_one_game(&server, "ada");
+    stop_and_lose_scores(&mut server);
 }
 
 #[test]
@@ -209,8 +233,7 @@ fn damage_is_one_outage_and_the_file_is_left_alone_until_it_is_sound_or_gone() {
             "remove" => fs::remove_file(folder.file()).unwrap(),
             _ => {
                 // A stop tries again and again to save, before it gives up.
-                server.stop();
-                assert_eq!(server.logged("stopping with scores unsaved").len(), 1);
+                stop_and_lose_scores(&mut server);
                 assert!(server.logged("score file available again").is_empty());
                 assert!(fs::read(folder.file()).unwrap() == damaged);
                 continue;
