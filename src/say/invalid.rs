@@ -12,6 +12,9 @@ use crate::text::{BadName, MAX_TAG};
 
 /// In characters. With this many, the refusal of any number or move still fits one line.
 const LONGEST_QUOTED: usize = 6;
+const BACK_TO_A_DUEL: &str = "\
+If you were in that duel, type /resume and the code from your last connection.
+If not, ask for a new invitation";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Invalid {
@@ -35,6 +38,8 @@ pub(crate) enum Invalid {
     LateCode,
     /// The code that this connection was given, in place of an earlier connection's.
     OwnCode,
+    /// The page has come back by itself, but another connection has resumed the visit since.
+    ResumedElsewhere,
     /// A visit's code or the teacher's key, in the text of `/name` or `/class`.
     SecretCode,
     TeachersKey,
@@ -91,6 +96,7 @@ impl Invalid {
                 "no such code yet, for that one is this connection's own"
             }
             Self::OwnCode => "that code is this connection's own",
+            Self::ResumedElsewhere => "that game has been resumed on another connection",
             Self::SecretCode => "that looks like a secret code",
             Self::TeachersKey => "that looks like the teacher's key, which is for the board",
             Self::Login => "there are no passwords here",
@@ -118,6 +124,7 @@ impl Invalid {
     }
 
     /// What to do instead, while `question` is open. There is none if the fault says it already.
+    /// It has line breaks only to fit a terminal.
     pub(super) fn advice(&self, question: Question) -> Option<String> {
         let at_name_prompt = question == Question::Name;
         let advice = match self {
@@ -151,11 +158,13 @@ impl Invalid {
             }
             Self::NearlyACode => "Check the code. If it is your name, type /name before it",
             Self::LateCode => "To get there, connect again, and give the code in place of a name",
+            Self::ResumedElsewhere => "Resume it again to play it here",
             Self::SecretCode => "Choose something else",
+            // A new invitation would end the duel that a dropped player is trying to get back to.
             Self::NoSuchInvitation if at_name_prompt => {
-                "Ask your friend for a new code. If that was your name, type /name before it"
+                &format!("{BACK_TO_A_DUEL}. If that was your name, type /name before it")
             }
-            Self::NoSuchInvitation => "Ask your friend for a new code",
+            Self::NoSuchInvitation => BACK_TO_A_DUEL,
             Self::OwnInvitation => "Send it to them, and wait",
             Self::NoDuelsHere => "Connect to a server to play a friend",
             Self::InvitationWithoutJoin
