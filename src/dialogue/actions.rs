@@ -1,4 +1,4 @@
-//! The commands that change a visit: hints, resigning, side games, its name and its class.
+//! The commands that change a visit: hints, resigning, side games and its name.
 
 use std::mem;
 
@@ -6,14 +6,19 @@ use super::read::Action;
 use super::session::Session;
 use crate::game::Decision;
 use crate::player::{Ability, Activity, Question};
-use crate::say::{Invalid, Narration, Reply, coaching, notices};
+use crate::say::{Invalid, Narration, Prefix, Reply, coaching, notices};
 use crate::terminal::Leave;
-use crate::text::{Class, Name};
-use crate::visit::{Mode, Practice, Setup, UnixTime};
+use crate::text::Name;
+use crate::visit::{Mode, Practice, Setup};
 
 impl Session<'_> {
-    pub(super) async fn act(&mut self, action: Action) -> Result<(), Leave> {
-        if let Err(invalid) = self.check(&action) {
+    pub(super) async fn act(
+        &mut self,
+        action: Action,
+        prefix: Option<Prefix>,
+    ) -> Result<(), Leave> {
+        let may_leave = prefix == Some(Prefix::Leaving);
+        if let Err(invalid) = self.check(&action, may_leave) {
             self.refuse(invalid);
             return Ok(());
         }
@@ -23,7 +28,7 @@ impl Session<'_> {
             Action::Practice(setup) => self.practise(setup),
             Action::Undo => self.undo(),
             Action::Invite(setup) => self.invite(setup).await?,
-            Action::Join(code) => self.join(code).await?,
+            Action::Join(code) => self.join(code, may_leave).await?,
             Action::Back => self.leave_side_game(),
             Action::Class(class) => self.enter_class(class).await?,
             Action::Name(name) => self.rename(name).await?,
@@ -31,7 +36,8 @@ impl Session<'_> {
         Ok(())
     }
 
-    fn check(&self, action: &Action) -> Result<(), Invalid> {
+    /// A player who `may_leave` has agreed to give up their duel or invitation for this action.
+    fn check(&self, action: &Action, may_leave: bool) -> Result<(), Invalid> {
         let ability = match action {
             _ if self.connection.would_show_code(action) => return Err(Invalid::SecretCode),
             Action::Invite(_) | Action::Join(_) if self.connection.is_console() => {
@@ -39,6 +45,7 @@ impl Session<'_> {
             }
             // Whether the player may join depends on the code, so `join` checks that itself.
             Action::Class(_) | Action::Join(_) => return Ok(()),
+            Action::Practice(_) if may_leave => return Ok(()),
             Action::Hint => Ability::Hint,
             Action::Resign => Ability::Resign,
             Action::Practice(_) => Ability::Practice,
@@ -56,6 +63,7 @@ impl Session<'_> {
         else {
             return self.say(coaching::no_hint());
         };
+        self.begin_lesson_if_due();
         let visit = &mut self.player.visit;
         let is_second_hint = match &mut self.player.activity {
             Activity::Practice(it) => it.hint(visit.side_record(Mode::Practice, position.rules())),
@@ -67,20 +75,14 @@ impl Session<'_> {
     }
 
     fn practise(&mut self, setup: Setup) {
-        self.leave_duel_with_its_score();
+        if let Some(end) = self.leave_duel() {
+            self.narrate(Narration::DuelEnd(&end));
+        }
         let practice = Practice::new(self.player.visit.side_match(setup));
         self.begin_side_game(Activity::Practice(Box::new(practice)));
         self.open_game();
         self.say_if_teacher_sees_practice();
         self.save_for_class();
-    }
-
-    fn say_if_teacher_sees_practice(&mut self) {
-        if self.player.visit.class.is_some()
-            && matches!(self.player.activity, Activity::Practice(_))
-        {
-            self.say(notices::teacher_sees_practice());
-        }
     }
 
     fn undo(&mut self) {
@@ -92,30 +94,13 @@ impl Session<'_> {
         }
     }
 
-    pub(super) async fn enter_class(&mut self, class: Class) -> Result<(), Leave> {
-        let closes_lines = self.player.visit.entering_closes_lines(&class);
-        if closes_lines {
-            self.connection.pay_for_name().await?;
-            // This save is the last word on the old lines.
-            self.save();
-            self.player.visit.close_lines(UnixTime::now());
-        }
-        let before = self.player.visit.class.replace(class.clone());
-        self.connection.recorder.entered_class(&self.player.visit);
-        // Saving is what counts the player as here in the class.
-        self.save();
-        let others = self.connection.shared.visits.playing(Some(&class)).saturating_sub(1);
-        let left = before.filter(|before| *before != class);
-        self.say(notices::class_joined(&class, others, left.as_ref(), closes_lines));
-        self.say_if_teacher_sees_practice();
-        Ok(())
-    }
-
     async fn rename(&mut self, name: Name) -> Result<(), Leave> {
         self.connection.pay_for_name().await?;
         if !self.amend_invitation(|invitation| invitation.with_host(name.clone())) {
             return Ok(());
         }
+        // Whoever sits at this screen the next day must not take over the last lesson's marks.
+        self.begin_lesson_if_due();
         let was = mem::replace(&mut self.player.visit.name, name);
         self.connection.say(Reply::Status(&self.player, Narration::Renamed));
         // The best ten have a row for each name, so one streak could otherwise fill all ten rows.

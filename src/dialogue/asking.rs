@@ -43,7 +43,7 @@ impl Session<'_> {
                 }
                 match command {
                     None => return Ok(Some(text)),
-                    Some(Ok(command)) => self.obey(command).await?,
+                    Some(Ok(command)) => self.obey(command, prefix).await?,
                     Some(Err(Invalid::NoSuchCode | Invalid::NearlyACode)) if !self.may_resume() => {
                         self.refuse(Invalid::LateCode);
                     }
@@ -79,7 +79,12 @@ impl Session<'_> {
         if player.activity.is_duel() && !self.duel_questions.asked.contains(&question) {
             self.duel_questions.asked.push(question);
         }
-        let scene = Scene::Named { player, code: self.connection.code, stopping: self.stopping };
+        let scene = Scene::Named {
+            player,
+            code: self.connection.code,
+            generation: self.generation(),
+            stopping: self.stopping,
+        };
         self.connection.prompt(question, is_new, scene);
     }
 
@@ -110,17 +115,21 @@ impl Session<'_> {
             Wish::Join(invitation) => Action::Join(invitation.code),
         });
         for action in wishes.class.map(Action::Class).into_iter().chain(side_game) {
-            self.obey(Command::Act(action)).await?;
+            self.obey(Command::Act(action), None).await?;
         }
         Ok(())
     }
 
     /// Boxed, or the memory that a command needs would stay taken between commands.
-    fn obey(&mut self, command: Command) -> impl Future<Output = Result<(), Leave>> {
-        Box::pin(self.carry_out(command))
+    fn obey(
+        &mut self,
+        command: Command,
+        prefix: Option<Prefix>,
+    ) -> impl Future<Output = Result<(), Leave>> {
+        Box::pin(self.carry_out(command, prefix))
     }
 
-    async fn carry_out(&mut self, command: Command) -> Result<(), Leave> {
+    async fn carry_out(&mut self, command: Command, prefix: Option<Prefix>) -> Result<(), Leave> {
         match command {
             Command::Show(show) => self.connection.show(show, Reader::Named(&self.player)).await?,
             Command::Set(setting) => {
@@ -131,7 +140,7 @@ impl Session<'_> {
                 self.connection.recorder.picks(visit, before);
                 self.say(reply);
             }
-            Command::Act(action) => self.act(action).await?,
+            Command::Act(action) => self.act(action, prefix).await?,
             Command::Resume(code) => self.resume(code).await?,
             Command::Quit => return Err(Leave::Quit),
         }

@@ -87,8 +87,11 @@ impl Connection<'_> {
         opponent: Opponent,
         reader: Option<&Visit>,
     ) -> Result<Reply<'static>, Leave> {
+        let name = reader.map(|visit| &visit.name);
         let best = match &self.shared.store {
-            Some(store) => Some(self.terminal.wait_for(store.best(variant, opponent)).await?),
+            Some(store) => {
+                Some(self.terminal.wait_for(store.best((variant, opponent), name)).await?)
+            }
             None => None,
         };
         Ok(standings::top(variant, opponent, best, reader))

@@ -13,7 +13,7 @@ use crate::say::{
     Invalid, Narration, Prefix, Prompt, Renderer, Reply, RivalNews, Scene, notices, renderer_for,
 };
 use crate::shared::Shared;
-use crate::store::{Found, LookUpError, Resumed};
+use crate::store::{Found, LookUpError, Resumed, Wanted};
 use crate::terminal::{Input, Leave, Terminal};
 use crate::text::tidy;
 use crate::visit::{Code, InvitationCode};
@@ -153,7 +153,7 @@ impl<'a> Connection<'a> {
         match self.terminal.wait_for(self.shared.duels.find(code)).await? {
             Ok(found) => return Ok(Some(found)),
             Err(LookUpError::Busy) => self.say(notices::try_again()),
-            Err(LookUpError::Unknown) => {
+            Err(LookUpError::Unknown | LookUpError::ResumedElsewhere) => {
                 self.say(Reply::Invalid(Invalid::NoSuchInvitation, question));
             }
         }
@@ -163,16 +163,17 @@ impl<'a> Connection<'a> {
     /// Takes the visit that has this code. If that fails, the player has been told why.
     pub(super) async fn claim(
         &mut self,
-        code: Code,
+        wanted: Wanted,
         question: Question,
     ) -> Result<Option<Resumed<'a>>, Leave> {
+        let code = wanted.code;
         if self.code == Some(code) {
             self.say(Reply::Invalid(Invalid::OwnCode, question));
             return Ok(None);
         }
         self.pay_for_name().await?;
         // A claim is bounded, and must not be dropped halfway, so nothing interrupts it.
-        match self.shared.visits.claim(code, self.terminal.interrupts()).await {
+        match self.shared.visits.claim(wanted, self.terminal.interrupts()).await {
             Ok(resumed) => {
                 self.code = Some(code);
                 self.terminal.name_accepted();
@@ -180,6 +181,9 @@ impl<'a> Connection<'a> {
                 return Ok(Some(resumed));
             }
             Err(LookUpError::Unknown) => self.say(Reply::Invalid(Invalid::NoSuchCode, question)),
+            Err(LookUpError::ResumedElsewhere) => {
+                self.say(Reply::Invalid(Invalid::ResumedElsewhere, question));
+            }
             Err(LookUpError::Busy) => self.say(notices::try_again()),
         }
         Ok(None)

@@ -4,6 +4,9 @@
 //! difference. So nothing queues for a slow reader, and a rival's move, a resume and a restart are
 //! all the same case. Whoever causes an event is the one who logs it.
 //!
+//! A player's moves and results are counted as they are told. A saved visit holds both its figures
+//! and how far it has been told, so after a crash the resume counts just what the figures lack.
+//!
 //! A `Seat` is the host's or the guest's side of the game. A `Place` is this session's hold on its
 //! seat in the shared duel. A `DuelSeat` is that place, with what the player has been told.
 
@@ -12,7 +15,7 @@ use std::sync::Arc;
 use tokio::time::Instant;
 
 use super::session::Session;
-use crate::game::{Decision, Event, Seat};
+use crate::game::{Decision, Event, Seat, Turn};
 use crate::player::{Activity, Forbidden};
 use crate::say::{Invalid, Narration, Reply, RivalNews, notices};
 use crate::visit::{Duel, EndedDuel, Mode, Setup, Stage, Told, UnixTime};
@@ -26,22 +29,7 @@ const MOST_SETUPS_TOLD: u8 = 10;
 
 impl Session<'_> {
     pub(super) fn play_in_duel(&mut self, decision: Decision) {
-        let Some(turn) = self.player.game().map(|game| game.now()) else { return };
-        let is_own_turn = turn.seat == self.player.seat();
-        if !self.change_duel(|duel, seat| duel.decide(seat, decision), Invalid::GameJustEnded) {
-            return;
-        }
-        let visit = &mut self.player.visit;
-        visit.last_move = UnixTime::now();
-        let record = visit.side_record(Mode::Duel, turn.position.rules());
-        record.count_move(decision);
-        // The coach marks only the player's own turns. Resigning on the rival's turn must not count
-        // as missing a winning move.
-        if is_own_turn {
-            let hinted = false;
-            record.figures.watch(turn.position, decision, hinted);
-        }
-        self.save_for_class();
+        self.change_duel(|duel, seat| duel.decide(seat, decision), Invalid::GameJustEnded);
     }
 
     /// Y between two games, or `/invite` with a set-up for the next one.
@@ -54,12 +42,12 @@ impl Session<'_> {
     }
 
     /// Applies `change` to the shared duel, and then narrates and logs the result. If the rival has
-    /// just done something that rules the change out, it refuses the player's line and returns false.
+    /// just done something that rules the change out, it refuses the player's line.
     fn change_duel(
         &mut self,
         change: impl FnOnce(&mut Duel, Seat) -> Option<Vec<Event>>,
         if_too_late: Invalid,
-    ) -> bool {
+    ) {
         let changed = self.player.activity.place().and_then(|place| place.change(change));
         let Some((events, latest)) = changed else {
             self.catch_up();
@@ -68,13 +56,12 @@ impl Session<'_> {
             // clear the field.
             let has_left = self.duel_questions.ended_at.take().is_some();
             self.refuse(if has_left { Invalid::DuelJustEnded } else { if_too_late });
-            return false;
+            return;
         };
         self.tell_up_to(latest);
         for event in events {
             self.connection.recorder.event(&self.player, event);
         }
-        true
     }
 
     /// Tells the player all that the rival has done since the last time.
@@ -132,8 +119,16 @@ impl Session<'_> {
         let duel = Arc::clone(&duel_seat.duel);
         let is_new_game = told.game != duel.games.number;
         let known = if is_new_game { 0 } else { told.events };
-        let mut news = duel.games.game.events().skip(known).peekable();
-        if news.peek().is_some() {
+        let game = &duel.games.game;
+        // Each event with the turn on which it happened. Only a move leads to another turn.
+        let mut turns = game.moves().map(|(turn, _)| turn);
+        let events = game.events().map(|event| match event {
+            Event::Played(..) => (event, turns.next().unwrap_or(game.now())),
+            _ => (event, game.now()),
+        });
+        let mut news = events.skip(known).peekable();
+        let has_news = news.peek().is_some();
+        if has_news {
             duel_seat.comings_and_goings = 0;
             duel_seat.setups_told = 0;
             // The time that the rival took is not this player's idleness.
@@ -142,12 +137,39 @@ impl Session<'_> {
         if is_new_game {
             self.narrate(Narration::Opening);
         }
-        for event in news {
+        let own_seat = self.player.seat();
+        for (event, turn) in news {
             self.narrate(Narration::Event(event));
-            if let Event::Won(winner) = event {
-                self.narrate(Narration::Score);
-                self.count_game(winner);
+            match event {
+                Event::Played(seat, played, _) if seat == own_seat => {
+                    self.count_move(turn, Decision::Move(played));
+                }
+                Event::Resigned(seat) if seat == own_seat => {
+                    self.count_move(turn, Decision::Resign)
+                }
+                Event::Won(winner) => {
+                    self.narrate(Narration::Score);
+                    self.count_game(winner);
+                }
+                _ => {}
             }
+        }
+        if has_news {
+            self.save_for_class();
+        }
+    }
+
+    fn count_move(&mut self, turn: Turn, decision: Decision) {
+        let is_own_turn = turn.seat == self.player.seat();
+        let visit = &mut self.player.visit;
+        visit.last_move = UnixTime::now();
+        let record = visit.side_record(Mode::Duel, turn.position.rules());
+        record.count_move(decision);
+        // The coach marks only the player's own turns. Resigning on the rival's turn must not count
+        // as missing a winning move.
+        if is_own_turn {
+            let hinted = false;
+            record.figures.watch(turn.position, decision, hinted);
         }
     }
 
@@ -159,7 +181,6 @@ impl Session<'_> {
             duel_seat.counted = games.number;
             let record = self.player.visit.side_record(Mode::Duel, games.game.position().rules());
             record.count_game(winner == duel_seat.place.seat());
-            self.save_for_class();
         }
     }
 

@@ -17,6 +17,7 @@ impl Session<'_> {
 
     /// Carries out a legal decision of the player's or of Nimatron's.
     pub(super) fn play(&mut self, decision: Decision) {
+        self.begin_lesson_if_due();
         match self.player.activity {
             Activity::OwnGame => self.play_in_own_game(decision),
             Activity::Practice(_) => self.play_in_practice(decision),
@@ -30,10 +31,7 @@ impl Session<'_> {
         let Some(winner) = self.tell_with_any_win(event) else { return self.save_for_class() };
         let outcome = self.player.visit.settle(winner);
         self.narrate(Narration::Score);
-        if let Some(store) = &self.connection.shared.store {
-            store.record(&self.player.visit.name, outcome);
-        }
-        self.save();
+        self.save_with_outcome(outcome);
     }
 
     fn play_in_practice(&mut self, decision: Decision) {

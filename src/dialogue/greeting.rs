@@ -8,9 +8,9 @@ use super::read::{Action, Command, read_command};
 use super::recorder::Caller;
 use super::session::Session;
 use crate::player::{Forbidden, Question, Wish, Wishes};
-use crate::say::{Invalid, Reply, Scene, coaching, notices};
+use crate::say::{Invalid, Prefix, Reply, Scene, coaching, notices};
 use crate::shared::Shared;
-use crate::store::{Lease, Resumed, SharedDuel};
+use crate::store::{Lease, Resumed, SharedDuel, Wanted};
 use crate::terminal::{Leave, Terminal};
 use crate::text::Name;
 use crate::visit::{Code, Preferences, SideGame, UnixTime, Visit};
@@ -26,6 +26,7 @@ pub(super) struct Start {
 pub(super) struct Returning {
     pub(super) side: Option<SideGame>,
     pub(super) duel: Option<Arc<SharedDuel>>,
+    pub(super) may_have_lost_moves: bool,
 }
 
 /// What a name or a code brings.
@@ -64,9 +65,9 @@ async fn ask_name<'a>(connection: &mut Connection<'a>) -> Result<(Arrival<'a>, W
     greeting.prompt(true);
     loop {
         match greeting.connection.listen(Question::Name).await? {
-            Heard::Line { text, .. } => {
+            Heard::Line { text, prefix } => {
                 // Boxed, or the memory that it needs would stay taken for the whole session.
-                if let Some(arrival) = Box::pin(greeting.take(&text)).await? {
+                if let Some(arrival) = Box::pin(greeting.take(&text, prefix)).await? {
                     return Ok((arrival, greeting.wishes));
                 }
             }
@@ -90,12 +91,16 @@ impl<'a> Greeting<'_, 'a> {
     }
 
     /// Deals with one line. Only a name or a code that works ends the greeting.
-    async fn take(&mut self, text: &str) -> Result<Option<Arrival<'a>>, Leave> {
+    async fn take(
+        &mut self,
+        text: &str,
+        prefix: Option<Prefix>,
+    ) -> Result<Option<Arrival<'a>>, Leave> {
         let as_a_name = || Name::parse(text).map(Action::Name).map(Command::Act);
         let command = read_command(text, Question::Name, self.preferences.variant);
         match command.unwrap_or_else(|| as_a_name().map_err(Invalid::Name)) {
             Ok(Command::Act(action)) => return self.act(action).await,
-            Ok(Command::Resume(code)) => return self.resume(code).await,
+            Ok(Command::Resume(code)) => return self.resume(code, prefix).await,
             Ok(Command::Show(show)) => {
                 let reader = Reader::Unnamed(self.preferences, self.wishes.side_game.as_ref());
                 self.connection.show(show, reader).await?;
@@ -156,12 +161,21 @@ impl<'a> Greeting<'_, 'a> {
         Ok(Arrival { visit, lease, returning: None })
     }
 
-    async fn resume(&mut self, code: Code) -> Result<Option<Arrival<'a>>, Leave> {
-        let resumed = self.connection.claim(code, Question::Name).await?;
-        Ok(resumed.map(|Resumed { lease, visit, side, duel }| Arrival {
+    async fn resume(
+        &mut self,
+        code: Code,
+        prefix: Option<Prefix>,
+    ) -> Result<Option<Arrival<'a>>, Leave> {
+        let known_generation = match prefix {
+            Some(Prefix::Waking(generation)) => Some(generation),
+            _ => None,
+        };
+        let resumed =
+            self.connection.claim(Wanted { code, known_generation }, Question::Name).await?;
+        Ok(resumed.map(|Resumed { lease, visit, side, duel, may_have_lost_moves }| Arrival {
             visit,
             lease: Some(lease),
-            returning: Some(Returning { side, duel }),
+            returning: Some(Returning { side, duel, may_have_lost_moves }),
         }))
     }
 }

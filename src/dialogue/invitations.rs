@@ -49,7 +49,12 @@ impl Session<'_> {
         false
     }
 
-    pub(super) async fn join(&mut self, code: InvitationCode) -> Result<(), Leave> {
+    /// A player who `may_leave` has agreed to give up their duel, even in the middle of a game.
+    pub(super) async fn join(
+        &mut self,
+        code: InvitationCode,
+        may_leave: bool,
+    ) -> Result<(), Leave> {
         match &self.player.activity {
             Activity::Inviting(inviting) if inviting.invitation.code == code => {
                 self.refuse(Invalid::OwnInvitation);
@@ -61,15 +66,15 @@ impl Session<'_> {
             _ => {
                 let question = self.player.question();
                 if let Some(found) = self.connection.find_invitation(code, question).await? {
-                    self.accept(&found);
+                    self.accept(&found, may_leave);
                 }
             }
         }
         Ok(())
     }
 
-    fn accept(&mut self, found: &Found) {
-        if let Err(forbidden) = self.player.may(Ability::Join) {
+    fn accept(&mut self, found: &Found, may_leave: bool) {
+        if !may_leave && let Err(forbidden) = self.player.may(Ability::Join) {
             return self.refuse(Invalid::Forbidden(forbidden));
         }
         let name = &self.player.visit.name;

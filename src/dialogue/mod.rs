@@ -6,6 +6,7 @@
 
 mod actions;
 mod asking;
+mod classes;
 mod commands;
 mod connection;
 mod duel;

@@ -7,9 +7,9 @@ use super::session::Session;
 use crate::game::Seat;
 use crate::player::{Activity, Inviting};
 use crate::say::{Invalid, Narration, notices};
-use crate::store::{Place, Resumed, SharedDuel};
+use crate::store::{Place, Resumed, SharedDuel, Wanted};
 use crate::terminal::Leave;
-use crate::visit::{Code, SideGame, Stage, Told, UnixTime};
+use crate::visit::{Code, SideGame, Stage, Told};
 
 impl Session<'_> {
     /// After a drop, people type their name by habit, and only then their code. The visit that the
@@ -24,17 +24,20 @@ impl Session<'_> {
             self.refuse(Invalid::LateCode);
             return Ok(());
         }
-        let resumed = self.connection.claim(code, self.player.question()).await?;
-        let Some(Resumed { lease, visit, side, duel }) = resumed else { return Ok(()) };
+        let resumed =
+            self.connection.claim(Wanted::in_any_case(code), self.player.question()).await?;
+        let Some(Resumed { lease, visit, side, duel, may_have_lost_moves }) = resumed else {
+            return Ok(());
+        };
         // Nobody will come back to the present visit. So a friend must not wait for it, and the
         // teacher must not see it as a second pupil who has done nothing.
         self.leave_duel();
         let class = self.player.visit.class.clone();
-        if !self.player.visit.has_marks() {
+        if !self.player.visit.has_marks() && !self.player.visit.is_pupil_after_a_break() {
             self.player.visit.class = None;
         }
         self.change_visit(visit, lease);
-        self.welcome_back(Returning { side, duel });
+        self.welcome_back(Returning { side, duel, may_have_lost_moves });
         // The tag was meant for the player, as it would have been at the name prompt.
         match class {
             Some(class) => self.enter_class(class).await,
@@ -42,11 +45,17 @@ impl Session<'_> {
         }
     }
 
-    pub(super) fn welcome_back(&mut self, Returning { side, duel }: Returning) {
-        if self.player.visit.resuming_closes_lines() {
-            self.player.visit.close_lines(UnixTime::now());
-        }
+    pub(super) fn welcome_back(
+        &mut self,
+        Returning { side, duel, may_have_lost_moves }: Returning,
+    ) {
         self.narrate(Narration::WelcomeBack);
+        if may_have_lost_moves {
+            self.say(notices::moves_may_be_lost());
+        }
+        if self.player.visit.is_pupil_after_a_break() {
+            self.begin_lesson(side.clone());
+        }
         self.connection.remind_of_code();
         self.tell_unseen_end();
         let was_in_own_game = side.is_none() && self.player.visit.unseen_end.is_none();

@@ -9,7 +9,7 @@ use crate::player::{Activity, Player, Question};
 use crate::say::{Invalid, Narration, Reply};
 use crate::store::Lease;
 use crate::terminal::Leave;
-use crate::visit::Visit;
+use crate::visit::{Lines, Outcome, SideGame, Visit};
 
 pub(super) struct Session<'a> {
     pub(super) connection: Connection<'a>,
@@ -94,6 +94,26 @@ impl<'a> Session<'a> {
         if let Some(lease) = &self.lease {
             lease.save(&self.player.visit, self.player.activity.side_game());
         }
+    }
+
+    pub(super) fn save_with_outcome(&self, outcome: Outcome) {
+        if let Some(lease) = &self.lease {
+            lease.save_with_outcome(&self.player.visit, outcome);
+        }
+    }
+
+    pub(super) fn save_with_closed(&self, side: Option<SideGame>, closed: Lines) {
+        if let Some(place) = self.player.activity.place() {
+            place.save();
+        }
+        if let Some(lease) = &self.lease {
+            lease.save_with_closed(&self.player.visit, side, closed);
+        }
+    }
+
+    /// How often the visit has been resumed.
+    pub(super) fn generation(&self) -> i64 {
+        self.lease.as_ref().map_or(0, Lease::generation)
     }
 
     /// A teacher sees a pupil's figures in mid-game too.

@@ -124,7 +124,7 @@ impl Table {
 
 /// One address's budget, shared by all of its connections.
 pub(crate) struct Budget {
-    address: IpAddr,
+    pub(super) address: IpAddr,
     rates: Arc<Rates>,
     balance: Mutex<Balance>,
 }

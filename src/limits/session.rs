@@ -1,5 +1,6 @@
 //! The limits on one session: its time-outs, and how long each of its lines must wait.
 
+use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -49,6 +50,11 @@ impl Pace {
         let mut allowance = Throttle::new(ALLOWANCE, ALLOWANCE_BURST);
         allowance.set_tokens(Instant::now(), 0);
         Self { session: Throttle::new(lines_per_second, SESSION_BURST), allowance, budget }
+    }
+
+    /// The address whose budget the session draws on, unless budgets are off.
+    pub(crate) fn address(&self) -> Option<IpAddr> {
+        self.budget.as_ref().map(|budget| budget.address)
     }
 
     /// Pays for one line, and returns the time at which it may be handled.

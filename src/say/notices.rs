@@ -7,6 +7,7 @@ use super::reply::{Reply, Topic};
 use super::text::Text;
 use super::variants;
 use crate::game::{Rules, Variant};
+use crate::limits::TooManyPupils;
 use crate::player::Wish;
 use crate::terminal::{Ending, Leave};
 use crate::text::Class;
@@ -74,6 +75,10 @@ pub(crate) fn streak_ended_by_renaming() -> Reply<'static> {
     Reply::note("Your streak of wins starts afresh under this name.")
 }
 
+pub(crate) fn moves_may_be_lost() -> Reply<'static> {
+    Reply::note("This is your game as it was last saved. Some moves may have been lost.")
+}
+
 pub(crate) fn invitation_withdrawn() -> Reply<'static> {
     Reply::note("Your invitation is withdrawn, so its code no longer works.")
 }
@@ -130,6 +135,16 @@ pub(crate) fn class_joined(
         Some(left) => text.line(format!("You have left class {left}.")),
         None => {}
     }
+    Reply::Shown(Topic::Class, text)
+}
+
+pub(crate) fn class_refused(class: &Class, limit: TooManyPupils) -> Reply<'static> {
+    let mut text = Text::of(format!("You cannot join class {} today.", class.as_str()));
+    text.line(match limit {
+        TooManyPupils::FromThisAddress => "Too many pupils have joined classes from your network.",
+        TooManyPupils::InAll => "Too many pupils have joined classes on this server.",
+    });
+    text.line("Please tell your teacher. Your game goes on.");
     Reply::Shown(Topic::Class, text)
 }
 

@@ -150,13 +150,15 @@ impl Renderer for Page {
     }
 
     /// The page sends `@12 2` to answer question 12, `@ /help` for whichever is open, and
-    /// `@link /class 7b` for a part of its link.
+    /// `@link /class 7b` for a part of its link. [`Prefix`] explains `@leave` and `@wake:3`.
     fn hear(&mut self, line: &mut String) -> Option<Prefix> {
         self.draft().answers = true;
         let (prefix, text) = line.strip_prefix('@')?.split_once(' ')?;
-        let prefix = match prefix {
-            "link" => Some(Prefix::FromLink),
-            number => number.parse().ok().map(Prefix::Answers),
+        let prefix = match (prefix, prefix.strip_prefix("wake:")) {
+            ("link", _) => Some(Prefix::FromLink),
+            ("leave", _) => Some(Prefix::Leaving),
+            (_, Some(generation)) => generation.parse().ok().map(Prefix::Waking),
+            (number, None) => number.parse().ok().map(Prefix::Answers),
         };
         *line = text.to_owned();
         prefix
@@ -222,6 +224,7 @@ fn part(block: Block) -> Part {
 fn why(invalid: &Invalid) -> Option<&'static str> {
     match invalid {
         Invalid::NoSuchCode => Some("no_such_code"),
+        Invalid::ResumedElsewhere => Some("resumed_elsewhere"),
         Invalid::NoSuchInvitation => Some("no_such_invitation"),
         Invalid::Forbidden(Forbidden::DuringADuelsGame) => Some("in_a_duel"),
         _ => None,

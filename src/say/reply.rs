@@ -29,6 +29,11 @@ pub(crate) enum Prefix {
     Answers(u32),
     /// The page sent it because of a link, so it is no sign that the player has seen the screen.
     FromLink,
+    /// The player has agreed to give up their duel or invitation, if this command's game can begin.
+    Leaving,
+    /// The page is coming back by itself, to a visit that it last saw at this generation. If the
+    /// visit has been resumed since, its player has moved to another device, and must keep it.
+    Waking(i64),
 }
 
 pub(crate) enum Reply<'a> {
@@ -105,6 +110,8 @@ pub(crate) enum Scene<'a> {
     Named {
         player: &'a Player,
         code: Option<Code>,
+        /// How often the visit has been resumed.
+        generation: i64,
         /// The server is stopping, so this is the last game.
         stopping: bool,
     },

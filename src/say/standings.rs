@@ -19,14 +19,7 @@ const TOP: [Column; 6] = [
     Words("Date (UTC)", 11),
     Name,
 ];
-const RECENT: [Column; 6] = [
-    Number("#", 2),
-    Number("Run", 6),
-    Number("Found", 6),
-    Number("Chances", 7),
-    Number("Wins", 6),
-    Name,
-];
+const RECENT: [Column; 3] = [Number("#", 2), Number("Run", 6), Name];
 
 /// Each table comes with whether it is up to date. With no store there is none.
 pub(crate) fn top(
@@ -54,7 +47,11 @@ pub(crate) fn top(
         match board.players[..] {
             [] => text.line("Nobody is on this board yet."),
             _ => {
-                text.table(Table { columns: TOP.into(), rows: rows.collect(), own });
+                // The reader's own row may follow the ten, with a rank of many digits.
+                let mut columns = TOP;
+                let digits = board.players.iter().map(|row| row.rank.to_string().len());
+                columns[0] = Number("#", digits.fold(2, usize::max));
+                text.table(Table { columns: columns.into(), rows: rows.collect(), own });
                 text.line("A streak is how many games were won in a row, with no hint.");
             }
         }
@@ -73,17 +70,16 @@ pub(crate) fn recent(
     if let Some((standing, _)) = &recent {
         match reader.and_then(|visit| visit.class.as_ref()) {
             Some(class) => text.line(format!(
-                "The best runs of the last hour at {}, in class {}",
+                "The best runs of this lesson at {}, in class {}",
                 variant.name(),
                 class.as_str()
             )),
             None => text.line(format!("The best runs of the last hour at {}", variant.name())),
         }
         let best = &standing.best[..standing.best.len().min(MOST_SHOWN)];
-        let rows = best.iter().map(|row| {
-            let numbers = [row.rank as i64, row.best_run, row.found, row.chances, row.wins];
-            numbers.map(|it| it.to_string()).into_iter().chain([row.name.clone()]).collect()
-        });
+        let rows = best
+            .iter()
+            .map(|row| vec![row.rank.to_string(), row.best_run.to_string(), row.name.clone()]);
         let own = best.iter().position(|row| reader.is_some_and(|it| it.lines_id == row.lines_id));
         match best {
             [] => text.line("Nobody has played it in that time."),

@@ -38,6 +38,8 @@ pub(super) struct View<'a> {
     mode: &'static str,
     name: Option<&'a str>,
     code: Option<String>,
+    /// How often the visit has been resumed.
+    generation: i64,
     class: Option<&'a str>,
     /// What the player has picked for the next ordinary game.
     next: Picks,
@@ -175,9 +177,9 @@ impl<'a> View<'a> {
             Scene::Unnamed { preferences, wishes, keeps_games } => {
                 Self::before_a_name(preferences, wishes, keeps_games)
             }
-            Scene::Named { player, code, stopping } => {
+            Scene::Named { player, code, generation, stopping } => {
                 let code = code.map(|code| code.to_string());
-                Self { code, stopping, ..Self::of_player(player, prompt.question) }
+                Self { code, generation, stopping, ..Self::of_player(player, prompt.question) }
             }
         };
         let rival = view.names.map_or("a friend", |[_, rival]| rival);

@@ -9,15 +9,15 @@ use tokio::time::{Instant, sleep, timeout};
 
 use super::file::{ScoreFile, StoreError};
 use super::published::Published;
-use super::queue::{Claim, Loaded, Query, Queue, ReplyTo, Requests, When};
+use super::queue::{Claim, Loaded, Query, Queue, ReplyTo, Requests};
 use super::shared_duel::SharedDuel;
-use super::tables::boards::Board;
+use super::tables::boards::{Board, Contest};
 use super::tables::standing::{Players, Standing};
-use super::tables::visits::Claimed;
+use super::tables::visits::{Claimed, Wanted};
 use super::worker::StoreWorker;
-use crate::game::{Opponent, Variant};
+use crate::game::Variant;
 use crate::text::{Class, Name};
-use crate::visit::{Code, InvitationCode, Outcome};
+use crate::visit::InvitationCode;
 
 /// How long `/top`, `/recent` or the class board waits for fresh figures, before it shows the
 /// cached ones.
@@ -38,6 +38,8 @@ pub(crate) enum LookUpError {
     Unknown,
     /// The disk did not answer in time. What was asked for may well exist, so try again.
     Busy,
+    /// Only for a visit that is [`Wanted`] at a known generation.
+    ResumedElsewhere,
 }
 
 #[derive(Clone)]
@@ -64,26 +66,26 @@ impl StoreHandle {
         (handle, worker)
     }
 
-    pub(crate) fn record(&self, name: &Name, outcome: Outcome) {
-        self.queue.save(When::Soon, |unsaved| unsaved.games.record(name, outcome));
-    }
-
     /// The tally and best ten, and whether they are up to date. A slow disk gives the last known.
-    pub(crate) async fn best(&self, variant: Variant, opponent: Opponent) -> (Board, bool) {
-        let contest = (variant, opponent);
+    /// If `reader` has a row further down the board, that row follows the ten.
+    pub(crate) async fn best(&self, contest: Contest, reader: Option<&Name>) -> (Board, bool) {
         let now = Instant::now();
-        let fresh = self.ask(FRESH_WAIT, |reply| Query::Best(contest, now, reply)).await;
-        (self.published.boards.get(&contest).unwrap_or_default(), fresh.is_some())
+        let query = |reply| Query::Best(contest, reader.cloned(), now, reply);
+        let answer = self.ask(FRESH_WAIT, query).await;
+        let is_fresh = answer.is_some();
+        let mut board = self.published.boards.get(&contest).unwrap_or_default();
+        board.players.extend(answer.flatten());
+        (board, is_fresh)
     }
 
-    /// The last hour's standing, and whether it includes the games that have just ended here. It
+    /// The standing of a class, or else of the last hour, and whether it includes the games that have just ended here. It
     /// does not if the disk was too slow.
     pub(crate) async fn recent(
         &self,
         variant: Variant,
         class: Option<&Class>,
     ) -> (Arc<Standing>, bool) {
-        let key = (variant, Players::LastHour(class.cloned()));
+        let key = (variant, Players::of(class.cloned()));
         self.read_standing(key, Instant::now()).await.unwrap_or_default()
     }
 
@@ -148,15 +150,16 @@ impl StoreHandle {
     /// Takes a visit from the disk. If the file marks the visit as held, or has no such visit, the
     /// player may have just left another server. So this waits up to a second for that server's
     /// save.
-    pub(super) async fn claim(&self, code: Code) -> Result<Loaded, LookUpError> {
+    pub(super) async fn claim(&self, wanted: Wanted) -> Result<Loaded, LookUpError> {
         let deadline = Instant::now() + OTHER_SERVER_WAIT;
         loop {
             let force = Instant::now() >= deadline;
             let claim = |requests: &mut Requests, reply| {
-                requests.claims.push(Claim { code, force, reply });
+                requests.claims.push(Claim { wanted, force, reply });
             };
             match self.request(DISK_WAIT, claim).await.ok_or(LookUpError::Busy)? {
                 Claimed::Yes(loaded) => return Ok(*loaded),
+                Claimed::Elsewhere => return Err(LookUpError::ResumedElsewhere),
                 Claimed::NotYet if !force => sleep(OTHER_SERVER_POLL).await,
                 Claimed::NotYet | Claimed::Never => return Err(LookUpError::Unknown),
             }

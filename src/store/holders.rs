@@ -18,6 +18,7 @@ pub(super) struct Holders {
 
 struct Holder {
     session: Arc<Interrupts>,
+    generation: i64,
     /// The visit's class and `lines_id`. Boxed, since most visits are in no class.
     member: Option<Box<(Class, i64)>>,
     /// Dropping this tells a waiting claim that the visit is free.
@@ -29,16 +30,17 @@ impl Holders {
         self.by_code.len()
     }
 
-    pub(super) fn is_held(&self, code: Code) -> bool {
-        self.by_code.contains_key(&code)
+    /// `None` if no session here holds the visit.
+    pub(super) fn generation(&self, code: Code) -> Option<i64> {
+        self.by_code.get(&code).map(|holder| holder.generation)
     }
 
     pub(super) fn in_class(&self, class: &Class) -> Option<&HashMap<i64, Doing>> {
         self.by_class.get(class)
     }
 
-    pub(super) fn hold(&mut self, code: Code, session: &Arc<Interrupts>) {
-        let holder = Holder { session: Arc::clone(session), member: None, claim: None };
+    pub(super) fn hold(&mut self, code: Code, generation: i64, session: &Arc<Interrupts>) {
+        let holder = Holder { session: Arc::clone(session), generation, member: None, claim: None };
         self.by_code.insert(code, holder);
     }
 
@@ -66,8 +68,10 @@ impl Holders {
 
     /// Notes the class that a held visit is now in, and what its player is doing.
     pub(super) fn enrol(&mut self, code: Code, visit: &Visit, doing: Doing) {
-        let (Some(class), Some(holder)) = (&visit.class, self.by_code.get_mut(&code)) else {
-            return;
+        let Some(holder) = self.by_code.get_mut(&code) else { return };
+        let Some(class) = &visit.class else {
+            let before = holder.member.take();
+            return self.leave_class(before);
         };
         if holder
             .member

@@ -30,6 +30,7 @@ pub(crate) use tables::hidden::Hidden;
 pub(crate) use tables::marks::{Marks, Totals};
 pub(crate) use tables::report::ReportRow;
 pub(crate) use tables::standing::{GOAL, Lessons, Players, Standing};
+pub(crate) use tables::visits::Wanted;
 pub(crate) use visits::{Lease, Resumed, Visits};
 
 /// What `RUST_LOG` calls this module.

@@ -52,6 +52,20 @@ impl<K: Clone + Eq + Hash, V: Clone> Cache<K, V> {
         self.0.lock().get(key).filter(|(read, _)| *read >= oldest).map(|(_, value)| value.clone())
     }
 
+    /// A copy that was read since `oldest` is fresh enough. A new one is kept as read at `now`.
+    pub(super) fn get_or_read<E>(
+        &self,
+        key: K,
+        oldest: Instant,
+        now: Instant,
+        read: impl FnOnce() -> Result<V, E>,
+    ) -> Result<V, E> {
+        match self.get_if_read_since(&key, oldest) {
+            Some(value) => Ok(value),
+            None => read().inspect(|value| self.put(key, now, value.clone())),
+        }
+    }
+
     pub(super) fn put(&self, key: K, read: Instant, value: V) {
         let mut cache = self.0.lock();
         cache.insert(key, (read, value));

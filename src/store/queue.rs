@@ -11,12 +11,13 @@ use tokio::time::{Instant, timeout_at};
 
 use super::bounds::MAX_ROWS;
 use super::shared_duel::{DuelIndex, SharedDuel};
-use super::tables::boards::Contest;
+use super::tables::boards::{Contest, Row};
 use super::tables::standing::Players;
-use super::tables::visits::{Claimed, SavedVisit};
+use super::tables::visits::{Claimed, SavedVisit, Wanted};
 use super::unsaved::Unsaved;
 use crate::game::Variant;
-use crate::visit::{Code, InvitationCode};
+use crate::text::Name;
+use crate::visit::InvitationCode;
 
 /// Saves gather this long, because one large write costs much less than several small ones. With
 /// the time for the write itself, a crash must lose less than a second.
@@ -29,7 +30,7 @@ const LARGE_BATCH: usize = 2500;
 pub(super) type ReplyTo<T> = oneshot::Sender<T>;
 
 pub(super) struct Claim {
-    pub(super) code: Code,
+    pub(super) wanted: Wanted,
     /// Take the visit even if it is held.
     pub(super) force: bool,
     pub(super) reply: ReplyTo<Claimed<Box<Loaded>>>,
@@ -45,9 +46,10 @@ pub(super) struct Loaded {
 pub(super) enum Query {
     Flushed(ReplyTo<()>),
     Invitation(InvitationCode, ReplyTo<Option<Arc<SharedDuel>>>),
-    /// Reads a best ten into the cache, unless it has been read since the instant.
-    Best(Contest, Instant, ReplyTo<()>),
-    /// Does the same for a standing: the ranked players of a class or of the last hour.
+    /// Reads a best ten into the cache, unless it has been read since the instant. The reply is
+    /// the row of the name, if it has one outside the ten.
+    Best(Contest, Option<Name>, Instant, ReplyTo<Option<Row>>),
+    /// Reads a standing into the cache, unless it has been read since the instant.
     Standing((Variant, Players), Instant, ReplyTo<()>),
 }
 
@@ -55,9 +57,8 @@ impl Query {
     pub(super) fn is_awaited(&self) -> bool {
         match self {
             Self::Invitation(_, reply) => !reply.is_closed(),
-            Self::Flushed(reply) | Self::Best(.., reply) | Self::Standing(.., reply) => {
-                !reply.is_closed()
-            }
+            Self::Best(.., reply) => !reply.is_closed(),
+            Self::Flushed(reply) | Self::Standing(.., reply) => !reply.is_closed(),
         }
     }
 }
@@ -102,11 +103,6 @@ impl Queue {
 
     pub(super) fn save(&self, when: When, put: impl FnOnce(&mut Unsaved)) {
         self.change(when, |state| put(&mut state.unsaved));
-    }
-
-    pub(super) fn save_visit(&self, when: When, code: Code, saved: SavedVisit) {
-        let saved = saved.into();
-        self.save(when, |unsaved| unsaved.put_visit(code, saved));
     }
 
     /// Requests pile up only while the disk hangs. Past the bound they are dropped unanswered.
@@ -182,14 +178,15 @@ mod tests {
     use tokio::time::{sleep, timeout};
 
     use super::*;
-    use crate::visit::Visit;
+    use crate::visit::{Code, Visit};
 
     const fn ms(count: u64) -> Duration {
         Duration::from_millis(count)
     }
 
     fn save(queue: &Queue, when: When) {
-        queue.save_visit(when, Code::random(), SavedVisit::example(Visit::example(0)));
+        let saved = SavedVisit::example(Visit::example(0)).into();
+        queue.save(when, |unsaved| unsaved.put_visit(Code::random(), saved));
     }
 
     fn ask(queue: &Queue) {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::bounds::{Entry, MAX_ROWS, REPORT_LIFE, VISIT_LIFE, least_valuable};
 use super::shared_duel::SharedDuel;
 use super::tables::boards::Games;
-use super::tables::visits::SavedVisit;
+use super::tables::visits::{ClosedLines, SavedVisit};
 use crate::visit::{Code, DuelId};
 
 /// How many go at once when memory is full, so that the search for them is rare.
@@ -17,16 +17,14 @@ const ROOM: usize = MAX_ROWS / 10;
 pub(super) struct Unsaved {
     pub(super) games: Games,
     visits: HashMap<Code, Arc<SavedVisit>>,
-    /// The last save of each visit before its lines were closed, oldest first. A later save does not
-    /// replace it, because only this one has the closed lines.
-    closed: Vec<(Code, Arc<SavedVisit>)>,
+    closed: Vec<ClosedLines>,
     duels: HashMap<DuelId, Arc<SharedDuel>>,
 }
 
 /// What one transaction writes.
 pub(super) struct Batch {
     pub(super) games: Games,
-    pub(super) closed: Vec<(Code, Arc<SavedVisit>)>,
+    pub(super) closed: Vec<ClosedLines>,
     pub(super) visits: Vec<(Code, Arc<SavedVisit>)>,
     pub(super) duels: HashMap<DuelId, Arc<SharedDuel>>,
 }
@@ -48,33 +46,31 @@ impl Unsaved {
     }
 
     pub(super) fn put_visit(&mut self, code: Code, saved: Arc<SavedVisit>) {
-        let lines_id = saved.visit.lines_id;
-        if let Some(earlier) = self.visits.insert(code, saved)
-            && earlier.visit.lines_id != lines_id
-        {
-            self.put_closed(code, earlier);
-        }
+        self.visits.insert(code, saved);
         if self.visits.len() > MAX_ROWS {
-            let entries = self.visits.iter();
-            let entries =
-                entries.map(|(&key, it)| Entry { key, worth: it.visit.moves(), time: it.seen });
+            let entries = self.visits.iter().map(|(&key, saved)| {
+                // A pupil's save holds marks, which no flood of other players may push out.
+                let for_a_pupil = if saved.visit.class.is_some() { u32::MAX } else { 0 };
+                let worth = saved.visit.moves() + i64::from(for_a_pupil);
+                Entry { key, worth, time: saved.seen }
+            });
             for entry in least_valuable(entries.collect(), ROOM, VISIT_LIFE) {
                 self.visits.remove(&entry.key);
             }
         }
     }
 
-    fn put_closed(&mut self, code: Code, saved: Arc<SavedVisit>) {
-        self.closed.push((code, saved));
+    pub(super) fn put_closed(&mut self, closed: ClosedLines) {
+        self.closed.push(closed);
         if self.closed.len() > MAX_ROWS {
-            let entries = self.closed.iter().map(|(_, it)| Entry {
-                key: it.visit.lines_id,
-                worth: it.visit.open_moves(),
-                time: it.seen,
+            let entries = self.closed.iter().map(|ClosedLines { lines, .. }| Entry {
+                key: lines.id,
+                worth: lines.moves,
+                time: lines.last_move,
             });
             let least = least_valuable(entries.collect(), ROOM, REPORT_LIFE);
             let dropped: HashSet<_> = least.into_iter().map(|entry| entry.key).collect();
-            self.closed.retain(|(_, it)| !dropped.contains(&it.visit.lines_id));
+            self.closed.retain(|closed| !dropped.contains(&closed.lines.id));
         }
     }
 
@@ -112,8 +108,7 @@ impl Unsaved {
     /// Takes back a batch that could not be written.
     pub(super) fn not_written(&mut self, batch: Batch) {
         self.games.merge(batch.games);
-        let later = mem::replace(&mut self.closed, batch.closed);
-        later.into_iter().for_each(|(code, saved)| self.put_closed(code, saved));
+        batch.closed.into_iter().for_each(|closed| self.put_closed(closed));
         batch.duels.into_iter().for_each(|(id, duel)| self.put_duel(id, duel));
     }
 }
@@ -125,7 +120,7 @@ mod tests {
     use super::*;
     use crate::game::Seat;
     use crate::store::shared_duel::DuelIndex;
-    use crate::text::Name;
+    use crate::text::{Class, Name};
     use crate::visit::{Invitation, Stage, UnixTime, Visit};
 
     fn visit(hours_old: u64, moves: u32) -> Arc<SavedVisit> {
@@ -148,23 +143,30 @@ mod tests {
     }
 
     #[test]
-    fn closed_lines_outlast_later_saves_and_a_failed_write_and_are_bounded() {
-        let (mut unsaved, code) = (Unsaved::default(), Code::random());
-        let [first, second, third] = [3, 2, 1].map(|moves| visit(1, moves));
-        for saved in [Arc::clone(&first), first, second] {
-            unsaved.put_visit(code, saved);
-        }
-        let failed = unsaved.batch();
-        unsaved.put_visit(code, third);
-        unsaved.not_written(failed);
-        let moves = |unsaved: &Unsaved| {
-            Vec::from_iter(unsaved.closed.iter().take(2).map(|(_, it)| it.visit.open_moves()))
-        };
-        assert_eq!((moves(&unsaved), unsaved.closed.len()), (vec![3, 2], 2));
+    fn a_flood_of_busier_players_pushes_out_no_pupil() {
+        let mut unsaved = Unsaved::default();
+        let code = Code::random();
+        let mut pupil = Arc::unwrap_or_clone(visit(2, 0));
+        pupil.visit.class = Class::parse("7b");
+        unsaved.put_visit(code, pupil.into());
+        let flood = visit(1, 99);
+        (0..MAX_ROWS + 5).for_each(|_| unsaved.put_visit(Code::random(), Arc::clone(&flood)));
+        assert!(unsaved.visit(code).is_some());
+    }
 
-        (0..MAX_ROWS + 5).for_each(|_| unsaved.put_visit(code, visit(0, 1)));
+    #[test]
+    fn closed_lines_outlast_a_failed_write_and_are_bounded() {
+        let mut unsaved = Unsaved::default();
+        let closed = |moves| {
+            let lines = Visit::example(moves).open_lines();
+            ClosedLines { code: Code::random(), generation: 0, lines }
+        };
+        unsaved.put_closed(closed(3));
+        let failed = unsaved.batch();
+        unsaved.not_written(failed);
+        (0..MAX_ROWS + 5).for_each(|_| unsaved.put_closed(closed(1)));
         assert!(unsaved.closed.len() <= MAX_ROWS);
-        assert_eq!(moves(&unsaved), [3, 2]);
+        assert_eq!(unsaved.closed[0].lines.moves, 3);
     }
 
     #[test]

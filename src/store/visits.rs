@@ -16,10 +16,11 @@ use super::handle::{LookUpError, StoreHandle};
 use super::holders::Holders;
 use super::queue::{Loaded, Queue, When};
 use super::shared_duel::SharedDuel;
-use super::tables::visits::SavedVisit;
+use super::tables::visits::{ClosedLines, SavedVisit, Wanted};
+use super::unsaved::Unsaved;
 use crate::interrupt::Interrupts;
 use crate::text::Class;
-use crate::visit::{Code, Doing, SideGame, UnixTime, Visit};
+use crate::visit::{Code, Doing, Lines, Outcome, SideGame, UnixTime, Visit};
 
 /// A holder lets go at once, and an earlier claim soon ends. This bounds the waits all the same.
 const HANDOVER_WAIT: Duration = Duration::from_secs(10);
@@ -47,6 +48,8 @@ pub(crate) struct Resumed<'a> {
     pub(crate) side: Option<SideGame>,
     /// The duel that `side` names, if it still exists.
     pub(crate) duel: Option<Arc<SharedDuel>>,
+    /// Play went on after the save that has been loaded, as when the server was killed.
+    pub(crate) may_have_lost_moves: bool,
 }
 
 impl Visits {
@@ -56,7 +59,7 @@ impl Visits {
 
     /// Holds and saves a visit that has just begun, under a new code.
     pub(crate) fn begin(&self, code: Code, visit: &Visit, session: &Arc<Interrupts>) -> Lease<'_> {
-        self.holders.lock().hold(code, session);
+        self.holders.lock().hold(code, 0, session);
         let lease = Lease { visits: self, code, generation: 0 };
         lease.save(visit, None);
         lease
@@ -65,9 +68,10 @@ impl Visits {
     /// The latest claim wins. If another is waiting behind this one, this one is `Busy`.
     pub(crate) async fn claim(
         &self,
-        code: Code,
+        wanted: Wanted,
         session: &Arc<Interrupts>,
     ) -> Result<Resumed<'_>, LookUpError> {
+        let code = wanted.code;
         let claimant = Claimant::new(self, code);
         let _turn =
             timeout(HANDOVER_WAIT, claimant.turn.lock()).await.or(Err(LookUpError::Busy))?;
@@ -75,19 +79,22 @@ impl Visits {
             return Err(LookUpError::Busy);
         }
         loop {
+            if self.holders.lock().generation(code).is_some_and(|held| wanted.is_behind(held)) {
+                return Err(LookUpError::ResumedElsewhere);
+            }
             let freed = self.holders.lock().interrupt(code);
             if let Some(freed) = freed {
                 let _ = timeout(HANDOVER_WAIT, freed).await.or(Err(LookUpError::Busy))?;
             }
-            let (Loaded { saved, duel }, from_disk) = self.load(code).await?;
+            let (Loaded { saved, duel }, from_disk) = self.load(wanted).await?;
             let SavedVisit { generation, held, mut visit, side, .. } = saved;
             let mut holders = self.holders.lock();
             // The introduction shows a code before there is a name. So the visit may have begun
             // just now, while we were waiting for the disk to have it.
-            if holders.is_held(code) {
+            if holders.generation(code).is_some() {
                 continue;
             }
-            holders.hold(code, session);
+            holders.hold(code, generation, session);
             holders.enrol(code, &visit, Doing::of(&visit, side.as_ref()));
             drop(holders);
 
@@ -101,22 +108,26 @@ impl Visits {
             if !from_disk {
                 lease.save(&visit, side.clone());
             }
-            return Ok(Resumed { lease, visit, side, duel });
+            return Ok(Resumed { lease, visit, side, duel, may_have_lost_moves: held });
         }
     }
 
     /// The latest save with its next generation, and whether it came from the disk.
-    async fn load(&self, code: Code) -> Result<(Loaded, bool), LookUpError> {
-        let unsaved = self.queue.unsaved().visit(code);
+    async fn load(&self, wanted: Wanted) -> Result<(Loaded, bool), LookUpError> {
+        let unsaved = self.queue.unsaved().visit(wanted.code);
         // The disk comes first, because another server may have had the visit since.
         let error = match &self.store {
-            Some(store) => match store.claim(code).await {
+            Some(store) => match store.claim(wanted).await {
                 Ok(loaded) => return Ok((loaded, true)),
+                Err(LookUpError::ResumedElsewhere) => return Err(LookUpError::ResumedElsewhere),
                 Err(error) => error,
             },
             None => LookUpError::Unknown,
         };
         let saved = Arc::unwrap_or_clone(unsaved.ok_or(error)?);
+        if wanted.is_behind(saved.generation) {
+            return Err(LookUpError::ResumedElsewhere);
+        }
         let saved = saved.claimed().ok_or(LookUpError::Unknown)?;
         let duel_id = saved.side.as_ref().and_then(SideGame::duel_id);
         let duel = duel_id.and_then(|id| self.queue.duels.by_id(id));
@@ -182,18 +193,52 @@ pub(crate) struct Lease<'a> {
 }
 
 impl Lease<'_> {
+    /// How often the visit has been resumed.
+    pub(crate) fn generation(&self) -> i64 {
+        self.generation
+    }
+
     /// For a visit that goes on.
     pub(crate) fn save(&self, visit: &Visit, side: Option<SideGame>) {
+        self.save_with(visit, side, |_| {});
+    }
+
+    /// For a visit whose ordinary game has just ended.
+    pub(crate) fn save_with_outcome(&self, visit: &Visit, outcome: Outcome) {
+        self.save_with(visit, None, |unsaved| unsaved.games.record(&visit.name, outcome));
+    }
+
+    /// For a visit that has just closed these lines.
+    pub(crate) fn save_with_closed(&self, visit: &Visit, side: Option<SideGame>, lines: Lines) {
+        // The pupil may have been left with no class, and an ordinary save would not notice that.
+        self.enrol(visit, side.as_ref());
+        let closed = ClosedLines { code: self.code, generation: self.generation, lines };
+        self.save_with(visit, side, |unsaved| unsaved.put_closed(closed));
+    }
+
+    /// Queues the visit and whatever `also` adds in one step, so that a crash keeps both or neither.
+    fn save_with(&self, visit: &Visit, side: Option<SideGame>, also: impl FnOnce(&mut Unsaved)) {
         if visit.class.is_some() {
-            self.visits.holders.lock().enrol(self.code, visit, Doing::of(visit, side.as_ref()));
+            self.enrol(visit, side.as_ref());
         }
-        self.visits.queue.save_visit(When::Soon, self.code, self.saved(visit.clone(), side));
+        let saved = Arc::new(self.saved(visit.clone(), side));
+        self.visits.queue.save(When::Soon, |unsaved| {
+            unsaved.put_visit(self.code, saved);
+            // With no disk, only the visit is of any use.
+            if self.visits.store.is_some() {
+                also(unsaved);
+            }
+        });
+    }
+
+    fn enrol(&self, visit: &Visit, side: Option<&SideGame>) {
+        self.visits.holders.lock().enrol(self.code, visit, Doing::of(visit, side));
     }
 
     /// Saves at once, since a player who has been cut off may be on the way to another server.
     pub(crate) fn release(self, visit: Visit, side: Option<SideGame>) {
-        let saved = SavedVisit { held: false, ..self.saved(visit, side) };
-        self.visits.queue.save_visit(When::Now, self.code, saved);
+        let saved = Arc::new(SavedVisit { held: false, ..self.saved(visit, side) });
+        self.visits.queue.save(When::Now, |unsaved| unsaved.put_visit(self.code, saved));
     }
 
     /// Call this when the session has released another visit in exchange for this one.

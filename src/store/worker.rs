@@ -20,8 +20,10 @@ use super::housekeeping::Housekeeping;
 use super::published::Published;
 use super::queue::{Claim, Loaded, Query, Queue, Requests, When};
 use super::shared_duel::SharedDuel;
-use super::tables::visits::Claimed;
+use super::tables::ranks::Ranks;
+use super::tables::visits::{Claimed, Wanted};
 use super::tables::{boards, duels, standing, visits};
+use crate::text::Name;
 use crate::visit::{DuelId, SideGame};
 
 /// The least time from one write to the next, whatever players ask for.
@@ -49,6 +51,7 @@ pub(super) struct StoreWorker {
     queue: Arc<Queue>,
     published: Arc<Published>,
     housekeeping: Housekeeping,
+    ranks: Ranks,
     outage: Option<Outage>,
     /// The file was there at the last look, so its absence is worth a warning.
     had_file: bool,
@@ -68,6 +71,7 @@ impl StoreWorker {
             queue,
             published,
             housekeeping: Housekeeping::new(),
+            ranks: Ranks::default(),
             outage: None,
             had_file: false,
             may_write: Instant::now(),
@@ -163,17 +167,23 @@ impl StoreWorker {
         if !requests.claims.is_empty() || !self.queue.unsaved().is_empty() {
             self.write(requests.claims, start)?;
         }
-        let reading = Instant::now();
-        while let Some(query) = self.queries.pop_front() {
-            self.answer(query, start)?;
-            if reading.elapsed() > READING_TIME && !self.queries.is_empty() {
-                self.queries.retain(Query::is_awaited);
-                // An empty request brings the next round at once.
-                self.queue.request(|_| {});
-                break;
-            }
+        if self.queries.is_empty() {
+            return Ok(());
         }
-        Ok(())
+        // Opening the file costs more than most queries do, so they share one transaction.
+        self.file.clone().transact(Access::Read, |db| {
+            let reading = Instant::now();
+            while let Some(query) = self.queries.pop_front() {
+                self.answer(db, query, start)?;
+                if reading.elapsed() > READING_TIME && !self.queries.is_empty() {
+                    self.queries.retain(Query::is_awaited);
+                    // An empty request brings the next round at once.
+                    self.queue.request(|_| {});
+                    break;
+                }
+            }
+            Ok(())
+        })
     }
 
     /// One transaction for all that is unsaved, and then for the claims.
@@ -190,8 +200,7 @@ impl StoreWorker {
             // The file's lock may have been long in coming, so the batch is taken only now.
             let batch = batch.insert(self.queue.unsaved().batch());
             boards::add(db, &batch.games, &mut progress)?;
-            // These come first, so that each visit's row ends up with its latest save.
-            visits::save(db, &batch.closed, &mut progress)?;
+            visits::save_closed(db, &batch.closed, &mut progress)?;
             visits::save(db, &batch.visits, &mut progress)?;
             duels::save(db, &batch.duels, &mut progress)?;
             let mut answers = Vec::new();
@@ -216,7 +225,7 @@ impl StoreWorker {
         // The commit counts as progress too.
         self.rows_written = rows + 1;
         self.published.progress.fetch_max(self.rows_written, Ordering::Relaxed);
-        for (answer, Claim { code, reply, .. }) in answers {
+        for (answer, Claim { wanted: Wanted { code, .. }, reply, .. }) in answers {
             // The claim has marked the row as held. If the session has just stopped waiting, nobody
             // will release the visit, and its next resume would look like one after a crash. Saving
             // the visit as it was clears the mark. So does a newer save, if one is queued.
@@ -240,10 +249,11 @@ impl StoreWorker {
 
     /// A visit and its duel are read in one transaction, so a resume gets both or neither.
     fn claim(&self, db: &Connection, claim: &Claim) -> rusqlite::Result<Claimed<Box<Loaded>>> {
-        let saved = match visits::claim(db, claim.code, claim.force)? {
+        let saved = match visits::claim(db, claim.wanted, claim.force)? {
             Claimed::Yes(saved) => saved,
             Claimed::NotYet => return Ok(Claimed::NotYet),
             Claimed::Never => return Ok(Claimed::Never),
+            Claimed::Elsewhere => return Ok(Claimed::Elsewhere),
         };
         // The player may have left a duel on another server, while the rival waits on this one.
         // Loading the row merges it into our copy, which tells the rival that the duel has ended.
@@ -264,30 +274,28 @@ impl StoreWorker {
         })
     }
 
-    fn answer(&self, query: Query, round: Instant) -> Result<(), StoreError> {
-        let file = &self.file;
+    fn answer(&mut self, db: &Connection, query: Query, round: Instant) -> rusqlite::Result<()> {
         let Published { boards, standings, .. } = &*self.published;
         match query {
             Query::Flushed(reply) => _ = reply.send(()),
             Query::Invitation(code, reply) => {
-                let row = file.transact(Access::Read, |db| duels::by_code(db, code))?;
-                _ = reply.send(row.map(|row| self.queue.duels.load(row)));
+                _ = reply.send(duels::by_code(db, code)?.map(|row| self.queue.duels.load(row)));
             }
-            // The answer goes into the cache, and the reply only wakes the session. A copy that was
-            // read since `oldest` is fresh enough.
-            Query::Best(contest, oldest, reply) => {
-                if boards.get_if_read_since(&contest, oldest).is_none() {
-                    let board = file.transact(Access::Read, |db| boards::best(db, contest))?;
-                    boards.put(contest, round, board);
-                }
-                _ = reply.send(());
+            Query::Best(contest, reader, oldest, reply) => {
+                let board =
+                    boards.get_or_read(contest, oldest, round, || boards::best(db, contest))?;
+                let is_listed =
+                    |name: &Name| board.players.iter().any(|it| it.name == name.as_str());
+                let own_row = match reader.filter(|name| !is_listed(name)) {
+                    Some(name) => self.ranks.row(db, contest, name.as_str())?,
+                    None => None,
+                };
+                _ = reply.send(own_row);
             }
+            // The answer goes into the cache, and the reply only wakes the session.
             Query::Standing(key, oldest, reply) => {
-                if standings.get_if_read_since(&key, oldest).is_none() {
-                    let read =
-                        file.transact(Access::Read, |db| standing::standing(db, key.0, &key.1))?;
-                    standings.put(key, round, read.into());
-                }
+                let read = || standing::standing(db, key.0, &key.1).map(Arc::new);
+                standings.get_or_read(key.clone(), oldest, round, read)?;
                 _ = reply.send(());
             }
         }

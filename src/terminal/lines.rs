@@ -1,6 +1,7 @@
 //! Reads a player's lines, no faster than the rate limits allow.
 
 use std::mem;
+use std::net::IpAddr;
 use std::pin::{Pin, pin};
 use std::sync::Arc;
 
@@ -67,6 +68,11 @@ impl Terminal {
 
     pub(crate) fn interrupts(&self) -> &Arc<Interrupts> {
         &self.waiter.interrupts
+    }
+
+    /// The address whose budget the session draws on, unless budgets are off.
+    pub(crate) fn limited_address(&self) -> Option<IpAddr> {
+        self.pace.address()
     }
 
     /// For the last words, which no limit on the session applies to.

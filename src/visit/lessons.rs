@@ -1,22 +1,38 @@
 //! Keeps a pupil's marks with the class and the lesson in which they were earned.
 //!
 //! A visit's figures are saved as its *lines* in the reports, under the key `lines_id`. To *close*
-//! the lines, the visit takes a new key and counts from zero. The old rows are then never written
-//! again, not even by an older server, which knows only the key that is stored with the visit.
+//! the lines, the visit takes a new key and counts from zero. So no pupil's lines span a break, and
+//! `store/tables/lessons.rs` can tell a class's lessons from the times of its lines.
 
 use std::time::Duration;
 
+use super::record::{Record, SideRecord};
 use super::state::Visit;
 use super::time::UnixTime;
 use crate::game::Figures;
-use crate::text::Class;
+use crate::text::{Class, Name};
 
 /// A break this long ends a lesson.
-pub(crate) const LESSON: Duration = Duration::from_hours(3);
+pub(crate) const LESSON_BREAK: Duration = Duration::from_hours(3);
+/// A pupil who changes class this soon after entering it is mending a slip in the tag.
+const TIME_TO_MEND_A_TAG: Duration = Duration::from_mins(10);
+
+/// What the reports hold of a visit under one key.
+pub(crate) struct Lines {
+    pub(crate) id: i64,
+    pub(crate) name: Name,
+    pub(crate) class: Option<Class>,
+    pub(crate) began: UnixTime,
+    pub(crate) last_move: UnixTime,
+    /// The takes and resignations, in games of any kind.
+    pub(crate) moves: i64,
+    pub(crate) records: Vec<Record>,
+    pub(crate) side_records: Vec<SideRecord>,
+}
 
 impl Visit {
-    /// Whether resuming the visit now begins a new lesson.
-    pub(crate) fn resuming_closes_lines(&self) -> bool {
+    /// Whether the open lines are those of a lesson that has ended.
+    pub(crate) fn is_pupil_after_a_break(&self) -> bool {
         self.class.is_some() && self.has_had_a_break()
     }
 
@@ -24,11 +40,40 @@ impl Visit {
     /// what a pupil played just before giving their first tag.
     pub(crate) fn entering_closes_lines(&self, class: &Class) -> bool {
         let changes_class = self.class.as_ref().is_some_and(|present| present != class);
-        self.has_had_a_break() || changes_class && self.has_marks()
+        let is_settled = self.began <= UnixTime::ago(TIME_TO_MEND_A_TAG);
+        self.has_had_a_break() || changes_class && is_settled
     }
 
-    /// The games, the score and the streaks go on as they were.
-    pub(crate) fn close_lines(&mut self, now: UnixTime) {
+    /// Takes the open lines into `class`, and gives the class that the player was in until now.
+    pub(crate) fn enter(&mut self, class: Class) -> Option<Class> {
+        if self.class.as_ref() != Some(&class) {
+            // The lines may be days old. They must not make the class's lesson begin back then.
+            let now = UnixTime::now();
+            if self.open_moves() == 0 {
+                self.last_move = now;
+            }
+            self.began = now;
+        }
+        self.class.replace(class)
+    }
+
+    pub(crate) fn open_lines(&self) -> Lines {
+        Lines {
+            id: self.lines_id,
+            name: self.name.clone(),
+            class: self.class.clone(),
+            began: self.began,
+            last_move: self.last_move,
+            moves: self.open_moves(),
+            records: self.records.clone(),
+            side_records: self.side_records.clone(),
+        }
+    }
+
+    /// Gives the lines as they end. The games, the score and the streaks go on as they were.
+    #[must_use]
+    pub(crate) fn close_lines(&mut self, now: UnixTime) -> Lines {
+        let closed = self.open_lines();
         self.closed_moves = self.moves().try_into().unwrap_or(u32::MAX);
         self.lines_id = rand::random();
         self.began = now;
@@ -39,6 +84,7 @@ impl Visit {
             record.figures = Figures::default();
             record.moves = 0;
         }
+        closed
     }
 
     /// The takes and resignations on the open lines, in games of any kind.
@@ -54,7 +100,11 @@ impl Visit {
         self.open_moves() > 0 || figures.any(|figures| figures.hints > 0)
     }
 
+    /// A clock that has been put back by as much makes a break too. Otherwise today's moves would be
+    /// added to a lesson on another day.
     fn has_had_a_break(&self) -> bool {
-        self.last_move <= UnixTime::ago(LESSON)
+        let now = UnixTime::now();
+        let last_active = self.last_move.max(self.began);
+        now >= last_active.after(LESSON_BREAK) || last_active >= now.after(LESSON_BREAK)
     }
 }

@@ -18,7 +18,7 @@ mod time;
 pub(crate) use code::{Code, Form, InvitationCode};
 pub(crate) use duel::{Duel, DuelId, DuelState, EndedDuel, Invitation, Stage, Told};
 pub(crate) use games::{Match, Setup};
-pub(crate) use lessons::LESSON;
+pub(crate) use lessons::{LESSON_BREAK, Lines};
 pub(crate) use practice::Practice;
 pub(crate) use record::{Mode, Outcome, Record, SideRecord};
 pub(crate) use side_game::{Doing, SideGame};

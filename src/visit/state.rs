@@ -34,7 +34,7 @@ pub(crate) struct Visit {
     pub(crate) lines_id: i64,
     pub(crate) name: Name,
     pub(crate) class: Option<Class>,
-    /// When the open lines began.
+    /// When the open lines began, or came into their class.
     pub(crate) began: UnixTime,
     /// The time of the latest move in a game of any kind. Until the open lines have one, it is `began`.
     pub(crate) last_move: UnixTime,

@@ -21,6 +21,10 @@ impl UnixTime {
         Self(now.saturating_sub(age).as_millis().try_into().unwrap_or(i64::MAX))
     }
 
+    pub(crate) fn after(self, time: Duration) -> Self {
+        Self(self.0.saturating_add(time.as_millis().try_into().unwrap_or(i64::MAX)))
+    }
+
     pub(crate) fn from_seconds(seconds: i64) -> Self {
         Self(seconds.saturating_mul(1000))
     }

@@ -14,7 +14,7 @@ use crate::text::Name;
 use crate::visit::{Outcome, UnixTime};
 
 /// The streak comes first: it is the one figure that hints cannot raise.
-const RANKING: &str = "best_streak DESC, wins DESC, losses, name";
+pub(super) const RANKING: &str = "best_streak DESC, wins DESC, losses, name";
 /// How many of a board's rows are shown to players, and safe from pruning.
 const BEST: usize = 10;
 const SPARED_AGE: Duration = Duration::from_mins(1);
@@ -26,8 +26,8 @@ pub(crate) fn contests() -> impl Iterator<Item = Contest> {
     Variant::ALL.into_iter().flat_map(|variant| Opponent::ALL.map(|opponent| (variant, opponent)))
 }
 
-/// The `opponent` column. The first release reads the classic boards, and passes over the rest.
-fn key((variant, opponent): Contest) -> String {
+/// The `opponent` column. Format 1 had only the classic game, so its keys name no variant.
+pub(super) fn key((variant, opponent): Contest) -> String {
     match variant {
         Variant::Classic => opponent.name().to_owned(),
         _ => format!("{}/{}", variant.name(), opponent.name()),
@@ -124,13 +124,15 @@ impl Games {
 pub(crate) fn add(db: &Connection, games: &Games, mut progress: impl FnMut()) -> Result<()> {
     for (&contest, change) in &games.tallies {
         db.execute(
-            "INSERT INTO tallies VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE
+            "INSERT INTO tallies (opponent, human_wins, nimatron_wins)
+             VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE
              SET human_wins = human_wins + ?2, nimatron_wins = nimatron_wins + ?3",
             params![key(contest), change.wins, change.losses],
         )?;
     }
     let mut upsert = db.prepare(
-        "INSERT INTO players VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE
+        "INSERT INTO players (opponent, name, wins, losses, best_streak, last_played)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE
          SET wins = wins + ?3, losses = losses + ?4,
              best_streak = max(best_streak, ?5), last_played = max(last_played, ?6)",
     )?;
@@ -148,10 +150,15 @@ pub(crate) fn add(db: &Connection, games: &Games, mut progress: impl FnMut()) ->
 
 /// As players see it.
 pub(crate) fn best(db: &Connection, contest: Contest) -> Result<Board> {
-    let mut select = db.prepare(&format!("{SELECT_ROWS} AND name = ?"))?;
-    let row = |name| select.query_row([key(contest), name], read_row);
-    let rows = best_names(db, contest, &Filter::read(db)?)?.into_iter().map(row);
+    let names = best_names(db, contest, &Filter::read(db)?)?;
+    let rows = names.iter().filter_map(|name| row_of(db, contest, name).transpose());
     board(db, contest, rows.collect::<Result<_>>()?)
+}
+
+/// Its `rank` is not filled in.
+pub(super) fn row_of(db: &Connection, contest: Contest, name: &str) -> Result<Option<Row>> {
+    let mut select = db.prepare_cached(&format!("{SELECT_ROWS} AND name = ?"))?;
+    select.query_row([&key(contest), name], read_row).optional()
 }
 
 /// The all-time tally, with everyone who has played at or after `since`.

@@ -27,7 +27,8 @@ pub(in crate::store) fn save<'a>(
         let entry = saved.entry();
         let state = saved.state.to_stored();
         db.prepare_cached(
-            "INSERT INTO duels VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE
+            "INSERT INTO duels (id, invitation, version, seen, worth, state)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE
              SET invitation = ?2, version = ?3, seen = ?4, worth = ?5, state = ?6",
         )?
         .execute(params![

@@ -18,15 +18,18 @@ impl Hidden {
 }
 
 pub(crate) fn list(db: &Connection) -> Result<Vec<Hidden>> {
-    db.prepare("SELECT text, false FROM hidden UNION ALL SELECT text, true FROM hidden_words")?
-        .query_map([], |row| Ok(Hidden { text: row.get(0)?, whole_word: row.get(1)? }))?
-        .collect()
+    db.prepare_cached(
+        "SELECT text, false FROM hidden UNION ALL SELECT text, true FROM hidden_words",
+    )?
+    .query_map([], |row| Ok(Hidden { text: row.get(0)?, whole_word: row.get(1)? }))?
+    .collect()
 }
 
 /// It replaces the same text, so `--word` narrows an earlier `hide`.
 pub(crate) fn add(db: &Connection, hidden: &Hidden) -> Result<()> {
     remove(db, &hidden.text)?;
-    db.execute(&format!("INSERT INTO {} VALUES (?)", hidden.table()), [&hidden.text]).map(drop)
+    let insert = format!("INSERT INTO {} (text) VALUES (?)", hidden.table());
+    db.execute(&insert, [&hidden.text]).map(drop)
 }
 
 /// Tells whether `text` was there, however it was written.

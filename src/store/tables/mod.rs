@@ -5,6 +5,7 @@ pub(super) mod duels;
 pub(super) mod hidden;
 pub(super) mod lines;
 pub(super) mod marks;
+pub(super) mod ranks;
 pub(super) mod report;
 pub(super) mod standing;
 pub(super) mod visits;

@@ -11,7 +11,7 @@ use super::{ranks, until};
 use crate::game::Variant;
 use crate::store::bounds::REPORT_LIFE;
 use crate::text::Class;
-use crate::visit::{LESSON, UnixTime};
+use crate::visit::{LESSON_BREAK, UnixTime};
 
 /// A run this long shows that the player knows the strategy.
 pub(crate) const GOAL: i64 = 15;
@@ -31,9 +31,15 @@ pub(crate) enum Players {
     Everyone(Class, Lessons),
 }
 
+impl Players {
+    pub(crate) fn of(class: Option<Class>) -> Self {
+        class.map_or(Self::LastHour(None), Self::Class)
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Lessons {
-    /// The lines that began, or had a move, within the time of a [`LESSON`].
+    /// The lines that began, or had a move, within the time of a [`LESSON_BREAK`].
     This,
     All,
 }
@@ -41,7 +47,7 @@ pub(crate) enum Lessons {
 impl Lessons {
     fn since(self) -> UnixTime {
         match self {
-            Self::This => UnixTime::ago(LESSON),
+            Self::This => UnixTime::ago(LESSON_BREAK),
             Self::All => UnixTime::default(),
         }
     }
@@ -87,7 +93,8 @@ fn read(db: &Connection, variant: Variant, who: &Players, filter: &Filter) -> Re
     let expiry = UnixTime::ago(REPORT_LIFE);
     let (rows, parameters) = match who {
         Players::LastHour(None) => (
-            "lines LEFT JOIN members USING (visit) WHERE variant = ? AND last_played BETWEEN ? AND ?",
+            "lines LEFT JOIN members USING (visit)
+             WHERE variant = ? AND last_played BETWEEN ? AND ? AND class IS NULL",
             params![variant, hour_ago.0, soon.0],
         ),
         // A class is small, and the last hour may hold a flood. So SQLite must start from the

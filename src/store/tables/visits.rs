@@ -8,7 +8,7 @@ use tracing::warn;
 use super::lines;
 use crate::store::LOG;
 use crate::store::bounds::VISIT_LIFE;
-use crate::visit::{Code, SideGame, UnixTime, Visit};
+use crate::visit::{Code, Lines, SideGame, UnixTime, Visit};
 
 #[derive(Clone)]
 pub(crate) struct SavedVisit {
@@ -29,6 +29,33 @@ impl SavedVisit {
     }
 }
 
+/// The last word on lines that a visit has closed.
+pub(crate) struct ClosedLines {
+    pub(crate) code: Code,
+    /// That of the session which closed them.
+    pub(crate) generation: i64,
+    pub(crate) lines: Lines,
+}
+
+/// What a resume asks for.
+#[derive(Clone, Copy)]
+pub(crate) struct Wanted {
+    pub(crate) code: Code,
+    /// A page that comes back by itself wants the visit only if it is still at this generation.
+    pub(crate) known_generation: Option<i64>,
+}
+
+impl Wanted {
+    pub(crate) fn in_any_case(code: Code) -> Self {
+        Self { code, known_generation: None }
+    }
+
+    /// Whether a visit at `generation` has been resumed since the asker had it.
+    pub(in crate::store) fn is_behind(self, generation: i64) -> bool {
+        self.known_generation.is_some_and(|known| known < generation)
+    }
+}
+
 pub(crate) enum Claimed<T> {
     /// The visit as it was, but with its next generation.
     Yes(T),
@@ -36,6 +63,8 @@ pub(crate) enum Claimed<T> {
     NotYet,
     /// It has expired, or cannot be read.
     Never,
+    /// It has been resumed since the known generation, and is left as it is.
+    Elsewhere,
 }
 
 /// Saves each visit with its part of the report, unless the save is from before the latest claim.
@@ -48,7 +77,8 @@ pub(crate) fn save(
         return Ok(());
     }
     let mut upsert = db.prepare(
-        "INSERT INTO visits VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE
+        "INSERT INTO visits (code, generation, held, seen, moves, state)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE
          SET generation = ?2, held = ?3, seen = ?4, moves = ?5, state = ?6 WHERE generation <= ?2",
     )?;
     let mut report = lines::Writer::new(db)?;
@@ -60,7 +90,28 @@ pub(crate) fn save(
         let state = visit.to_stored(side.as_ref(), *held);
         if upsert.execute(params![code.key(), generation, held, seen.0, visit.moves(), state])? > 0
         {
-            report.save(visit)?;
+            report.save(&visit.open_lines())?;
+        }
+        progress();
+    }
+    Ok(())
+}
+
+/// If another server has claimed a visit since, it may be going on with the same lines. Those are
+/// left to that server.
+pub(crate) fn save_closed(
+    db: &Connection,
+    closed: &[ClosedLines],
+    mut progress: impl FnMut(),
+) -> Result<()> {
+    if closed.is_empty() {
+        return Ok(());
+    }
+    let mut claimed_since = db.prepare("SELECT 1 FROM visits WHERE code = ? AND generation > ?")?;
+    let mut report = lines::Writer::new(db)?;
+    for ClosedLines { code, generation, lines } in closed {
+        if !claimed_since.exists([code.key(), *generation])? {
+            report.save(lines)?;
         }
         progress();
     }
@@ -68,10 +119,15 @@ pub(crate) fn save(
 }
 
 /// Marks a visit as held by its next generation. Taking one that is held already needs `force`.
-pub(crate) fn claim(db: &Connection, code: Code, force: bool) -> Result<Claimed<SavedVisit>> {
+pub(crate) fn claim(db: &Connection, wanted: Wanted, force: bool) -> Result<Claimed<SavedVisit>> {
+    let code = wanted.code;
     let mut select =
         db.prepare_cached("SELECT generation, held, seen, state FROM visits WHERE code = ?")?;
     let found = select.query_row([code.key()], |row| {
+        let generation = row.get(0)?;
+        if wanted.is_behind(generation) {
+            return Ok(Claimed::Elsewhere);
+        }
         let held = row.get(1)?;
         if held && !force {
             return Ok(Claimed::NotYet);
@@ -80,7 +136,7 @@ pub(crate) fn claim(db: &Connection, code: Code, force: bool) -> Result<Claimed<
             return Ok(Claimed::Never);
         };
         let seen = UnixTime(row.get(2)?);
-        let saved = SavedVisit { generation: row.get(0)?, held, seen, visit, side };
+        let saved = SavedVisit { generation, held, seen, visit, side };
         Ok(saved.claimed().map_or(Claimed::Never, Claimed::Yes))
     });
     let claimed = found.optional()?.unwrap_or(Claimed::NotYet);

@@ -32,7 +32,8 @@ async fn a_claim_gets_the_holders_last_word_as_soon_as_it_lets_go() {
         sleep(Duration::from_millis(30)).await;
         lease.release(Visit::example(2), None);
     };
-    let Resumed { lease, visit, .. } = tokio::join!(visits.claim(code, &second), holder).0.unwrap();
+    let Resumed { lease, visit, .. } =
+        tokio::join!(visits.claim(Wanted::in_any_case(code), &second), holder).0.unwrap();
     assert_eq!((visit.moves(), lease.generation, start.elapsed().as_millis()), (2, 1, 30));
     assert!(!is_claimed(&second));
     assert_eq!(visits.playing(None), 1);
@@ -43,11 +44,14 @@ async fn a_holder_that_never_lets_go_stays_the_only_one() {
     let (visits, code) = (in_memory(), Code::random());
     let lease = visits.begin(code, &Visit::example(1), &session());
     for _ in 0..2 {
-        assert_eq!(visits.claim(code, &session()).await.err(), Some(LookUpError::Busy));
+        assert_eq!(
+            visits.claim(Wanted::in_any_case(code), &session()).await.err(),
+            Some(LookUpError::Busy)
+        );
         assert_eq!(visits.playing(None), 1);
     }
     lease.release(Visit::example(2), None);
-    assert_eq!(visits.claim(code, &session()).await.unwrap().visit.moves(), 2);
+    assert_eq!(visits.claim(Wanted::in_any_case(code), &session()).await.unwrap().visit.moves(), 2);
 }
 
 #[tokio::test(start_paused = true)]
@@ -63,7 +67,7 @@ async fn of_80_claims_at_once_the_last_holds_and_no_loser_is_interrupted() {
     };
     let claim = async |_| {
         let session = session();
-        let kept = match visits.claim(code, &session).await {
+        let kept = match visits.claim(Wanted::in_any_case(code), &session).await {
             Ok(Resumed { lease, .. }) => hold(&session, lease).await,
             Err(error) => error != LookUpError::Busy,
         };
@@ -78,13 +82,16 @@ async fn of_80_claims_at_once_the_last_holds_and_no_loser_is_interrupted() {
 #[tokio::test(start_paused = true)]
 async fn a_claim_that_is_given_up_or_unknown_leaves_nothing_behind() {
     let (visits, code) = (in_memory(), Code::random());
-    assert_eq!(visits.claim(code, &session()).await.err(), Some(LookUpError::Unknown));
+    assert_eq!(
+        visits.claim(Wanted::in_any_case(code), &session()).await.err(),
+        Some(LookUpError::Unknown)
+    );
     let lease = visits.begin(code, &Visit::example(1), &session());
-    assert!(visits.claim(code, &session()).now_or_never().is_none());
+    assert!(visits.claim(Wanted::in_any_case(code), &session()).now_or_never().is_none());
     drop(lease);
     assert!(visits.claims.lock().is_empty() && visits.playing(None) == 0);
     // It was saved when it began.
-    assert!(visits.claim(code, &session()).await.is_ok());
+    assert!(visits.claim(Wanted::in_any_case(code), &session()).await.is_ok());
 }
 
 #[tokio::test(start_paused = true)]
@@ -100,7 +107,8 @@ async fn a_visit_counts_in_one_class_for_as_long_as_it_is_held() {
     }
     lease.release(visit, None);
     assert!(classes.iter().all(|class| visits.holders.lock().in_class(class).is_none()));
-    let Resumed { lease: _lease, visit, .. } = visits.claim(code, &session()).await.unwrap();
+    let Resumed { lease: _lease, visit, .. } =
+        visits.claim(Wanted::in_any_case(code), &session()).await.unwrap();
     assert_eq!(playing(), [0, 1]);
     assert_eq!(visits.doings(&classes[1]), [(visit.lines_id, Doing::OwnGame(visit.variant()))]);
 }
@@ -122,9 +130,22 @@ async fn a_session_that_has_changed_visits_is_interrupted_only_for_the_one_that_
         let [old_lease, new_lease] =
             [old, new].map(|it| visits.begin(it, &Visit::example(0), &holder));
         let claimed = if new_one_is_claimed { new } else { old };
-        assert!(visits.claim(claimed, &session()).now_or_never().is_none());
+        assert!(visits.claim(Wanted::in_any_case(claimed), &session()).now_or_never().is_none());
         drop(old_lease);
         new_lease.forget_other_claims();
         assert_eq!(is_claimed(&holder), new_one_is_claimed);
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_claim_for_a_known_generation_leaves_a_visit_that_has_been_resumed_since() {
+    let (visits, code, computer) = (in_memory(), Code::random(), session());
+    let at = |generation| Wanted { code, known_generation: Some(generation) };
+    visits.begin(code, &Visit::example(1), &session()).release(Visit::example(1), None);
+    let Resumed { lease, visit, .. } = visits.claim(at(0), &computer).await.unwrap();
+    assert_eq!(visits.claim(at(0), &session()).await.err(), Some(LookUpError::ResumedElsewhere));
+    assert!(!is_claimed(&computer));
+    lease.release(visit, None);
+    assert_eq!(visits.claim(at(0), &session()).await.err(), Some(LookUpError::ResumedElsewhere));
+    assert!(visits.claim(at(1), &session()).await.is_ok());
 }

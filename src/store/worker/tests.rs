@@ -52,7 +52,7 @@ impl Server {
     }
 
     async fn resume(&self, code: Code) -> Result<Resumed<'_>, LookUpError> {
-        self.visits.claim(code, &Arc::default()).await
+        self.visits.claim(Wanted::in_any_case(code), &Arc::default()).await
     }
 
     async fn return_as_bob(&self, code: Code, session: &Arc<Interrupts>) -> Place {
@@ -64,7 +64,10 @@ impl Server {
     fn finish_a_game(&self) {
         let outcome =
             Outcome { variant: Variant::Classic, opponent: Opponent::Random, won: true, streak: 1 };
-        self.store.record(&Visit::example(0).name, outcome);
+        let visit = Visit::example(0);
+        self.visits
+            .begin(Code::random(), &visit, &Arc::default())
+            .save_with_outcome(&visit, outcome);
     }
 }
 
