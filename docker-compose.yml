@@ -13,6 +13,9 @@ services:
     environment:
       NIMATRON_CONFIG: /etc/nimatron/nimatron.toml
       NIMATRON_WEB_LISTEN: "4080"
+      # The time zone in which `nimatron report` and `nimatron classes` give the dates of lessons.
+      # To change it, put a line like TZ=Europe/Berlin in a file named .env beside this one.
+      TZ: ${TZ:-UTC}
     # The longest that Docker waits for the server to stop before killing it. This leaves room
     # for a shutdown_grace of up to 60 s, and then for saving the scores.
     stop_grace_period: 70s
