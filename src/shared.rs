@@ -11,13 +11,14 @@ use crate::terminal::Leave;
 use crate::visit::Preferences;
 
 /// The settings that the dialogue follows.
-#[derive(Clone, Copy)]
 pub(crate) struct DialogueSettings {
     /// What a new player starts with.
     pub(crate) preferences: Preferences,
     /// Players get this seed and the ones after it, in the order that they join.
     pub(crate) first_seed: Option<u64>,
     pub(crate) shutdown_grace: Duration,
+    /// The operator's own lines for the introduction.
+    pub(crate) welcome: Vec<String>,
 }
 
 pub(crate) struct Shared {

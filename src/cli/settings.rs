@@ -117,6 +117,7 @@ impl Settings {
             preferences: Preferences::new(self.variant, self.opponent),
             first_seed: self.seed,
             shutdown_grace: self.shutdown_grace,
+            welcome: self.welcome.iter().flat_map(|text| text.lines()).map(String::from).collect(),
         }
     }
 

@@ -66,7 +66,10 @@ impl Session<'_> {
         self.begin_lesson_if_due();
         let visit = &mut self.player.visit;
         let is_second_hint = match &mut self.player.activity {
-            Activity::Practice(it) => it.hint(visit.side_record(Mode::Practice, position.rules())),
+            Activity::Practice(it) => {
+                let (record, known) = visit.side_record_and_known(Mode::Practice, position.rules());
+                it.hint(record, known)
+            }
             _ => visit.hint(),
         };
         self.say(coaching::hint(position, opponent, is_second_hint));
@@ -75,9 +78,7 @@ impl Session<'_> {
     }
 
     fn practise(&mut self, setup: Setup) {
-        if let Some(end) = self.leave_duel() {
-            self.narrate(Narration::DuelEnd(&end));
-        }
+        self.leave_duel_with_its_score();
         let practice = Practice::new(self.player.visit.side_match(setup));
         self.begin_side_game(Activity::Practice(Box::new(practice)));
         self.open_game();

@@ -1,19 +1,13 @@
 //! Puts a question, and deals with whatever comes that is not an answer to it.
 
-use std::mem;
-use std::time::Duration;
-
 use super::commands::Reader;
 use super::connection::Heard;
-use super::read::{Action, Command, read_answer, read_command};
+use super::read::{Action, Command, Defaults, read_answer, read_command};
 use super::session::{Asked, Session};
 use crate::game::Game;
-use crate::player::{Question, Wish, Wishes};
+use crate::player::{Activity, Question, Wish, Wishes};
 use crate::say::{Invalid, Prefix, Scene, notices};
 use crate::terminal::Leave;
-
-/// For this long after the rival has left, a line may still have been typed for the duel.
-const DUEL_LINES_WITHIN: Duration = Duration::from_secs(5);
 
 impl Session<'_> {
     /// Prompts, and waits for one thing to happen. If that is an answer, gives its text.
@@ -24,23 +18,22 @@ impl Session<'_> {
         self.prompt(question);
         match self.connection.listen(question).await? {
             Heard::Line { text, prefix } => {
-                let variant = self.player.visit.preferences.variant;
-                let command = read_command(&text, question, variant);
+                let defaults = Defaults {
+                    picked: self.player.visit.preferences.variant,
+                    duel: self.player.activity.next_game_of_duel(),
+                };
+                let command = read_command(&text, question, defaults);
+                let good_command = command.as_ref().and_then(|command| command.as_ref().ok());
                 // If the line has a prefix, the page has said that it is not for the duel.
-                if self.was_typed_for_ended_duel(&text, command.as_ref()) && prefix.is_none() {
+                if self.since_last_line.is_late(&text, good_command) && prefix.is_none() {
                     self.refuse(Invalid::DuelJustEnded);
                     return Ok(None);
                 }
-                if self.player.visit.unseen_end.is_some() {
-                    // A player who answers, or gives a command, has seen how their last duel ended.
-                    let has_acted = match &command {
-                        Some(command) => command.is_ok() && prefix != Some(Prefix::FromLink),
-                        None => read_answer(&text, question).is_ok(),
-                    };
-                    if has_acted {
-                        self.player.visit.unseen_end = None;
-                    }
-                }
+                // A player who answers, or gives a command, has seen how their last duel ended.
+                self.player.visit.unseen_end.take_if(|_| match &command {
+                    Some(command) => command.is_ok() && prefix != Some(Prefix::FromLink),
+                    None => read_answer(&text, question).is_ok(),
+                });
                 match command {
                     None => return Ok(Some(text)),
                     Some(Ok(command)) => self.obey(command, prefix).await?,
@@ -74,10 +67,14 @@ impl Session<'_> {
             side_game: (!player.activity.is_own_game()).then_some(player.visit.side_games),
             game: player.game_number(),
             moves: player.game().map(Game::move_count),
+            changes: match &player.activity {
+                Activity::Duel(seat) => seat.duel.changes,
+                _ => 0,
+            },
         };
         let is_new = self.asked.replace(asked) != Some(asked);
-        if player.activity.is_duel() && !self.duel_questions.asked.contains(&question) {
-            self.duel_questions.asked.push(question);
+        if player.activity.is_duel() {
+            self.since_last_line.duel_asks(question);
         }
         let scene = Scene::Named {
             player,
@@ -86,25 +83,6 @@ impl Session<'_> {
             stopping: self.stopping,
         };
         self.connection.prompt(question, is_new, scene);
-    }
-
-    /// When the rival leaves, the player is put back in their own game unasked. Their N, move or
-    /// `/resign` for the duel must not end their connection, or be played in a game that counts.
-    fn was_typed_for_ended_duel(
-        &mut self,
-        text: &str,
-        command: Option<&Result<Command, Invalid>>,
-    ) -> bool {
-        // A stray Enter must not use the guard up.
-        if text.is_empty() {
-            return false;
-        }
-        let duel = mem::take(&mut self.duel_questions);
-        if duel.ended_at.is_none_or(|ended| ended.elapsed() > DUEL_LINES_WITHIN) {
-            return false;
-        }
-        matches!(command, Some(Ok(Command::Act(Action::Resign))))
-            || duel.asked.into_iter().any(|question| read_answer(text, question).is_ok())
     }
 
     /// Carries out what was asked for at the name prompt.
@@ -132,16 +110,12 @@ impl Session<'_> {
     async fn carry_out(&mut self, command: Command, prefix: Option<Prefix>) -> Result<(), Leave> {
         match command {
             Command::Show(show) => self.connection.show(show, Reader::Named(&self.player)).await?,
-            Command::Set(setting) => {
-                let in_side_game = !self.player.activity.is_own_game();
-                let visit = &mut self.player.visit;
-                let before = visit.preferences;
-                let reply = setting.apply(&mut visit.preferences, in_side_game);
-                self.connection.recorder.picks(visit, before);
-                self.say(reply);
-            }
+            Command::Set(setting) => self.set(setting),
             Command::Act(action) => self.act(action, prefix).await?,
-            Command::Resume(code) => self.resume(code).await?,
+            Command::Resume(code) => match prefix {
+                Some(Prefix::Abandoning(known)) => self.connection.abandon(code, known).await?,
+                _ => self.resume(code).await?,
+            },
             Command::Quit => return Err(Leave::Quit),
         }
         Ok(())

@@ -4,6 +4,7 @@ use super::connection::Connection;
 use super::read::{Setting, Show};
 use crate::game::{Opponent, Variant};
 use crate::player::{Player, Wish};
+use crate::say::help::PickFor;
 use crate::say::{Narration, Reply, coaching, help, notices, standings, variants};
 use crate::terminal::Leave;
 use crate::visit::{Preferences, Visit};
@@ -17,28 +18,23 @@ pub(super) enum Reader<'a> {
 }
 
 impl Setting {
-    pub(super) fn apply(self, preferences: &mut Preferences, in_side_game: bool) -> Reply<'static> {
+    pub(super) fn apply(self, preferences: &mut Preferences) {
         match self {
-            Self::Variant(variant) => {
-                preferences.variant = variant;
-                help::variant_picked(variant, in_side_game)
-            }
-            Self::Opponent(opponent) => {
-                preferences.opponent = opponent;
-                help::opponent_picked(opponent, in_side_game)
-            }
-            Self::Color(on) => {
-                preferences.color = on;
-                notices::color(on)
-            }
-            Self::Picture(on) => {
-                preferences.picture = on;
-                notices::picture(on)
-            }
-            Self::LinePrompts(on) => {
-                preferences.line_prompts = on;
-                notices::line_prompts(on)
-            }
+            Self::Variant(variant) => preferences.variant = variant,
+            Self::Opponent(opponent) => preferences.opponent = opponent,
+            Self::Color(on) => preferences.color = on,
+            Self::Picture(on) => preferences.picture = on,
+            Self::LinePrompts(on) => preferences.line_prompts = on,
+        }
+    }
+
+    pub(super) fn reply(self, pick_for: PickFor) -> Reply<'static> {
+        match self {
+            Self::Variant(variant) => help::variant_picked(variant, pick_for),
+            Self::Opponent(opponent) => help::opponent_picked(opponent, pick_for),
+            Self::Color(on) => notices::color(on),
+            Self::Picture(on) => notices::picture(on),
+            Self::LinePrompts(on) => notices::line_prompts(on),
         }
     }
 }
@@ -50,7 +46,7 @@ impl Connection<'_> {
             Reader::Named(player) => (player.visit.preferences, Some(player), None),
         };
         let visit = player.map(|player| &player.visit);
-        let in_side_game = player.is_some_and(|player| !player.activity.is_own_game());
+        let pick_for = player.map_or(PickFor::NextGame, |player| PickFor::after(&player.activity));
         let reply = match (show, player) {
             (Show::Pile, Some(player)) => {
                 self.say_where_things_stand(player);
@@ -61,8 +57,8 @@ impl Connection<'_> {
             (Show::Score, None) => notices::score_before_a_name(),
             (Show::Help, _) => help::commands(),
             (Show::HowToPractise, _) => help::practice(),
-            (Show::Variants, _) => help::variants(picks.variant, in_side_game),
-            (Show::Opponents, _) => help::opponents(picks.opponent, in_side_game),
+            (Show::Variants, _) => help::variants(picks.variant, pick_for),
+            (Show::Opponents, _) => help::opponents(picks.opponent, pick_for),
             (Show::Rules, Some(player)) => variants::in_force(player),
             (Show::Rules, None) => variants::coming(wish, picks.variant),
             (Show::Review, _) => coaching::review(player),

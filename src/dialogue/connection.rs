@@ -1,22 +1,18 @@
-//! One connection, with or without a player: what it says, what it hears, and how it ends.
+//! One connection, with or without a player: what it says, and what it hears.
 
 use std::borrow::Cow;
-use std::panic::AssertUnwindSafe;
-
-use futures::FutureExt;
 
 use super::read::{Action, is_another_protocol};
 use super::recorder::{Caller, Recorder};
 use crate::game::Event;
 use crate::player::{Activity, Player, Question};
 use crate::say::{
-    Invalid, Narration, Prefix, Prompt, Renderer, Reply, RivalNews, Scene, notices, renderer_for,
+    Invalid, Narration, Prefix, Prompt, Renderer, Reply, RivalNews, Scene, renderer_for,
 };
 use crate::shared::Shared;
-use crate::store::{Found, LookUpError, Resumed, Wanted};
 use crate::terminal::{Input, Leave, Terminal};
 use crate::text::tidy;
-use crate::visit::{Code, InvitationCode};
+use crate::visit::Code;
 
 pub(super) struct Connection<'a> {
     pub(super) terminal: &'a mut Terminal,
@@ -142,53 +138,6 @@ impl<'a> Connection<'a> {
         self.terminal.pay_for_name(|screen| self.renderer.say(screen, Reply::Slowed)).await
     }
 
-    /// If no open invitation is found, the player has been told why.
-    pub(super) async fn find_invitation(
-        &mut self,
-        code: InvitationCode,
-        question: Question,
-    ) -> Result<Option<Found>, Leave> {
-        // This is also what keeps a client from guessing codes quickly.
-        self.pay_for_name().await?;
-        match self.terminal.wait_for(self.shared.duels.find(code)).await? {
-            Ok(found) => return Ok(Some(found)),
-            Err(LookUpError::Busy) => self.say(notices::try_again()),
-            Err(LookUpError::Unknown | LookUpError::ResumedElsewhere) => {
-                self.say(Reply::Invalid(Invalid::NoSuchInvitation, question));
-            }
-        }
-        Ok(None)
-    }
-
-    /// Takes the visit that has this code. If that fails, the player has been told why.
-    pub(super) async fn claim(
-        &mut self,
-        wanted: Wanted,
-        question: Question,
-    ) -> Result<Option<Resumed<'a>>, Leave> {
-        let code = wanted.code;
-        if self.code == Some(code) {
-            self.say(Reply::Invalid(Invalid::OwnCode, question));
-            return Ok(None);
-        }
-        self.pay_for_name().await?;
-        // A claim is bounded, and must not be dropped halfway, so nothing interrupts it.
-        match self.shared.visits.claim(wanted, self.terminal.interrupts()).await {
-            Ok(resumed) => {
-                self.code = Some(code);
-                self.terminal.name_accepted();
-                self.recorder.joined(&resumed.visit, true);
-                return Ok(Some(resumed));
-            }
-            Err(LookUpError::Unknown) => self.say(Reply::Invalid(Invalid::NoSuchCode, question)),
-            Err(LookUpError::ResumedElsewhere) => {
-                self.say(Reply::Invalid(Invalid::ResumedElsewhere, question));
-            }
-            Err(LookUpError::Busy) => self.say(notices::try_again()),
-        }
-        Ok(None)
-    }
-
     /// Other players see names and tags, and whoever reads the code can take the visit.
     pub(super) fn would_show_code(&self, action: &Action) -> bool {
         let text = match action {
@@ -198,36 +147,4 @@ impl<'a> Connection<'a> {
         };
         self.code.is_some_and(|code| code.is_within(text))
     }
-
-    /// The one place that says goodbye. There is a `player` once a name or a code has been given.
-    pub(super) fn end(mut self, player: Option<&Player>, leave: Leave) -> Leave {
-        if let Some(player) = player {
-            self.last_words(player, leave);
-        }
-        let was_waiting = player.is_some_and(|player| player.question() == Question::Wait);
-        self.say(notices::goodbye(Ok(leave), was_waiting));
-        self.recorder.closed(player.map(|player| &player.visit), leave);
-        leave
-    }
-
-    /// The score for a player who has finished, or the code for one who may want to come back.
-    fn last_words(&mut self, player: &Player, leave: Leave) {
-        match leave {
-            Leave::CtrlC | Leave::Hangup if player.activity.is_duel() => self.remind_of_code(),
-            Leave::Done | Leave::Quit | Leave::CtrlC => {
-                self.say(Reply::Narration(player, Narration::Score));
-            }
-            Leave::IdleTimeout => self.remind_of_code(),
-            // With no store, the visit ends with the server.
-            Leave::Shutdown if self.shared.store.is_some() => self.remind_of_code(),
-            _ => {}
-        }
-    }
-}
-
-/// A bug ends only its own session, and that session still ends in order.
-pub(super) fn despite_panic<T>(
-    talk: impl Future<Output = Result<T, Leave>>,
-) -> impl Future<Output = Result<T, Leave>> {
-    AssertUnwindSafe(talk).catch_unwind().map(|ended| ended.unwrap_or(Err(Leave::Panic)))
 }

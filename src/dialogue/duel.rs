@@ -10,53 +10,58 @@
 //! A `Seat` is the host's or the guest's side of the game. A `Place` is this session's hold on its
 //! seat in the shared duel. A `DuelSeat` is that place, with what the player has been told.
 
+use std::mem;
 use std::sync::Arc;
 
-use tokio::time::Instant;
-
+use super::late_lines::SinceLastLine;
 use super::session::Session;
 use crate::game::{Decision, Event, Seat, Turn};
 use crate::player::{Activity, Forbidden};
 use crate::say::{Invalid, Narration, Reply, RivalNews, notices};
-use crate::visit::{Duel, EndedDuel, Mode, Setup, Stage, Told, UnixTime};
+use crate::visit::{Duel, EndedDuel, EndedSideGame, Mode, Setup, Stage, Told, UnixTime};
 
 /// The first nine times that the rival drops or returns are told. The tenth notice says that the
 /// rival keeps coming and going, and then no more come until somebody moves.
 const MOST_NOTICES: u8 = 10;
-/// A rival who goes on changing the next game must not fill the player's screen, or our memory.
-/// Later changes are told when that game opens.
-const MOST_SETUPS_TOLD: u8 = 10;
 
 impl Session<'_> {
     pub(super) fn play_in_duel(&mut self, decision: Decision) {
         self.change_duel(|duel, seat| duel.decide(seat, decision), Invalid::GameJustEnded);
     }
 
-    /// Y between two games, or `/invite` with a set-up for the next one.
-    pub(super) fn say_yes_in_duel(&mut self, setup: Option<Setup>) {
-        if let Activity::Duel(duel_seat) = &mut self.player.activity {
-            duel_seat.setups_told = 0;
-        }
-        let has_begun = Invalid::Forbidden(Forbidden::DuringADuelsGame);
-        self.change_duel(|duel, seat| duel.again(seat, setup), has_begun);
+    /// Y between two games. It is for the next game as the player has been told of it.
+    pub(super) fn say_yes_in_duel(&mut self) {
+        let Some(told) = self.player.activity.next_game_of_duel() else { return };
+        self.change_duel(|duel, seat| duel.agree(seat, told), Invalid::NextGameJustChanged);
     }
 
-    /// Applies `change` to the shared duel, and then narrates and logs the result. If the rival has
-    /// just done something that rules the change out, it refuses the player's line.
+    /// `/invite` with a set-up, between two games.
+    pub(super) fn propose_in_duel(&mut self, setup: Setup) {
+        let Activity::Duel(duel_seat) = &self.player.activity else { return };
+        let setup = setup.typed_by(duel_seat.place.seat());
+        // A player who has said Y may be too late, if the rival's Y has just begun the game.
+        let refusal = match duel_seat.duel.may_change_next_game() {
+            true if duel_seat.has_said_yes() => Invalid::Forbidden(Forbidden::DuringADuelsGame),
+            _ => Invalid::TooManyChanges,
+        };
+        self.change_duel(|duel, seat| duel.propose(seat, setup), refusal);
+    }
+
+    /// Applies `change` to the shared duel, and then narrates and logs the result. If the duel does
+    /// not allow the change, it tells what the rival has done, and refuses the player's line.
     fn change_duel(
         &mut self,
         change: impl FnOnce(&mut Duel, Seat) -> Option<Vec<Event>>,
-        if_too_late: Invalid,
+        refusal: Invalid,
     ) {
         let changed = self.player.activity.place().and_then(|place| place.change(change));
         let Some((events, latest)) = changed else {
             self.catch_up();
-            // If the rival has left, `catch_up` has just set `ended_at`, which refuses the player's
-            // next answer in case it was meant for the duel. We are refusing that answer now, so
-            // clear the field.
-            let has_left = self.duel_questions.ended_at.take().is_some();
-            self.refuse(if has_left { Invalid::DuelJustEnded } else { if_too_late });
-            return;
+            // If the rival has left, this line is the late one, and the next must not be refused too.
+            return match mem::take(&mut self.since_last_line) {
+                SinceLastLine::DuelEnded(..) => self.refuse(Invalid::DuelJustEnded),
+                _ => self.refuse(refusal),
+            };
         };
         self.tell_up_to(latest);
         for event in events {
@@ -90,7 +95,8 @@ impl Session<'_> {
             // events that both copies share count as told.
             let told = duel_seat.duel.told_of(&latest);
             let knew_of_yes = duel_seat.rival_said_yes();
-            let knew_next_game = duel_seat.duel.next_setup == latest.next_setup;
+            let knew_next_game = duel_seat.duel.next_setup == latest.next_setup
+                && duel_seat.duel.changes == latest.changes;
             duel_seat.duel = latest;
             self.tell_events(told);
             if !knew_of_yes {
@@ -130,7 +136,6 @@ impl Session<'_> {
         let has_news = news.peek().is_some();
         if has_news {
             duel_seat.comings_and_goings = 0;
-            duel_seat.setups_told = 0;
             // The time that the rival took is not this player's idleness.
             self.connection.terminal.renew_idle_timeout();
         }
@@ -150,6 +155,8 @@ impl Session<'_> {
                 Event::Won(winner) => {
                     self.narrate(Narration::Score);
                     self.count_game(winner);
+                    let ended = EndedSideGame { game: game.clone(), seat: own_seat };
+                    self.player.visit.ended_side_game = Some(Box::new(ended));
                 }
                 _ => {}
             }
@@ -162,14 +169,13 @@ impl Session<'_> {
     fn count_move(&mut self, turn: Turn, decision: Decision) {
         let is_own_turn = turn.seat == self.player.seat();
         let visit = &mut self.player.visit;
-        visit.last_move = UnixTime::now();
-        let record = visit.side_record(Mode::Duel, turn.position.rules());
+        visit.note_move(UnixTime::now());
+        let (record, known) = visit.side_record_and_known(Mode::Duel, turn.position.rules());
         record.count_move(decision);
         // The coach marks only the player's own turns. Resigning on the rival's turn must not count
         // as missing a winning move.
         if is_own_turn {
-            let hinted = false;
-            record.figures.watch(turn.position, decision, hinted);
+            known.watch(turn.position, decision, &mut record.figures);
         }
     }
 
@@ -179,7 +185,8 @@ impl Session<'_> {
         let games = &duel_seat.duel.games;
         if games.number > duel_seat.counted {
             duel_seat.counted = games.number;
-            let record = self.player.visit.side_record(Mode::Duel, games.game.position().rules());
+            let rules = games.game.position().rules();
+            let (record, _) = self.player.visit.side_record_and_known(Mode::Duel, rules);
             record.count_game(winner == duel_seat.place.seat());
         }
     }
@@ -195,14 +202,9 @@ impl Session<'_> {
     }
 
     pub(super) fn tell_any_next_game(&mut self) {
-        let Activity::Duel(duel_seat) = &mut self.player.activity else { return };
-        let duel = &duel_seat.duel;
-        let Some(setup) = duel.next_setup.filter(|_| duel.left.is_none()) else { return };
-        if duel_seat.setups_told < MOST_SETUPS_TOLD {
-            duel_seat.setups_told += 1;
+        let Activity::Duel(duel_seat) = &self.player.activity else { return };
+        if let Some(setup) = duel_seat.duel.next_setup.filter(|_| duel_seat.duel.left.is_none()) {
             self.narrate(Narration::NextGame(setup));
-        } else {
-            self.say(Reply::SilentChange);
         }
     }
 
@@ -229,10 +231,9 @@ impl Session<'_> {
         }
     }
 
-    /// Returns the player to their own game after the rival has ended the duel. They may still be
-    /// typing an answer for the duel, so `ended_at` is set to catch that line.
+    /// Returns the player to their own game after the rival has ended the duel.
     fn be_put_back_in_own_game(&mut self) {
-        self.duel_questions.ended_at = Some(Instant::now());
+        self.since_last_line.duel_ends();
         self.connection.terminal.renew_idle_timeout();
         self.return_to_own_game();
     }
@@ -250,16 +251,12 @@ impl Session<'_> {
         {
             self.tell_up_to(latest);
         }
-        match left {
-            Some(Stage::Begun(duel)) => {
-                self.player.visit.left_duel = Some(id);
-                self.connection.recorder.duel_ended(id, &duel);
+        if let Some(stage) = left {
+            self.connection.recorder.left(id, &stage);
+            match stage {
+                Stage::Begun(_) => self.player.visit.left_duel = Some(id),
+                _ => self.say(notices::invitation_withdrawn()),
             }
-            Some(_) => {
-                self.connection.recorder.withdrawn(id);
-                self.say(notices::invitation_withdrawn());
-            }
-            None => {}
         }
         let end = self.player.activity.ended_duel();
         self.player.activity = Activity::OwnGame;
@@ -268,9 +265,7 @@ impl Session<'_> {
 
     /// For a command whose own reply would not show that it has ended a duel.
     pub(super) fn leave_duel_with_its_score(&mut self) {
-        if self.player.activity.is_duel()
-            && let Some(end) = self.leave_duel()
-        {
+        if let Some(end) = self.leave_duel() {
             self.narrate(Narration::DuelEnd(&end));
         }
     }

@@ -4,7 +4,7 @@ use super::session::Session;
 use crate::game::{Decision, Event, Game, Seat};
 use crate::player::Activity;
 use crate::say::Narration;
-use crate::visit::{Mode, UnixTime};
+use crate::visit::{EndedSideGame, Mode, UnixTime};
 
 impl Session<'_> {
     /// Tells the greeting, the dice or the piles, and who goes first.
@@ -39,10 +39,14 @@ impl Session<'_> {
         let visit = &mut self.player.visit;
         let turn = practice.games.game.now();
         if turn.seat == Seat::HUMAN {
-            visit.last_move = UnixTime::now();
+            visit.note_move(UnixTime::now());
         }
-        let record = visit.side_record(Mode::Practice, turn.position.rules());
-        let event = practice.decide(decision, record);
+        let (record, known) = visit.side_record_and_known(Mode::Practice, turn.position.rules());
+        let event = practice.decide(decision, record, known);
+        if practice.games.game.winner().is_some() {
+            let ended = EndedSideGame { game: practice.games.game.clone(), seat: Seat::HUMAN };
+            visit.ended_side_game = Some(Box::new(ended));
+        }
         self.tell_with_any_win(event);
         self.save_for_class();
     }
@@ -65,7 +69,7 @@ impl Session<'_> {
             }
             Activity::Practice(practice) => practice.again(),
             // A rematch opens only when both have said Y.
-            Activity::Duel(_) => return self.say_yes_in_duel(None),
+            Activity::Duel(_) => return self.say_yes_in_duel(),
             Activity::Inviting(_) => return,
         }
         self.open_game();

@@ -3,16 +3,18 @@
 use std::sync::Arc;
 
 use super::commands::Reader;
-use super::connection::{Connection, Heard, despite_panic};
-use super::read::{Action, Command, read_command};
+use super::connection::{Connection, Heard};
+use super::goodbye::despite_panic;
+use super::read::{Action, Command, Defaults, read_command};
 use super::recorder::Caller;
 use super::session::Session;
 use crate::player::{Forbidden, Question, Wish, Wishes};
+use crate::say::help::PickFor;
 use crate::say::{Invalid, Prefix, Reply, Scene, coaching, notices};
 use crate::shared::Shared;
 use crate::store::{Lease, Resumed, SharedDuel, Wanted};
 use crate::terminal::{Leave, Terminal};
-use crate::text::Name;
+use crate::text::{Class, Name};
 use crate::visit::{Code, Preferences, SideGame, UnixTime, Visit};
 
 /// How a session is to begin.
@@ -61,6 +63,7 @@ async fn ask_name<'a>(connection: &mut Connection<'a>) -> Result<(Arrival<'a>, W
     let preferences = connection.shared.settings.preferences;
     connection.say(notices::introduction(preferences.variant));
     connection.remind_of_code();
+    connection.say(Reply::Welcome(&connection.shared.settings.welcome));
     let mut greeting = Greeting { connection, preferences, wishes: Wishes::default() };
     greeting.prompt(true);
     loop {
@@ -80,9 +83,13 @@ async fn ask_name<'a>(connection: &mut Connection<'a>) -> Result<(Arrival<'a>, W
 
 impl<'a> Greeting<'_, 'a> {
     fn prompt(&mut self, is_first: bool) {
-        let keeps_games = self.connection.shared.store.is_some();
-        let scene =
-            Scene::Unnamed { preferences: &self.preferences, wishes: &self.wishes, keeps_games };
+        let shared = self.connection.shared;
+        let scene = Scene::Unnamed {
+            preferences: &self.preferences,
+            wishes: &self.wishes,
+            keeps_games: shared.store.is_some(),
+            welcome: &shared.settings.welcome,
+        };
         self.connection.prompt(Question::Name, is_first, scene);
     }
 
@@ -96,9 +103,9 @@ impl<'a> Greeting<'_, 'a> {
         text: &str,
         prefix: Option<Prefix>,
     ) -> Result<Option<Arrival<'a>>, Leave> {
-        let as_a_name = || Name::parse(text).map(Action::Name).map(Command::Act);
-        let command = read_command(text, Question::Name, self.preferences.variant);
-        match command.unwrap_or_else(|| as_a_name().map_err(Invalid::Name)) {
+        let defaults = Defaults { picked: self.preferences.variant, duel: None };
+        let as_a_name = || self.read_name(text).map(Action::Name).map(Command::Act);
+        match read_command(text, Question::Name, defaults).unwrap_or_else(as_a_name) {
             Ok(Command::Act(action)) => return self.act(action).await,
             Ok(Command::Resume(code)) => return self.resume(code, prefix).await,
             Ok(Command::Show(show)) => {
@@ -106,12 +113,26 @@ impl<'a> Greeting<'_, 'a> {
                 self.connection.show(show, reader).await?;
             }
             Ok(Command::Set(setting)) => {
-                self.connection.say(setting.apply(&mut self.preferences, false));
+                setting.apply(&mut self.preferences);
+                self.connection.say(setting.reply(PickFor::NextGame));
             }
             Ok(Command::Quit) => return Err(Leave::Quit),
             Err(invalid) => self.refuse(invalid),
         }
         Ok(None)
+    }
+
+    /// A pupil may type the tag on the wall in place of their name. A tag with no digit is let
+    /// through, since it could well be somebody's name too.
+    fn read_name(&self, text: &str) -> Result<Name, Invalid> {
+        if text.contains(char::is_numeric)
+            && let Some(class) = Class::parse(text)
+            && (self.wishes.class.as_ref() == Some(&class)
+                || self.connection.shared.visits.playing(Some(&class)) > 0)
+        {
+            return Err(Invalid::TagAsName);
+        }
+        Name::parse(text).map_err(Invalid::Name)
     }
 
     /// An action that needs a visit is kept as a wish, if it can wait.
@@ -168,6 +189,9 @@ impl<'a> Greeting<'_, 'a> {
     ) -> Result<Option<Arrival<'a>>, Leave> {
         let known_generation = match prefix {
             Some(Prefix::Waking(generation)) => Some(generation),
+            Some(Prefix::Abandoning(generation)) => {
+                return self.connection.abandon(code, generation).await.map(|()| None);
+            }
             _ => None,
         };
         let resumed =

@@ -13,7 +13,7 @@ impl Session<'_> {
     pub(super) async fn invite(&mut self, setup: Setup) -> Result<(), Leave> {
         self.connection.pay_for_name().await?;
         if self.player.activity.is_duel() {
-            self.say_yes_in_duel(Some(setup));
+            self.propose_in_duel(setup);
             return Ok(());
         }
         let games = self.player.visit.side_match(setup);
@@ -94,7 +94,9 @@ impl Session<'_> {
             self.connection.recorder.withdrawn(withdrawn.id());
             self.say(notices::invitation_withdrawn());
         }
-        self.leave_duel_with_its_score();
+        if was_in_duel {
+            self.leave_duel_with_its_score();
+        }
         self.begin_side_game(Activity::duel(place, duel.clone(), 0));
         self.open_duel();
         self.connection.recorder.duel_began(&self.player);

@@ -7,12 +7,16 @@
 mod actions;
 mod asking;
 mod classes;
+mod codes;
 mod commands;
 mod connection;
 mod duel;
 mod games;
+mod goodbye;
 mod greeting;
 mod invitations;
+mod late_lines;
+mod picks;
 mod play;
 mod read;
 mod recorder;

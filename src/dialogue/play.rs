@@ -6,7 +6,7 @@
 
 use std::convert::Infallible;
 
-use super::connection::despite_panic;
+use super::goodbye::despite_panic;
 use super::greeting::{Start, greet};
 use super::read::{Answer, read_answer};
 use super::recorder::Caller;

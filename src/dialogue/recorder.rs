@@ -12,7 +12,7 @@ use crate::say::said;
 use crate::telemetry::Metrics;
 use crate::terminal::Leave;
 use crate::text::{Class, Name};
-use crate::visit::{Duel, DuelId, Mode, Preferences, Visit};
+use crate::visit::{DuelId, Mode, Preferences, Stage, Visit};
 
 /// Where a player comes from. The console has none.
 pub(crate) struct Caller {
@@ -161,7 +161,9 @@ impl<'a> Recorder<'a> {
         info!(message = "duel began", session = self.session, host, guest, mode, duel);
     }
 
-    pub(super) fn duel_ended(&self, duel: DuelId, ended: &Duel) {
+    /// The player has ended a duel or withdrawn an invitation, which has come to `stage`.
+    pub(super) fn left(&self, duel: DuelId, stage: &Stage) {
+        let Stage::Begun(ended) = stage else { return self.withdrawn(duel) };
         let session = self.session;
         let [host_wins, guest_wins] = ended.wins;
         let mode = Mode::Duel.name();

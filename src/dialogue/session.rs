@@ -2,9 +2,8 @@
 
 use std::mem;
 
-use tokio::time::Instant;
-
 use super::connection::Connection;
+use super::late_lines::SinceLastLine;
 use crate::player::{Activity, Player, Question};
 use crate::say::{Invalid, Narration, Reply};
 use crate::store::Lease;
@@ -18,7 +17,7 @@ pub(super) struct Session<'a> {
     lease: Option<Lease<'a>>,
     /// The latest question. There is none until the first prompt after the name.
     pub(super) asked: Option<Asked>,
-    pub(super) duel_questions: DuelQuestions,
+    pub(super) since_last_line: SinceLastLine,
     /// The server is stopping, so no game follows this one.
     pub(super) stopping: bool,
 }
@@ -31,23 +30,15 @@ pub(super) struct Asked {
     pub(super) side_game: Option<u32>,
     pub(super) game: u64,
     pub(super) moves: Option<usize>,
-}
-
-/// What a line that is still on its way may have been typed for.
-#[derive(Default)]
-pub(super) struct DuelQuestions {
-    /// All that a duel has asked since the player's last line. That is at most a wait, a move and
-    /// then "Again?", because the next game needs the player's Y.
-    pub(super) asked: Vec<Question>,
-    /// When the rival left, if that was since the player's last line.
-    pub(super) ended_at: Option<Instant>,
+    /// How often a duel's next game has been changed. After a change, "Again?" is another question.
+    pub(super) changes: u8,
 }
 
 impl<'a> Session<'a> {
     pub(super) fn new(connection: Connection<'a>, visit: Visit, lease: Option<Lease<'a>>) -> Self {
         let player = Player { visit, activity: Activity::OwnGame };
-        let duel_questions = DuelQuestions::default();
-        Self { connection, player, lease, asked: None, duel_questions, stopping: false }
+        let since_last_line = SinceLastLine::NoDuel;
+        Self { connection, player, lease, asked: None, since_last_line, stopping: false }
     }
 
     /// Lets go of the present visit, as the end of a connection does, and goes on with `visit`.
@@ -85,29 +76,26 @@ impl<'a> Session<'a> {
         self.save();
     }
 
-    /// The duel is saved with the visit, so the stored visit has never been told of more than the
-    /// stored duel holds.
     pub(super) fn save(&self) {
-        if let Some(place) = self.player.activity.place() {
-            place.save();
-        }
-        if let Some(lease) = &self.lease {
-            lease.save(&self.player.visit, self.player.activity.side_game());
-        }
+        self.save_by(|lease, visit| lease.save(visit, self.player.activity.side_game()));
     }
 
     pub(super) fn save_with_outcome(&self, outcome: Outcome) {
-        if let Some(lease) = &self.lease {
-            lease.save_with_outcome(&self.player.visit, outcome);
-        }
+        self.save_by(|lease, visit| lease.save_with_outcome(visit, outcome));
     }
 
     pub(super) fn save_with_closed(&self, side: Option<SideGame>, closed: Lines) {
+        self.save_by(|lease, visit| lease.save_with_closed(visit, side, closed));
+    }
+
+    /// The duel is saved with the visit, so the stored visit has never been told of more than the
+    /// stored duel holds.
+    fn save_by(&self, save: impl FnOnce(&Lease, &Visit)) {
         if let Some(place) = self.player.activity.place() {
             place.save();
         }
         if let Some(lease) = &self.lease {
-            lease.save_with_closed(&self.player.visit, side, closed);
+            save(lease, &self.player.visit);
         }
     }
 

@@ -1,5 +1,7 @@
 //! The dialogue over an in-memory pipe, with time paused.
 
+mod duels;
+
 use std::cell::RefCell;
 use std::io;
 use std::pin::Pin;
@@ -9,23 +11,18 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 use proptest::test_runner::{RngSeed, TestRunner};
-use tokio::io::{
-    AsyncRead, AsyncReadExt, AsyncWriteExt, DuplexStream, ReadBuf, duplex, join, split,
-};
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt, ReadBuf, duplex, join, split};
 use tokio::time::{Instant, sleep};
 use tokio_util::io::InspectWriter;
 
-use super::greeting::greet;
 use super::{Caller, converse};
-use crate::game::{Decision, Move, Opponent, Position, Seat, Source, Turn, Variant};
+use crate::game::{Opponent, Variant};
 use crate::interrupt::{Interrupt, Interrupts};
 use crate::limits::{Budgets, Limits};
-use crate::player::Activity;
 use crate::shared::{DialogueSettings, Shared};
 use crate::telemetry::Metrics;
 use crate::terminal::{ByteStream, Duplex, Leave, Style, Terminal};
-use crate::text::Name;
-use crate::visit::{Preferences, Setup};
+use crate::visit::Preferences;
 
 const MINUTE: Duration = Duration::from_secs(60);
 const LIMITS: Limits = Limits {
@@ -39,6 +36,7 @@ fn shared() -> Shared {
         preferences: Preferences::new(Variant::Classic, Opponent::Random),
         first_seed: Some(1),
         shutdown_grace: MINUTE,
+        welcome: Vec::new(),
     };
     Shared::new(settings, None, Metrics::new())
 }
@@ -108,69 +106,6 @@ async fn only_a_whole_line_renews_the_idle_timeout() {
     .await;
     assert_eq!(took, 30 * MINUTE);
     assert!(text(&writes).contains("idle for too long"));
-}
-
-/// A player's end of a new session.
-fn connect(shared: &Arc<Shared>) -> DuplexStream {
-    let (near, far) = duplex(1 << 16);
-    let shared = Arc::clone(shared);
-    tokio::spawn(async move {
-        let mut terminal =
-            Terminal::new(ByteStream::new(far, Style::Network), &LIMITS, None, Arc::default());
-        converse(&mut terminal, &shared, Some(&caller())).await;
-    });
-    near
-}
-
-/// Types the lines, and gives all that has come once every session has gone idle.
-async fn type_in(player: &mut DuplexStream, lines: &str) -> String {
-    player.write_all(lines.as_bytes()).await.unwrap();
-    sleep(Duration::from_millis(1)).await;
-    let mut bytes = Vec::with_capacity(1 << 16);
-    player.read_buf(&mut bytes).await.unwrap();
-    text(&[bytes])
-}
-
-#[tokio::test(start_paused = true)]
-async fn a_line_counts_as_typed_for_an_ended_duel_for_five_seconds() {
-    for (pause, reply) in [(4900, "the duel has just ended"), (5100, "leaving 19")] {
-        let shared = Arc::new(shared());
-        let mut ada = connect(&shared);
-        let invited = type_in(&mut ada, "ada\n21\n/invite 9\n").await;
-        let code = &invited.rsplit_once("/join ").unwrap().1[..5];
-        let mut bob = connect(&shared);
-        type_in(&mut bob, &format!("bob\n/join {code}\n")).await;
-        type_in(&mut bob, "/back\n").await;
-        sleep(Duration::from_millis(pause)).await;
-        let told = type_in(&mut ada, "2\n").await;
-        assert!(told.contains(reply), "{told}");
-    }
-}
-
-#[tokio::test(start_paused = true)]
-async fn a_leaver_whose_line_crosses_the_rivals_last_move_is_told_of_it_and_counts_it_once() {
-    let shared = shared();
-    let caller = caller();
-    let (mut ada, stream) = duplex(1 << 16);
-    let mut terminal =
-        Terminal::new(ByteStream::new(stream, Style::Network), &LIMITS, None, Arc::default());
-    ada.write_all(b"ada\n").await.unwrap();
-    let (mut session, _) = greet(&mut terminal, &shared, Some(&caller)).await.ok().unwrap();
-    let last_stone = Turn { seat: Seat::Guest, position: Position::classic(1) };
-    session.invite(Setup::Given(last_stone)).await.unwrap();
-    let Activity::Inviting(inviting) = &session.player.activity else { panic!("no invitation") };
-    let found = shared.duels.find(inviting.invitation.code).await.unwrap();
-    let name = Name::parse("bob").unwrap();
-    let (bob, _) = shared.duels.join(&found, &name, &Arc::default(), None).unwrap();
-    session.catch_up();
-
-    // Bob moves after Ada's `/back` has been read, so no interrupt has told her session of it.
-    let take = Decision::Move(Move::Take(Source::A, 1));
-    bob.change(|duel, seat| duel.decide(seat, take)).unwrap();
-    session.leave_side_game();
-    let told = text(&[session.connection.terminal.screen().bytes().clone()]);
-    assert!(told.contains("Score: Ada 0, Bob 1\r\nBack to your game."), "{told}");
-    assert_eq!(session.player.visit.side_records[0].losses, 1);
 }
 
 #[tokio::test(start_paused = true)]

@@ -28,19 +28,24 @@ impl Figures {
 
     /// Counts the turn if it was a chance.
     pub(crate) fn watch(&mut self, position: Position, decision: Decision, hinted: bool) {
-        let can_slip = || position.moves().any(|played| !position.is_won_by(played));
-        if position.is_bare() || position.is_lost() || !can_slip() {
+        if !is_chance(position) {
             return;
         }
-        let found = match decision {
-            Decision::Move(played) => position.is_won_by(played) && !hinted,
-            Decision::Resign => false,
-        };
+        let found = keeps_the_win(position, decision) && !hinted;
         self.chances = self.chances.saturating_add(1);
         self.found = self.found.saturating_add(found.into());
         self.run = if found { self.run.saturating_add(1) } else { 0 };
         self.best_run = self.best_run.max(self.run);
     }
+}
+
+pub(crate) fn is_chance(position: Position) -> bool {
+    let can_slip = || position.moves().any(|played| !position.is_won_by(played));
+    !position.is_bare() && !position.is_lost() && can_slip()
+}
+
+pub(crate) fn keeps_the_win(position: Position, decision: Decision) -> bool {
+    matches!(decision, Decision::Move(played) if position.is_won_by(played))
 }
 
 /// A turn on which the player could have forced a win, and did not.

@@ -9,7 +9,7 @@ mod rules;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use coach::{Coach, Figures, Review, Slip};
+pub(crate) use coach::{Coach, Figures, Review, Slip, is_chance, keeps_the_win};
 pub(crate) use dice::{Rng, Roll};
 pub(crate) use opponent::Opponent;
 pub(crate) use position::{Move, Position};

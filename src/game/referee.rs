@@ -176,6 +176,11 @@ impl Game {
         self.resigned
     }
 
+    /// Whether `seat` has chosen the pile, taken a stone or resigned.
+    pub(crate) fn has_been_played_by(&self, seat: Seat) -> bool {
+        self.resigned == Some(seat) || self.moves().any(|(turn, _)| turn.seat == seat)
+    }
+
     /// `None` once the game is over.
     pub(crate) fn turn(&self) -> Option<Turn> {
         self.winner().is_none().then_some(self.now)

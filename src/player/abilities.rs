@@ -37,7 +37,8 @@ impl Player {
         match (ability, &self.activity) {
             (Hint, Activity::Duel(_)) => Err(Forbidden::HintInADuel),
             (Undo, Activity::Practice(practice)) => {
-                allowed_if(player_has_acted(&practice.games.game), Forbidden::NothingToUndo)
+                let has_played = practice.games.game.has_been_played_by(Seat::HUMAN);
+                allowed_if(has_played, Forbidden::NothingToUndo)
             }
             (Undo, _) => Err(Forbidden::UndoOutsidePractice),
             (Resign, _) => {
@@ -52,8 +53,13 @@ impl Player {
             (Hint | Back | Practice | Invite | Join | Name, _) => Ok(()),
         }
     }
-}
 
-fn player_has_acted(game: &Game) -> bool {
-    game.resigned().is_some() || game.moves().any(|(turn, _)| turn.seat == Seat::HUMAN)
+    /// Whether the player is in their own game and has not begun it, so that another variant or
+    /// opponent can take its place at once.
+    pub(crate) fn may_change_game(&self) -> bool {
+        let game = &self.visit.games.game;
+        self.activity.is_own_game()
+            && game.turn().is_some()
+            && !game.has_been_played_by(Seat::HUMAN)
+    }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::game::{BySeat, Game, Move, Opponent, Position, Seat};
 use crate::store::Place;
-use crate::visit::{Duel, EndedDuel, Invitation, Practice, SideGame, Visit};
+use crate::visit::{Duel, EndedDuel, Invitation, Practice, Setup, SideGame, Visit};
 
 pub(crate) struct Player {
     pub(crate) visit: Visit,
@@ -36,8 +36,6 @@ pub(crate) struct DuelSeat {
     pub(crate) rival_away: bool,
     /// How often the rival has dropped or returned since the last move.
     pub(crate) comings_and_goings: u8,
-    /// How many set-ups for the next game have been told since the last move, or the player's last Y.
-    pub(crate) setups_told: u8,
     /// The number of the latest game that is in the player's wins and losses, or 0.
     pub(crate) counted: u64,
 }
@@ -61,7 +59,6 @@ impl Activity {
             duel,
             rival_away: false,
             comings_and_goings: 0,
-            setups_told: 0,
             counted,
         }))
     }
@@ -80,6 +77,12 @@ impl Activity {
             Self::Inviting(inviting) => Some(&inviting.place),
             Self::Duel(seat) => Some(&seat.place),
         }
+    }
+
+    /// Between two games of a duel, the next game as far as the player has been told of it.
+    pub(crate) fn next_game_of_duel(&self) -> Option<Setup> {
+        let Self::Duel(seat) = self else { return None };
+        seat.duel.next_game()
     }
 
     /// The player's duel, if as far as they have been told somebody has left it.
@@ -119,11 +122,15 @@ impl DuelSeat {
         self.duel.left.is_none() && self.duel.wants_again[self.place.seat().other()]
     }
 
+    pub(crate) fn has_said_yes(&self) -> bool {
+        self.duel.wants_again[self.place.seat()]
+    }
+
     fn question(&self) -> Question {
         let seat = self.place.seat();
         match self.duel.games.game.turn() {
             Some(turn) if turn.seat == seat => Question::Turn(turn.position),
-            None if !self.duel.wants_again[seat] => Question::Again,
+            None if !self.has_said_yes() => Question::Again,
             _ => Question::Wait,
         }
     }

@@ -4,7 +4,7 @@ use super::notation::{piles, said, typed};
 use super::reply::{Reply, Topic};
 use super::strategies::explain;
 use super::text::Text;
-use crate::game::{Game, Move, Opponent, Position, Review, Slip};
+use crate::game::{Move, Opponent, Position, Review, Slip};
 use crate::player::{Activity, Player};
 use crate::visit::{Record, Visit};
 
@@ -43,17 +43,22 @@ pub(crate) fn review(player: Option<&Player>) -> Reply<'static> {
     Reply::Shown(Topic::Review, text)
 }
 
-/// Of the last finished game of the kind that the player is in.
+/// Of the last game that ended, whichever kind it was. Once the player has moved again, it is of the
+/// last finished game of the kind that they are in.
 fn last_review(player: &Player) -> Option<Review> {
-    let of_either = |latest: &Game, previous: Option<&Game>| {
-        let finished = if latest.winner().is_some() { latest } else { previous? };
-        Some(Review::of(finished, player.seat()))
+    let visit = &player.visit;
+    if let Some(ended) = &visit.ended_side_game {
+        return Some(Review::of(&ended.game, ended.seat));
+    }
+    let (latest, previous) = match &player.activity {
+        Activity::OwnGame | Activity::Inviting(_) => return visit.coach.last_game.clone(),
+        Activity::Practice(practice) => (&practice.games.game, &practice.previous),
+        Activity::Duel(seat) => (&seat.duel.games.game, &seat.duel.previous),
     };
-    match &player.activity {
-        Activity::OwnGame => player.visit.coach.last_game.clone(),
-        Activity::Practice(it) => of_either(&it.games.game, it.previous.as_ref()),
-        Activity::Inviting(_) => None,
-        Activity::Duel(seat) => of_either(&seat.duel.games.game, seat.duel.previous.as_ref()),
+    match Some(latest).filter(|game| game.winner().is_some()).or(previous.as_ref()) {
+        Some(finished) => Some(Review::of(finished, player.seat())),
+        None if latest.has_been_played_by(player.seat()) => None,
+        None => visit.coach.last_game.clone(),
     }
 }
 

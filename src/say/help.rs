@@ -4,6 +4,7 @@ use super::reply::{Reply, Topic};
 use super::text::Text;
 use super::variants;
 use crate::game::{Opponent, Rules, Variant};
+use crate::player::Activity;
 
 const GROUPS: [(&str, &[[&str; 2]]); 3] = [
     (
@@ -30,7 +31,7 @@ const GROUPS: [(&str, &[[&str; 2]]); 3] = [
     (
         "You and your screen:",
         &[
-            ["/top [GAME] /recent", "show the best ten of all time, or of the last hour"],
+            ["/top [GAME] /recent", "show the best ten of all time, or the recent runs"],
             ["/class [TAG]", "show your class, or join one"],
             ["/name NAME", "change your name"],
             ["/color on|off", "color the stones, the dice and our names"],
@@ -77,8 +78,30 @@ two piles of 1 to 20, and rows has two to four of 1 to 15.",
     Reply::Shown(Topic::Help, text)
 }
 
-/// `in_side_game` here and below says that the game in front of the player is not an ordinary one.
-pub(crate) fn variants(picked: Variant, in_side_game: bool) -> Reply<'static> {
+/// Which game a pick of a variant or an opponent is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum PickFor {
+    NextGame,
+    /// The player has not begun their own game, so another takes its place at once.
+    ThisGame,
+    /// The player is practising or inviting. The pick is for their own games.
+    AfterSideGame,
+    /// The same in a duel, where they may have meant to change the duel's game.
+    AfterDuel,
+}
+
+impl PickFor {
+    /// For a pick that leaves the game in front of the player as it is.
+    pub(crate) fn after(activity: &Activity) -> Self {
+        match activity {
+            Activity::OwnGame => Self::NextGame,
+            Activity::Practice(_) | Activity::Inviting(_) => Self::AfterSideGame,
+            Activity::Duel(_) => Self::AfterDuel,
+        }
+    }
+}
+
+pub(crate) fn variants(picked: Variant, pick_for: PickFor) -> Reply<'static> {
     let about = |variant| match variant {
         Variant::Classic => "one pile; take 1 to 3; the last stone wins",
         Variant::Misere => "the same, but whoever takes the last stone loses",
@@ -87,16 +110,19 @@ pub(crate) fn variants(picked: Variant, in_side_game: bool) -> Reply<'static> {
     };
     let mut text = Text::of("We can play these games:");
     text.list(["Game", "What it is"], 7, &Variant::ALL.map(|it| [it.name(), about(it)]));
-    text.line(next_game(picked.name(), in_side_game));
+    text.line(pick_line(picked.name(), pick_for));
     text.line("To change, type /variant NAME.");
+    if pick_for == PickFor::AfterDuel {
+        text.line(how_to_change_a_duel("NAME"));
+    }
     Reply::Shown(Topic::Help, text)
 }
 
-pub(crate) fn opponents(picked: Opponent, in_side_game: bool) -> Reply<'static> {
+pub(crate) fn opponents(picked: Opponent, pick_for: PickFor) -> Reply<'static> {
     let mut text = Text::of("I can play in three ways:");
     text.list(["Opponent", "How it plays"], 7, &Opponent::ALL.map(|it| [it.name(), about(it)]));
     let pick = format!("against {}", picked.name());
-    text.line(next_game(&pick, in_side_game));
+    text.line(pick_line(&pick, pick_for));
     text.line("To change, type /opponent NAME.");
     Reply::Shown(Topic::Help, text)
 }
@@ -110,20 +136,30 @@ pub(super) fn about(opponent: Opponent) -> &'static str {
 }
 
 /// In a side game the rules do not follow, because they are not those of the game at hand.
-pub(crate) fn variant_picked(variant: Variant, in_side_game: bool) -> Reply<'static> {
-    let rules = (!in_side_game).then(|| variants::rules(Rules::usual(variant), None));
-    Reply::Picked(next_game(variant.name(), in_side_game), rules.unwrap_or_default())
+pub(crate) fn variant_picked(variant: Variant, pick_for: PickFor) -> Reply<'static> {
+    let more = match pick_for {
+        PickFor::NextGame | PickFor::ThisGame => variants::rules(Rules::usual(variant), None),
+        PickFor::AfterSideGame => Text::default(),
+        PickFor::AfterDuel => Text::of(how_to_change_a_duel(variant.name())),
+    };
+    Reply::Picked(pick_line(variant.name(), pick_for), more)
 }
 
-pub(crate) fn opponent_picked(opponent: Opponent, in_side_game: bool) -> Reply<'static> {
+pub(crate) fn opponent_picked(opponent: Opponent, pick_for: PickFor) -> Reply<'static> {
     let pick = format!("against {}", opponent.name());
-    Reply::Picked(next_game(&pick, in_side_game), Text::default())
+    Reply::Picked(pick_line(&pick, pick_for), Text::default())
 }
 
-fn next_game(pick: &str, in_side_game: bool) -> String {
-    if in_side_game {
-        format!("For your own games, not this one, you have picked: {pick}.")
-    } else {
-        format!("Your next game is {pick}.")
+fn pick_line(pick: &str, pick_for: PickFor) -> String {
+    match pick_for {
+        PickFor::NextGame => format!("Your next game is {pick}."),
+        PickFor::ThisGame => format!("Your game is now {pick}."),
+        PickFor::AfterSideGame | PickFor::AfterDuel => {
+            format!("For your own games, not this one, you have picked: {pick}.")
+        }
     }
+}
+
+fn how_to_change_a_duel(variant: &str) -> String {
+    format!("To change the duel's game, type /invite {variant} between two games.")
 }

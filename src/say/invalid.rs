@@ -49,6 +49,11 @@ pub(crate) enum Invalid {
     OwnInvitation,
     InvitationWithoutJoin,
     NoDuelsHere,
+    /// `/invite` with no set-up, between two games of a duel.
+    InviteInADuel,
+    TooManyChanges,
+    /// The rival changed the next game just before the player's Y came.
+    NextGameJustChanged,
 
     UnknownCommand,
     UnknownOpponent,
@@ -61,6 +66,8 @@ pub(crate) enum Invalid {
     /// With the command, `/practice` or `/invite`, and the variant that its words were read for.
     Setup(&'static str, Variant, BadSetup),
     NotATag,
+    /// A class's tag, alone or beside a name, where only a name belongs.
+    TagAsName,
     Forbidden(Forbidden),
 }
 
@@ -104,6 +111,10 @@ impl Invalid {
             Self::OwnInvitation => "that code is for your friend",
             Self::InvitationWithoutJoin => "an invitation needs /join before it",
             Self::NoDuelsHere => "the console has no duels",
+            Self::InviteInADuel => "you are in a duel already",
+            Self::TooManyChanges => "the next game has been changed too often",
+            Self::NextGameJustChanged => "the next game has just been changed",
+            Self::TagAsName => "that looks like a class's tag",
             Self::UnknownCommand => "no such command; see /help",
             Self::UnknownOpponent => "no such opponent; see /opponent",
             Self::UnknownVariant => "no such variant; see /variant",
@@ -145,6 +156,7 @@ impl Invalid {
             | Self::OutOfTurn
             | Self::GameJustEnded
             | Self::DuelJustEnded
+            | Self::NextGameJustChanged
             | Self::Forbidden(NoGameInProgress) => &format!("Type {}", allowed(question)),
             Self::InvitationWithoutJoin
                 if matches!(question, Question::Replay | Question::Again) =>
@@ -166,6 +178,15 @@ impl Invalid {
             }
             Self::NoSuchInvitation => BACK_TO_A_DUEL,
             Self::OwnInvitation => "Send it to them, and wait",
+            Self::InviteInADuel => {
+                "To change the next game, add a set-up, like /invite 13 or /invite rows.\n\
+                 To invite somebody else, first end this duel with /back"
+            }
+            Self::TooManyChanges => "Play it as it is, or /back",
+            Self::TagAsName => {
+                "To join a class, type /class and its tag, on a line of their own.\n\
+                 Then type your name. If that was your name, type /name before it"
+            }
             Self::NoDuelsHere => "Connect to a server to play a friend",
             Self::InvitationWithoutJoin
             | Self::UnknownCommand

@@ -36,5 +36,5 @@ pub(crate) fn renderer_for(screen: &Screen) -> Box<dyn Renderer> {
 
 /// The goodbye to a connection that gets no session.
 pub(crate) fn turn_away(screen: &mut Screen, refusal: Refusal) {
-    renderer_for(screen).say(screen, notices::goodbye(Err(refusal), false));
+    renderer_for(screen).say(screen, notices::goodbye(Err(refusal), None));
 }

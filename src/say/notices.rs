@@ -6,9 +6,9 @@ use super::narrator::playing;
 use super::reply::{Reply, Topic};
 use super::text::Text;
 use super::variants;
-use crate::game::{Rules, Variant};
+use crate::game::{Opponent, Rules, Variant};
 use crate::limits::TooManyPupils;
-use crate::player::Wish;
+use crate::player::{Activity, Player, Question, Wish};
 use crate::terminal::{Ending, Leave};
 use crate::text::Class;
 use crate::visit::{Code, Preferences};
@@ -73,6 +73,12 @@ pub(crate) fn line_prompts(on: bool) -> Reply<'static> {
 
 pub(crate) fn streak_ended_by_renaming() -> Reply<'static> {
     Reply::note("Your streak of wins starts afresh under this name.")
+}
+
+pub(crate) fn streak_ended_by_changing(variant: Variant, opponent: Opponent) -> Reply<'static> {
+    let variant = variant.name();
+    let opponent = opponent.name();
+    Reply::note(format!("Leaving that game ends your streak at {variant} against {opponent}."))
 }
 
 pub(crate) fn moves_may_be_lost() -> Reply<'static> {
@@ -145,7 +151,7 @@ pub(crate) fn class_refused(class: &Class, limit: TooManyPupils) -> Reply<'stati
         TooManyPupils::InAll => "Too many pupils have joined classes on this server.",
     });
     text.line("Please tell your teacher. Your game goes on.");
-    Reply::Shown(Topic::Class, text)
+    Reply::ClassRefused(text)
 }
 
 pub(crate) fn teacher_sees_practice() -> Reply<'static> {
@@ -170,17 +176,14 @@ pub(crate) fn last_call(grace: Duration) -> Reply<'static> {
     Reply::note(format!("The server is shutting down. You have {grace} to finish this game."))
 }
 
-/// A player who `was_waiting` for a friend or a rival is not the one who was idle.
-pub(crate) fn goodbye(why: Ending, was_waiting: bool) -> Reply<'static> {
+/// There is a `player` once a name or a code has been given.
+pub(crate) fn goodbye(why: Ending, player: Option<&Player>) -> Reply<'static> {
     let explanation = match why {
         Ok(Leave::Done | Leave::Quit | Leave::CtrlC | Leave::Hangup) => {
             return Reply::Goodbye(why, None);
         }
         Ok(Leave::NameTimeout) => "The time for giving a name has run out. Come back any time.",
-        Ok(Leave::IdleTimeout) if was_waiting => {
-            "Your friend has kept you waiting for too long. Come back any time."
-        }
-        Ok(Leave::IdleTimeout) => "You have been idle for too long. Come back any time.",
+        Ok(Leave::IdleTimeout) => idle_for_too_long(player),
         Ok(Leave::Shutdown) => "The server is shutting down. Please connect again in a moment.",
         Ok(Leave::Resumed) => {
             "Your game has been resumed on another connection, and goes on there."
@@ -192,4 +195,17 @@ pub(crate) fn goodbye(why: Ending, was_waiting: bool) -> Reply<'static> {
         Err(refusal) => refusal.explanation(),
     };
     Reply::Goodbye(why, Some(explanation))
+}
+
+/// A player who was waiting for a friend or a rival is not the one who was idle.
+fn idle_for_too_long(player: Option<&Player>) -> &'static str {
+    match player.map(|player| (&player.activity, player.question())) {
+        Some((Activity::Inviting(_), _)) => {
+            "This wait has timed out. Your friend can still join, so come back to see."
+        }
+        Some((_, Question::Wait)) => {
+            "Your friend has kept you waiting for too long. Come back any time."
+        }
+        _ => "You have been idle for too long. Come back any time.",
+    }
 }

@@ -91,6 +91,8 @@ impl Renderer for Page {
     fn say(&mut self, screen: &mut Screen, reply: Reply) {
         match reply {
             Reply::Introduction(text) => drop(self.draft().transcribe(text)),
+            // Every view before a name has it.
+            Reply::Welcome(_) => {}
             Reply::Narration(player, narration) => self.draft().narrate(player, narration),
             Reply::Status(player, narration) => {
                 let mut text = Text::default();
@@ -98,18 +100,21 @@ impl Renderer for Page {
                 self.draft().show(Kind::Topic(Topic::Note), text);
             }
             Reply::Shown(topic, text) => _ = self.draft().show(Kind::Topic(topic), text),
+            Reply::ClassRefused(text) => {
+                self.draft().show(Kind::Topic(Topic::Class), text).why = Some("class_limit");
+            }
             Reply::Top(variant, opponent, text) => {
                 self.draft().show(Kind::Top, text).board = Some(Picks::new(variant, opponent));
             }
-            Reply::Picked(line, rules) => {
+            Reply::Picked(line, more) => {
                 self.draft().show(Kind::Picked, Text::of(line));
-                self.draft().transcribe(rules);
+                self.draft().transcribe(more);
             }
             Reply::Code(code) => _ = self.draft().show(Kind::Code, Text::of(notices::code(code))),
             // Every view has the code. The transcript does not, since it may be on a projector.
             Reply::CodeReminder(_) => {}
             Reply::Invalid(invalid, question) => {
-                let advice = invalid.advice(question);
+                let advice = invalid.advice(question).map(|it| it.replace('\n', " "));
                 let shown = self.draft().show(Kind::Invalid, Text::of(invalid.fault(question)));
                 shown.why = why(&invalid);
                 shown.advice = advice.clone();
@@ -150,15 +155,17 @@ impl Renderer for Page {
     }
 
     /// The page sends `@12 2` to answer question 12, `@ /help` for whichever is open, and
-    /// `@link /class 7b` for a part of its link. [`Prefix`] explains `@leave` and `@wake:3`.
+    /// `@link /class 7b` for a part of its link. [`Prefix`] explains `@leave`, `@wake:3` and
+    /// `@abandon:3`.
     fn hear(&mut self, line: &mut String) -> Option<Prefix> {
         self.draft().answers = true;
         let (prefix, text) = line.strip_prefix('@')?.split_once(' ')?;
-        let prefix = match (prefix, prefix.strip_prefix("wake:")) {
-            ("link", _) => Some(Prefix::FromLink),
-            ("leave", _) => Some(Prefix::Leaving),
-            (_, Some(generation)) => generation.parse().ok().map(Prefix::Waking),
-            (number, None) => number.parse().ok().map(Prefix::Answers),
+        let prefix = match prefix.split_once(':') {
+            Some(("wake", generation)) => generation.parse().ok().map(Prefix::Waking),
+            Some(("abandon", generation)) => generation.parse().ok().map(Prefix::Abandoning),
+            _ if prefix == "link" => Some(Prefix::FromLink),
+            _ if prefix == "leave" => Some(Prefix::Leaving),
+            _ => prefix.parse().ok().map(Prefix::Answers),
         };
         *line = text.to_owned();
         prefix
@@ -227,6 +234,8 @@ fn why(invalid: &Invalid) -> Option<&'static str> {
         Invalid::ResumedElsewhere => Some("resumed_elsewhere"),
         Invalid::NoSuchInvitation => Some("no_such_invitation"),
         Invalid::Forbidden(Forbidden::DuringADuelsGame) => Some("in_a_duel"),
+        Invalid::Forbidden(Forbidden::WhileInviting) => Some("inviting"),
+        Invalid::TagAsName => Some("tag_as_name"),
         _ => None,
     }
 }

@@ -20,13 +20,20 @@ impl Renderer for Plain {
                 screen.lines(notices::TITLE);
                 show(screen, text);
             }
+            Reply::Welcome([]) => {}
+            Reply::Welcome(lines) => {
+                screen.line("");
+                lines.iter().for_each(|line| screen.line(line));
+            }
             Reply::Narration(player, narration) | Reply::Status(player, narration) => {
                 tell(screen, player, narration);
             }
-            Reply::Shown(_, text) | Reply::Top(_, _, text) => show(screen, text),
-            Reply::Picked(line, rules) => {
+            Reply::Shown(_, text) | Reply::ClassRefused(text) | Reply::Top(_, _, text) => {
+                show(screen, text)
+            }
+            Reply::Picked(line, more) => {
                 screen.line(line);
-                show(screen, rules);
+                show(screen, more);
             }
             Reply::Code(code) | Reply::CodeReminder(code) => screen.line(notices::code(code)),
             Reply::Invalid(invalid, question) => {

@@ -34,19 +34,26 @@ pub(crate) enum Prefix {
     /// The page is coming back by itself, to a visit that it last saw at this generation. If the
     /// visit has been resumed since, its player has moved to another device, and must keep it.
     Waking(i64),
+    /// The device has a new player, so the earlier player's duel is to end. As with `Waking`, that
+    /// holds only if their visit is still at this generation.
+    Abandoning(i64),
 }
 
 pub(crate) enum Reply<'a> {
     Introduction(Text),
+    /// The lines of the `welcome` setting. There may be none.
+    Welcome(&'a [String]),
     /// Something has happened in the game.
     Narration(&'a Player, Narration<'a>),
     /// The same lines, but because the player asked for them.
     Status(&'a Player, Narration<'a>),
     /// What a command has to show.
     Shown(Topic, Text),
+    /// The player cannot be in a class today.
+    ClassRefused(Text),
     /// A best ten, and which one it is.
     Top(Variant, Opponent, Text),
-    /// A variant or an opponent has been picked: the line that says so, and any rules.
+    /// A variant or an opponent has been picked: the line that says so, and any lines that follow.
     Picked(String, Text),
     /// The visit's code, because the player asked for it.
     Code(Code),
@@ -60,7 +67,7 @@ pub(crate) enum Reply<'a> {
     Slowed,
     /// The answer to a client that asks whether the server is still there.
     StillHere,
-    /// The rival has come and gone, or changed the next game, too often to be told of in words.
+    /// The rival has come and gone too often to be told of in words.
     SilentChange,
     /// The player has chosen to leave a duel. A terminal needs no words for that.
     LeftDuel(&'a EndedDuel),
@@ -106,6 +113,7 @@ pub(crate) enum Scene<'a> {
         wishes: &'a Wishes,
         /// Whether a visit outlasts this server.
         keeps_games: bool,
+        welcome: &'a [String],
     },
     Named {
         player: &'a Player,

@@ -68,13 +68,17 @@ pub(crate) fn recent(
 ) -> Reply<'static> {
     let mut text = Text::default();
     if let Some((standing, _)) = &recent {
-        match reader.and_then(|visit| visit.class.as_ref()) {
+        let class = reader.and_then(|visit| visit.class.as_ref());
+        match class {
             Some(class) => text.line(format!(
                 "The best runs of this lesson at {}, in class {}",
                 variant.name(),
                 class.as_str()
             )),
-            None => text.line(format!("The best runs of the last hour at {}", variant.name())),
+            None => text.line(format!(
+                "The best runs of the last hour at {}, by players in no class",
+                variant.name()
+            )),
         }
         let best = &standing.best[..standing.best.len().min(MOST_SHOWN)];
         let rows = best
@@ -82,6 +86,7 @@ pub(crate) fn recent(
             .map(|row| vec![row.rank.to_string(), row.best_run.to_string(), row.name.clone()]);
         let own = best.iter().position(|row| reader.is_some_and(|it| it.lines_id == row.lines_id));
         match best {
+            [] if class.is_some() => text.line("Nobody has played it in this lesson."),
             [] => text.line("Nobody has played it in that time."),
             _ => {
                 text.table(Table { columns: RECENT.into(), rows: rows.collect(), own });
@@ -108,5 +113,5 @@ fn caveat(text: &mut Text, fresh: Option<bool>) {
 pub(crate) fn tally(opponent: Opponent, board: &Board) -> String {
     let name = opponent.name();
     let Board { human_wins, nimatron_wins, .. } = board;
-    format!("All games against {name}: players {human_wins}, Nimatron {nimatron_wins}")
+    format!("All games against {name}: players won {human_wins}, Nimatron won {nimatron_wins}")
 }

@@ -54,7 +54,7 @@ pub(super) struct View<'a> {
     invitation: Option<InvitationView<'a>>,
     /// The server is stopping, and this is the last game.
     stopping: bool,
-    /// The commands that apply now.
+    /// The commands that apply now, and `change` if a new variant or opponent would start at once.
     can: Vec<&'static str>,
     game: Option<GameView>,
     /// The least and the most stones for a pile that is to be chosen.
@@ -63,7 +63,7 @@ pub(super) struct View<'a> {
     /// Only before a name.
     wishes: Option<WishesView<'a>>,
     /// Only before a name.
-    menu: Option<Menu>,
+    menu: Option<Menu<'a>>,
 }
 
 #[derive(Default, Serialize)]
@@ -147,10 +147,11 @@ struct SourceView {
 }
 
 #[derive(Serialize)]
-struct Menu {
+struct Menu<'a> {
     variants: [VariantView; Variant::ALL.len()],
     opponents: [OpponentView; Opponent::ALL.len()],
     keeps_games: bool,
+    welcome: &'a [String],
 }
 
 /// With the ranges that `/practice` and `/invite` allow.
@@ -174,8 +175,8 @@ struct OpponentView {
 impl<'a> View<'a> {
     pub(super) fn of(prompt: &Prompt<'a>) -> Self {
         let view = match prompt.scene {
-            Scene::Unnamed { preferences, wishes, keeps_games } => {
-                Self::before_a_name(preferences, wishes, keeps_games)
+            Scene::Unnamed { preferences, wishes, keeps_games, welcome } => {
+                Self::before_a_name(preferences, wishes, Menu::new(keeps_games, welcome))
             }
             Scene::Named { player, code, generation, stopping } => {
                 let code = code.map(|code| code.to_string());
@@ -203,14 +204,12 @@ impl<'a> View<'a> {
         }
     }
 
-    fn before_a_name(preferences: &Preferences, wishes: &'a Wishes, keeps_games: bool) -> Self {
-        let variants = Variant::ALL.map(variant_view);
-        let opponents = Opponent::ALL.map(|it| OpponentView { name: it.name(), about: about(it) });
+    fn before_a_name(preferences: &Preferences, wishes: &'a Wishes, menu: Menu<'a>) -> Self {
         Self {
             mode: "ordinary",
             next: Picks::new(preferences.variant, preferences.opponent),
             wishes: Some(wishes_view(wishes)),
-            menu: Some(Menu { variants, opponents, keeps_games }),
+            menu: Some(menu),
             ..Self::default()
         }
     }
@@ -223,12 +222,13 @@ impl<'a> View<'a> {
             let is_turn = matches!(question, Question::Turn(_));
             player.may(ability).is_ok() && (ability != Ability::Hint || is_turn)
         };
+        let abilities = ABILITIES.into_iter().filter(is_offered).map(|(word, _)| word);
         let view = Self {
             name: Some(visit.name.as_str()),
             class: visit.class.as_ref().map(Class::as_str),
             next: Picks::new(visit.preferences.variant, visit.preferences.opponent),
             names: Some(reader_first(player.names(), seat)),
-            can: ABILITIES.into_iter().filter(is_offered).map(|(word, _)| word).collect(),
+            can: abilities.chain(player.may_change_game().then_some("change")).collect(),
             game: player.game().map(|game| game_view(game, seat, player.nimatron())),
             sources: turn.into_iter().flat_map(|turn| sources(turn.position)).collect(),
             ..Self::default()
@@ -252,6 +252,14 @@ impl<'a> View<'a> {
                 ..view
             },
         }
+    }
+}
+
+impl<'a> Menu<'a> {
+    fn new(keeps_games: bool, welcome: &'a [String]) -> Self {
+        let variants = Variant::ALL.map(variant_view);
+        let opponents = Opponent::ALL.map(|it| OpponentView { name: it.name(), about: about(it) });
+        Self { variants, opponents, keeps_games, welcome }
     }
 }
 

@@ -7,6 +7,10 @@ use super::games::{Match, Setup};
 use crate::game::{BySeat, Decision, Event, Game, Opening, Position, Rules, Seat};
 use crate::text::{Name, caseless};
 
+/// How often the next game can be changed between two games. Each change is told to the rival in
+/// full, so without a limit one player could fill the other's screen.
+const MOST_CHANGES: u8 = 10;
+
 /// Names a duel in the log and the store. Unlike the invitation's code, it is no secret.
 pub(crate) type DuelId = i64;
 
@@ -80,6 +84,7 @@ impl Invitation {
             wins: [0; 2],
             wants_again: [false; 2],
             next_setup: None,
+            changes: 0,
             left: None,
         }
     }
@@ -104,6 +109,8 @@ pub(crate) struct Duel {
     pub(crate) wants_again: BySeat<bool>,
     /// What a player has asked for between games, in place of the same game again.
     pub(crate) next_setup: Option<Setup>,
+    /// How often the next game has been changed since the latest one ended.
+    pub(crate) changes: u8,
     /// Who ended the duel.
     pub(crate) left: Option<Seat>,
 }
@@ -137,22 +144,46 @@ impl Duel {
         Some(events)
     }
 
-    /// A player's Y, with any set-up that they want for the next game. The second Y begins that game.
-    /// If nobody has given a set-up, it is the same game again, and the other player goes first.
-    pub(crate) fn again(&mut self, seat: Seat, setup: Option<Setup>) -> Option<Vec<Event>> {
-        if self.left.is_some() || !self.is_between_games() {
+    /// A player's Y to `game`, which is the game that they were told of. `None` if the rival has
+    /// changed it since.
+    pub(crate) fn agree(&mut self, seat: Seat, game: Setup) -> Option<Vec<Event>> {
+        if self.left.is_some() || !self.next_game()?.is_same_game(game) {
             return None;
         }
-        self.next_setup = setup.map(|setup| setup.typed_by(seat)).or(self.next_setup);
         self.wants_again[seat] = true;
         if self.wants_again != [true; 2] {
             return Some(Vec::new());
         }
         self.wants_again = [false; 2];
-        let same_again = self.games.same_setup(self.games.game.starter().other());
-        let setup = self.next_setup.take().unwrap_or(same_again);
-        self.previous = Some(self.games.begin(setup));
+        self.next_setup = None;
+        self.changes = 0;
+        self.previous = Some(self.games.begin(game));
         Some(self.games.game.events().collect())
+    }
+
+    /// A player's Y to a game of their own choice. If that changes the next game, the rival's Y to
+    /// the earlier one is taken back.
+    pub(crate) fn propose(&mut self, seat: Seat, game: Setup) -> Option<Vec<Event>> {
+        if !self.next_game()?.is_same_game(game) {
+            if !self.may_change_next_game() {
+                return None;
+            }
+            self.changes += 1;
+            self.wants_again = [false; 2];
+        }
+        self.next_setup = Some(game);
+        self.agree(seat, game)
+    }
+
+    /// What two Ys would begin, or `None` during a game. Unless a player has changed it, it is the
+    /// same game again, and the other player goes first.
+    pub(crate) fn next_game(&self) -> Option<Setup> {
+        let same_again = || self.games.same_setup(self.games.game.starter().other());
+        self.is_between_games().then(|| self.next_setup.unwrap_or_else(same_again))
+    }
+
+    pub(crate) fn may_change_next_game(&self) -> bool {
+        self.changes < MOST_CHANGES
     }
 
     pub(crate) fn is_between_games(&self) -> bool {

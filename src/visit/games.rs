@@ -36,8 +36,14 @@ impl Setup {
         }
     }
 
+    /// Unlike `==`, this passes over the seat of a game in which the dice decide who starts.
+    pub(crate) fn is_same_game(self, other: Self) -> bool {
+        let game = |setup: Self| (setup.rules(), setup.start(), setup.starter());
+        game(self) == game(other)
+    }
+
     /// A set-up is read as if the host had typed it. When a guest types `first`, they mean the guest.
-    pub(super) fn typed_by(self, seat: Seat) -> Self {
+    pub(crate) fn typed_by(self, seat: Seat) -> Self {
         match (seat, self) {
             (Seat::Host, _) => self,
             (Seat::Guest, Self::Usual(variant, starter)) => Self::Usual(variant, starter.other()),

@@ -79,6 +79,7 @@ impl Visit {
         self.began = now;
         self.last_move = now;
         self.side_records.clear();
+        self.known_positions = Default::default();
         for record in &mut self.records {
             record.closed_games = [record.score.wins, record.score.losses];
             record.figures = Figures::default();

@@ -4,6 +4,7 @@
 mod code;
 mod duel;
 mod games;
+mod known;
 mod lessons;
 mod practice;
 mod record;
@@ -21,6 +22,6 @@ pub(crate) use games::{Match, Setup};
 pub(crate) use lessons::{LESSON_BREAK, Lines};
 pub(crate) use practice::Practice;
 pub(crate) use record::{Mode, Outcome, Record, SideRecord};
-pub(crate) use side_game::{Doing, SideGame};
+pub(crate) use side_game::{Doing, EndedSideGame, SideGame};
 pub(crate) use state::{Preferences, Visit};
 pub(crate) use time::UnixTime;

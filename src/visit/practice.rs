@@ -3,6 +3,7 @@
 use std::mem;
 
 use super::games::Match;
+use super::known::KnownPositions;
 use super::record::SideRecord;
 use crate::game::{Decision, Event, Game, Seat};
 
@@ -34,14 +35,25 @@ impl Practice {
     }
 
     /// Counts a hint, and tells whether this turn has had one already.
-    pub(crate) fn hint(&mut self, record: &mut SideRecord) -> bool {
+    pub(crate) fn hint(&mut self, record: &mut SideRecord, known: &mut KnownPositions) -> bool {
         let again = mem::replace(&mut self.hinted_turn, true);
         record.figures.count_hint(again);
+        let game = &self.games.game;
+        // The turn of a hint is a missed chance, unless its position was known before the hint.
+        if !again && known.contains(game.position()) {
+            self.first_new_move = self.first_new_move.max(game.move_count() + 1);
+        }
+        known.add(game.position());
         again
     }
 
     /// Puts the decision of whoever's turn it is to the referee. `None` if it is illegal.
-    pub(crate) fn decide(&mut self, decision: Decision, record: &mut SideRecord) -> Option<Event> {
+    pub(crate) fn decide(
+        &mut self,
+        decision: Decision,
+        record: &mut SideRecord,
+        known: &mut KnownPositions,
+    ) -> Option<Event> {
         let game = &mut self.games.game;
         let turn = game.turn()?;
         let number = game.move_count();
@@ -51,7 +63,10 @@ impl Practice {
             record.count_move(decision);
             if number >= self.first_new_move {
                 self.first_new_move = number + 1;
-                record.figures.watch(turn.position, decision, hinted);
+                match hinted {
+                    true => record.figures.watch(turn.position, decision, hinted),
+                    false => known.watch(turn.position, decision, &mut record.figures),
+                }
             }
         }
         if let Some(winner) = game.winner()

@@ -1,5 +1,7 @@
 //! A visit's results and figures, and what a move or a finished game adds to them.
 
+use std::mem;
+
 use super::time::UnixTime;
 use crate::game::{Decision, Figures, Move, Opponent, Rules, Variant};
 
@@ -111,6 +113,11 @@ impl Score {
         let streak = &mut self.streaks[opponent as usize];
         *streak = if won && !hinted { streak.saturating_add(1) } else { 0 };
         *streak
+    }
+
+    /// Gives the streak as it was.
+    pub(super) fn end_streak(&mut self, opponent: Opponent) -> u32 {
+        mem::take(&mut self.streaks[opponent as usize])
     }
 }
 

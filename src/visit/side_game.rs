@@ -3,7 +3,7 @@
 use super::duel::{DuelId, Told};
 use super::practice::Practice;
 use super::state::Visit;
-use crate::game::{Seat, Variant};
+use crate::game::{Game, Seat, Variant};
 
 /// A duel has a row of its own, so a visit holds only the way back to it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,6 +26,13 @@ impl SideGame {
             Self::Invitation(id) | Self::Duel { id, .. } => Some(id),
         }
     }
+}
+
+/// A finished game of practice or of a duel, and the seat that the player had in it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct EndedSideGame {
+    pub(crate) game: Game,
+    pub(crate) seat: Seat,
 }
 
 /// What a player is doing, for the class board.

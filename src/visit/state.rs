@@ -4,7 +4,9 @@ use rand::SeedableRng;
 
 use super::duel::{DuelId, EndedDuel};
 use super::games::{Match, Setup};
+use super::known::KnownPositions;
 use super::record::{Mode, Outcome, Record, SideRecord, counts_as_a_move};
+use super::side_game::EndedSideGame;
 use super::time::UnixTime;
 use crate::game::{Coach, Decision, Event, Opponent, Rng, Rules, Seat, Variant};
 use crate::text::{Class, Name};
@@ -49,6 +51,7 @@ pub(crate) struct Visit {
     pub(crate) records: Vec<Record>,
     /// One for each kind of side game and each set of rules.
     pub(crate) side_records: Vec<SideRecord>,
+    pub(crate) known_positions: KnownPositions,
     /// How many moves, in games of any kind, are on lines that have been closed.
     pub(crate) closed_moves: u32,
     /// How many practice sessions and invitations there have been.
@@ -59,6 +62,8 @@ pub(crate) struct Visit {
     /// A duel that the rival has ended, until the player next does something. A line can die without
     /// closing, so having sent the news is no proof that it was seen.
     pub(crate) unseen_end: Option<EndedDuel>,
+    /// The side game that has ended since the player's last move, for `/review`.
+    pub(crate) ended_side_game: Option<Box<EndedSideGame>>,
 }
 
 impl Visit {
@@ -80,10 +85,12 @@ impl Visit {
             coach: Coach::default(),
             records: Vec::new(),
             side_records: Vec::new(),
+            known_positions: KnownPositions::default(),
             closed_moves: 0,
             side_games: 0,
             left_duel: None,
             unseen_end: None,
+            ended_side_game: None,
         }
     }
 
@@ -97,6 +104,29 @@ impl Visit {
     pub(crate) fn next_game(&mut self) {
         self.games.begin(Setup::Usual(self.preferences.variant, Seat::HUMAN));
         self.opponent = self.preferences.opponent;
+    }
+
+    pub(crate) fn is_game_as_picked(&self) -> bool {
+        self.variant() == self.preferences.variant && self.opponent == self.preferences.opponent
+    }
+
+    /// Begins the next ordinary game in place of one that the player has not begun. Tells whether
+    /// that has ended a streak.
+    ///
+    /// If Nimatron has moved, the streak on that board ends, or changing twice would roll the dice
+    /// again for free. Nor does a change escape the cost of a hint.
+    pub(crate) fn change_game(&mut self) -> bool {
+        let ends_streak = self.games.game.move_count() > 0 || self.coach.hinted_game;
+        let variant = self.variant();
+        let record = self.records.iter_mut().find(|record| record.variant == variant);
+        let lost_streak = match record {
+            Some(record) if ends_streak => record.score.end_streak(self.opponent),
+            _ => 0,
+        };
+        self.coach.hinted_game = false;
+        self.coach.hinted_turn = false;
+        self.next_game();
+        lost_streak > 0
     }
 
     /// The variant of the latest ordinary game.
@@ -144,13 +174,19 @@ impl Visit {
         let event = self.games.game.decide(turn.seat, decision)?;
         if turn.seat == Seat::HUMAN {
             let now = now();
-            self.last_move = now;
+            self.note_move(now);
             let (coach, record) = self.coach_and_record();
             coach.watch(turn.position, decision, &mut record.figures);
             record.moves = record.moves.saturating_add(counts_as_a_move(decision).into());
             record.last_played = now;
         }
         Some(event)
+    }
+
+    /// For each move of the player's, in a game of any kind.
+    pub(crate) fn note_move(&mut self, now: UnixTime) {
+        self.last_move = now;
+        self.ended_side_game = None;
     }
 
     /// Counts the ordinary game that has just been won.
@@ -170,12 +206,17 @@ impl Visit {
         (&mut self.coach, find_or_add(&mut self.records, |it| it.variant == variant, new))
     }
 
-    /// The record in which to count something that is happening now in a side game.
-    pub(crate) fn side_record(&mut self, mode: Mode, rules: Rules) -> &mut SideRecord {
+    /// The record in which to count something that is happening now in a side game, and the
+    /// positions that no longer count there.
+    pub(crate) fn side_record_and_known(
+        &mut self,
+        mode: Mode,
+        rules: Rules,
+    ) -> (&mut SideRecord, &mut KnownPositions) {
         let is_it = |record: &SideRecord| record.mode == mode && record.rules == rules;
         let record = find_or_add(&mut self.side_records, is_it, || SideRecord::new(mode, rules));
         record.last_played = UnixTime::now();
-        record
+        (record, &mut self.known_positions)
     }
 }
 

@@ -9,9 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use super::duel::{DuelId, EndedDuel, Stage, Told};
 use super::games::Match;
+use super::known::KnownPositions;
 use super::practice::Practice;
 use super::record::{Mode, Record, Score, SideRecord};
-use super::side_game::SideGame;
+use super::side_game::{EndedSideGame, SideGame};
 use super::state::{Preferences, Visit};
 use super::stored_game::{
     StoredDuel, StoredGame, StoredMatch, StoredMove, Unreadable, parse, position, read_name, rules,
@@ -83,6 +84,12 @@ struct Stored<'a> {
     /// first. Its `id` and `version` are not used.
     #[serde(skip_serializing_if = "Option::is_none")]
     unseen_end: Option<(StoredDuel<'a>, bool)>,
+    /// With whether this visit was the host.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ended_side_game: Option<(StoredGame<'a>, bool)>,
+    /// For each, the variant, the limit on a take, and the piles.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    known_positions: Vec<(&'a str, Option<u8>, Vec<u8>)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -181,6 +188,11 @@ impl Visit {
             closed_lines: (self.lines_id != self.id).then_some((self.id, self.closed_moves)),
             unseen_end: (self.unseen_end.as_ref())
                 .map(|end| (StoredDuel::begun(0, 0, &end.duel), end.seat == Seat::Host)),
+            ended_side_game: (self.ended_side_game.as_ref())
+                .map(|ended| (StoredGame::of(&ended.game), ended.seat == Seat::Host)),
+            known_positions: (self.known_positions.positions().iter())
+                .map(|it| (it.variant().name(), it.rules().limit(), it.piles().to_vec()))
+                .collect(),
         };
         if let Some(side) = side {
             stored.put_side_game(side);
@@ -223,6 +235,8 @@ impl Visit {
             side_games: stored.side_games,
             left_duel: stored.left_duel,
             unseen_end: read_unseen_end(&stored),
+            ended_side_game: read_ended_side_game(&stored),
+            known_positions: read_known_positions(&stored).ok_or("its figures are impossible")?,
         };
         Ok(Restored { visit, side: stored.side_game() })
     }
@@ -297,6 +311,20 @@ fn read_unseen_end(stored: &Stored) -> Option<EndedDuel> {
     let (copy, is_host) = stored.unseen_end.as_ref()?;
     let Stage::Begun(duel) = copy.read().ok()?.stage else { return None };
     Some(EndedDuel { duel, seat: seat(*is_host) })
+}
+
+/// If this is damaged, the visit loses only a review.
+fn read_ended_side_game(stored: &Stored) -> Option<Box<EndedSideGame>> {
+    let (game, is_host) = stored.ended_side_game.as_ref()?;
+    Some(Box::new(EndedSideGame { game: game.read()?, seat: seat(*is_host) }))
+}
+
+fn read_known_positions(stored: &Stored) -> Option<KnownPositions> {
+    let mut known = KnownPositions::default();
+    for (variant, take, piles) in &stored.known_positions {
+        known.add(Position::new(rules(Variant::named(variant)?, *take)?, piles)?);
+    }
+    Some(known)
 }
 
 fn read_coach(stored: &Stored) -> Option<Coach> {

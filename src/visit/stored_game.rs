@@ -56,6 +56,8 @@ pub(super) struct StoredDuel<'a> {
     host_left: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     next_setup: Option<StoredSetup<'a>>,
+    #[serde(default)]
+    changes: u8,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -177,6 +179,7 @@ impl<'a> StoredDuel<'a> {
                 wants_again: [false; 2],
                 host_left: matches!(stage, Stage::Withdrawn(_)).then_some(true),
                 next_setup: None,
+                changes: 0,
             },
             Stage::Begun(duel) => Self::begun(id, version, duel),
         }
@@ -194,6 +197,7 @@ impl<'a> StoredDuel<'a> {
             wants_again: duel.wants_again,
             host_left: duel.left.map(|seat| seat == Seat::Host),
             next_setup: duel.next_setup.map(StoredSetup::of),
+            changes: duel.changes,
         }
     }
 
@@ -218,6 +222,7 @@ impl<'a> StoredDuel<'a> {
                     Some(setup) => Some(setup.read().ok_or("its next game breaks the rules")?),
                     None => None,
                 },
+                changes: self.changes,
                 left: host_left.map(seat),
             })),
         };

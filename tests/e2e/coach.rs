@@ -38,6 +38,7 @@ fn a_new_opponent_plays_from_the_next_game_on() {
     }
     ada.answer("/opponent CLEVER");
     ada.answer("ada");
+    ada.answer("21");
     assert_has(&ada.answer("/opponent perfect"), "Your next game is against perfect.");
     for (game, opponent) in ["clever", "perfect"].into_iter().enumerate() {
         ada.finish_game(Style::ToWin);

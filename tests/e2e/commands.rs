@@ -90,7 +90,7 @@ fn help_lists_every_command_and_each_one_works() {
         ("/invite", "Invite a friend"),
         ("/join 2a2a2", "no such invitation"),
         ("/back", "Back to your game."),
-        ("/top clever misere", "at misere\r\nAll games against clever: players 0"),
+        ("/top clever misere", "at misere\r\nAll games against clever: players won 0"),
         ("/recent", "1 person is playing"),
         ("/class 7b", "You are in class 7B."),
         ("/name ADA", "You are now Ada."),
@@ -265,4 +265,26 @@ fn joining_a_class_says_how_many_others_are_here_and_which_class_was_left() {
     // The second letter is Cyrillic.
     let slip = class[0].answer("/class 7В");
     assert_has(&slip, "check the tag.\r\nYou have left class 7B.");
+}
+
+#[test]
+fn a_tag_at_the_name_prompt_does_not_become_a_name() {
+    let server = Server::start(&[]);
+    assert_has(&server.join("9c").screen, "Welcome 9c ");
+    let mut ada = server.visit();
+    assert_has(&ada.answer("Class 9c"), "Nobody else in it is here.");
+    assert_has(&ada.answer("9C"), "looks like a class's tag");
+    assert_has(&ada.answer("ada"), "You are in class 9C.\r\nNobody else in it is here.");
+
+    let mut bob = server.visit();
+    for line in ["9c", "Bob /class 9c", "bob/CLASS 9c", "class 9c bob"] {
+        let refusal = bob.answer(line);
+        assert!(refusal.starts_with("That is invalid: ") && refusal.contains("type /class"));
+        assert!(refusal.lines().all(|line| line.len() <= 79), "{refusal}");
+    }
+    assert_has(&bob.answer("/name 9c"), "Welcome 9c ");
+    bob.answer("/class owls");
+    for name in ["Owls", "Sam9c", "Class Of Mine"] {
+        assert_has(&server.join(name).screen, &format!("Welcome {name} "));
+    }
 }

@@ -10,6 +10,7 @@
 mod browser;
 mod budget;
 mod bytes;
+mod changing;
 mod class;
 mod clients;
 mod coach;

@@ -211,7 +211,8 @@ fn the_log_retells_decisions() {
         "/name rob",
         "/quit",
     ];
-    for line in ["/opponent clever", "ada", "/hint", "/variant rows", "/resign"].iter().chain(&side)
+    for line in
+        ["/opponent clever", "ada", "/hint", "21", "/variant rows", "/resign"].iter().chain(&side)
     {
         ada.answer(line);
     }
@@ -267,7 +268,12 @@ fn outcome(seed: u64, script: &[(&str, Detour)]) -> Vec<String> {
             }
             assert_has(&say(&mut client, "/back"), "Back to your game.");
         }
-        replies.push(say(&mut client, line));
+        let reply = say(&mut client, line);
+        // A review is of the last game of any kind. Only the figures after it must be the same.
+        replies.push(match *line {
+            "/review" => reply.lines().filter(|line| line.contains(" figures: ")).collect(),
+            _ => reply,
+        });
     }
     server.stop();
     let kept = json!([folder.report(), folder.scores(&[]), folder.scores(&["--variant=rows"])]);

@@ -5,7 +5,9 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-use crate::support::{Server, assert_has, failure, nimatron, output, project_file};
+use crate::support::{
+    Client, Server, WEB, assert_has, code_line, failure, nimatron, output, project_file,
+};
 
 fn with_file(contents: impl AsRef<[u8]>, args: &[&str]) -> (Command, TempDir) {
     let folder = tempfile::tempdir().unwrap();
@@ -158,4 +160,25 @@ fn a_bad_welcome_stops_the_start_with_one_plain_line_wherever_it_is_given() {
             assert!(error.len() < 300 && !error.trim_end().contains(char::is_control), "{error:?}");
         }
     }
+}
+
+#[test]
+fn the_welcome_is_shown_as_it_is_before_the_name_prompt_and_on_the_page() {
+    let file = "welcome = \"\"\"\r\n<b>Grüße</b> {name}\r\n\r\n  Ms Lee\r\n\"\"\"";
+    let (mut command, _folder) = with_file(file, &[WEB]);
+    let server = Server::spawn(&mut command);
+    let ending = "\r\n<b>Grüße</b> {name}\r\n\r\n  Ms Lee\r\n\r\nWhat is your name? ";
+    assert!(server.visit().screen.ends_with(&(code_line() + ending)));
+
+    let protocol = [("sec-websocket-protocol", "nimatron.page")];
+    let page = Client::connect_web(server.web_address(), "/ws", &protocol).unwrap();
+    let first = page.socket.unwrap().read().unwrap();
+    assert_has(first.to_text().unwrap(), r#""welcome":["<b>Grüße</b> {name}","","  Ms Lee"]"#);
+}
+
+#[test]
+fn the_longest_welcome_leaves_the_server_healthy() {
+    let server = Server::start(&["--variant=wythoff", "--welcome", &"x".repeat(2048)]);
+    let listen = format!("--listen={}", server.address);
+    assert_has(&output(&mut nimatron(&["health", &listen]), b""), "is healthy");
 }

@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use crate::class::{board, names, pupil, seen_with};
-use crate::support::rules::figures;
+use crate::support::rules::side_figures;
 use crate::support::{
     Client, Folder, HUMAN_STARTS, Server, WEB, assert_fields, assert_has, eventually, failure,
     numbers, output, top,
@@ -64,7 +64,7 @@ fn each_set_of_rules_has_a_line_that_agrees_with_the_transcript_through_a_restar
             ada.finish_in(rules, game != 2);
             ada.answer("y");
         }
-        let mut counted = figures(rules, "Ada", &ada.screen);
+        let mut counted = side_figures(rules, "Ada", &ada.screen);
         assert_fields(&counted, &json!({"wins": 3, "losses": 1, "hints": 1}));
         counted["variant"] = json!(variant);
         counted["take"] = take;
@@ -112,6 +112,54 @@ fn a_turn_that_is_played_again_is_no_chance_and_a_game_counts_by_its_first_resul
 }
 
 #[test]
+fn a_position_earns_one_mark() {
+    let two = ["/practice 2", "2"];
+    let missed = ["/practice 2", "1"];
+    let hinted = ["/practice 2", "/hint", "/hint", "2"];
+    for (games, [chances, found, hints]) in [
+        (&[&two[..], &two, &["y", "2"], &missed][..], [1, 1, 0]),
+        (&[&missed, &missed, &two, &two], [3, 1, 0]),
+        (&[&hinted, &two], [1, 0, 1]),
+        (&[&["/practice 2", "/hint"], &two], [0, 0, 1]),
+        (&[&two, &hinted], [1, 1, 1]),
+        // Other rules make another position.
+        (&[&two, &["/practice 2 take 2", "2"], &["/practice misere 2", "1"]], [3, 3, 0]),
+    ] {
+        let folder = Folder::new();
+        let server = folder.server(&[]);
+        let mut ada = pupil(&server, "7b", "ada");
+        for lines in games {
+            type_lines(&mut ada, lines);
+            ada = server.resume(&ada.code).0;
+        }
+        flush(&server);
+        let marks = &folder.class_report("7b", &["--marks"])[0];
+        let expected = json!({"side_chances": chances, "side_found": found, "side_hints": hints});
+        assert_fields(marks, &expected);
+    }
+}
+
+#[test]
+fn a_position_found_in_practice_is_no_chance_in_a_duel_until_the_next_lesson() {
+    let folder = Folder::new();
+    let mut server = folder.server(&["--shutdown-grace=0s"]);
+    let mut ada = pupil(&server, "7b", "ada");
+    type_lines(&mut ada, &["/practice 2", "2"]);
+    let mut bob = server.join("bob");
+    pair(&mut ada, &mut bob, "2");
+    type_lines(&mut ada, &["2", "/back"]);
+    server.stop();
+    let found = || folder.number("SELECT sum(found) FROM side_lines");
+    assert_eq!(found(), 1);
+
+    folder.let_minutes_pass(4 * 60);
+    let server = folder.server(&[]);
+    type_lines(&mut server.resume(&ada.code).0, &["/practice 2", "2"]);
+    flush(&server);
+    assert_eq!(found(), 2);
+}
+
+#[test]
 fn a_duel_counts_for_each_player_who_is_in_a_class() {
     let folder = Folder::new();
     let server = folder.server(&[]);
@@ -121,7 +169,7 @@ fn a_duel_counts_for_each_player_who_is_in_a_class() {
     pair(&mut bob, &mut ada, "23 take 4");
     finish_duel([&mut ada, &mut bob], "classic take 4", [true, false]);
     let counted = [("Ada", &ada, 1), ("Bob", &bob, 0)].map(|(name, player, wins)| {
-        let marks = figures("classic take 4", name, &player.screen);
+        let marks = side_figures("classic take 4", name, &player.screen);
         json!({
             "name": name, "mode": "duel", "take": 4, "wins": wins, "losses": 1 - wins,
             "chances": marks["chances"], "found": marks["found"], "best_run": marks["best_run"],

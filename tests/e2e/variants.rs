@@ -54,13 +54,14 @@ fn perfect_can_be_beaten_every_time_and_punishes_one_slip() {
 fn a_variant_is_picked_for_the_next_game_and_the_rules_follow_the_one_in_progress() {
     let server = Server::start(&[HUMAN_STARTS]);
     let mut ada = server.join("ada");
+    ada.answer("21");
     let list = ada.answer("/variant");
     VARIANTS.iter().for_each(|variant| assert_has(&list, &format!("\r\n  {variant} ")));
     assert!(ada.answer("/variant chess").starts_with("That is invalid: no such variant"));
     assert_has(&ada.answer("/variant Misère"), "last stone loses");
     assert_has(&ada.answer("/variant ROWS"), "four rows");
     assert_has(&ada.answer("/rules"), "two dice");
-    assert!(ada.answer("/pile").starts_with("Playing: classic against random\r\nHow many"));
+    assert!(ada.answer("/pile").starts_with("Playing: classic against random\r\nStones left"));
     ada.finish_in("classic", true);
     assert_has(&ada.answer("/rules"), "four rows");
     assert!(ada.answer("/pile").starts_with("Playing: rows against random\r\nOne more"));
@@ -173,12 +174,12 @@ fn streaks_and_boards_are_kept_by_variant() {
     }
     assert_has(
         &top(&mut ada, "/top"),
-        "at rows\r\nAll games against perfect: players 2, Nimatron 0",
+        "at rows\r\nAll games against perfect: players won 2, Nimatron won 0",
     );
     ada.answer("/variant wythoff");
     assert_has(
         &top(&mut ada, "/top"),
-        "at wythoff\r\nAll games against perfect: players 0, Nimatron 1",
+        "at wythoff\r\nAll games against perfect: players won 0, Nimatron won 1",
     );
 
     let best = |variant| {

@@ -2,7 +2,7 @@
 
 use super::login::is_login;
 use super::pasted::{code_to_join, find_code};
-use super::setup::{read_setup, variant_named};
+use super::setup::{Defaults, read_setup, variant_named};
 use crate::game::{Opponent, Seat, Variant};
 use crate::player::Question;
 use crate::say::Invalid;
@@ -57,27 +57,31 @@ pub(crate) enum Action {
     Name(Name),
 }
 
-/// `None` if the line is an answer and not a command. `picked` is the variant of the player's own games.
+/// `None` if the line is an answer and not a command.
 pub(crate) fn read_command(
     line: &str,
     question: Question,
-    picked: Variant,
+    defaults: Defaults,
 ) -> Option<Result<Command, Invalid>> {
     if is_login(line) {
         return Some(Err(Invalid::Login));
     }
     let command = match line.strip_prefix('/') {
-        Some(words) => look_up(words, picked),
-        None => without_slash(line, question, picked),
+        Some(words) => look_up(words, defaults),
+        None => without_slash(line, question, defaults),
     };
     let unknown = || line.starts_with('/').then_some(Err(Invalid::UnknownCommand));
-    command.or_else(|| pasted(line, question)).or_else(unknown)
+    let name_and_class = || {
+        let has_both = question == Question::Name && line.to_ascii_lowercase().contains("/class");
+        has_both.then_some(Err(Invalid::TagAsName))
+    };
+    command.or_else(|| pasted(line, question)).or_else(unknown).or_else(name_and_class)
 }
 
 fn without_slash(
     line: &str,
     question: Question,
-    picked: Variant,
+    defaults: Defaults,
 ) -> Option<Result<Command, Invalid>> {
     let is = |word: &str| line.eq_ignore_ascii_case(word);
     match question {
@@ -85,15 +89,24 @@ fn without_slash(
         _ if is("help") || is("?") => Some(Ok(Command::Show(Show::Help))),
         _ if is("quit") || is("exit") => Some(Ok(Command::Quit)),
         // Any other word may be somebody's name.
-        Question::Name => None,
+        Question::Name => class_at_name_prompt(line, defaults),
         _ if !line.starts_with(char::is_alphabetic) => None,
-        _ => match look_up(line, picked)? {
+        _ => match look_up(line, defaults)? {
             // `pile a 2` is a move, although `pile` alone is a command.
             Err(Invalid::NotAlone(_)) => None,
             // `Invite a friend to type: /join K7M2Q` only happens to start like a command.
             Err(_) if find_code(line).is_some() => None,
             command => Some(command),
         },
+    }
+}
+
+/// `class 9c`, as a pupil copies it from the wall.
+fn class_at_name_prompt(line: &str, defaults: Defaults) -> Option<Result<Command, Invalid>> {
+    let (_, tag) = line.split_once(' ').filter(|(word, _)| word.eq_ignore_ascii_case("class"))?;
+    match with_words("class", tag, defaults)? {
+        Err(Invalid::NotATag) => tag.contains(char::is_numeric).then_some(Err(Invalid::TagAsName)),
+        command => Some(command),
     }
 }
 
@@ -117,18 +130,19 @@ fn command_for(form: Form) -> Result<Command, Invalid> {
 }
 
 /// `None` if the first word is no command's.
-fn look_up(words: &str, picked: Variant) -> Option<Result<Command, Invalid>> {
+fn look_up(words: &str, defaults: Defaults) -> Option<Result<Command, Invalid>> {
     let (word, typed) = words.split_once(' ').unwrap_or((words, ""));
     let word = word.to_ascii_lowercase();
-    match (alone(&word, picked), typed) {
+    match (alone(&word, defaults), typed) {
+        (_, "") if word == "invite" && defaults.duel.is_some() => Some(Err(Invalid::InviteInADuel)),
         (Some(command), "") => Some(Ok(command)),
-        (Some(_), _) => with_words(&word, typed, picked).or(Some(Err(Invalid::NotAlone(word)))),
-        (None, _) => with_words(&word, typed, picked),
+        (Some(_), _) => with_words(&word, typed, defaults).or(Some(Err(Invalid::NotAlone(word)))),
+        (None, _) => with_words(&word, typed, defaults),
     }
 }
 
 /// What a command means with nothing after it.
-fn alone(word: &str, picked: Variant) -> Option<Command> {
+fn alone(word: &str, defaults: Defaults) -> Option<Command> {
     Some(match word {
         "help" => Command::Show(Show::Help),
         "rules" => Command::Show(Show::Rules),
@@ -143,7 +157,7 @@ fn alone(word: &str, picked: Variant) -> Option<Command> {
         "class" => Command::Show(Show::Class),
         // The verb is spelled both ways.
         "practice" | "practise" => Command::Show(Show::HowToPractise),
-        "invite" => Command::Act(Action::Invite(Setup::Usual(picked, Seat::Host))),
+        "invite" => Command::Act(Action::Invite(Setup::Usual(defaults.picked, Seat::Host))),
         "hint" => Command::Act(Action::Hint),
         "resign" => Command::Act(Action::Resign),
         "undo" => Command::Act(Action::Undo),
@@ -154,7 +168,7 @@ fn alone(word: &str, picked: Variant) -> Option<Command> {
 }
 
 /// What a command means with `typed` after it.
-fn with_words(word: &str, typed: &str, picked: Variant) -> Option<Result<Command, Invalid>> {
+fn with_words(word: &str, typed: &str, defaults: Defaults) -> Option<Result<Command, Invalid>> {
     let rest = &typed.to_ascii_lowercase();
     let switch = |[on, off]: [&str; 2], usage| match rest {
         _ if rest == on || rest == off => Ok(rest == on),
@@ -177,8 +191,11 @@ fn with_words(word: &str, typed: &str, picked: Variant) -> Option<Result<Command
             Err(Invalid::InvitationWithoutJoin)
         }
         "resume" => resumed(rest).map(Command::Resume).ok_or(Invalid::NoSuchCode),
-        "practice" | "practise" => act(read_setup("/practice", rest, picked).map(Action::Practice)),
-        "invite" => act(read_setup("/invite", rest, picked).map(Action::Invite)),
+        "practice" | "practise" => {
+            let defaults = Defaults { duel: None, ..defaults };
+            act(read_setup("/practice", rest, defaults).map(Action::Practice))
+        }
+        "invite" => act(read_setup("/invite", rest, defaults).map(Action::Invite)),
         "join" if rest.is_empty() => Err(Invalid::Usage("/join CODE")),
         "join" => joined(rest).map_or(Err(Invalid::NoSuchInvitation), command_for),
         "name" if rest.is_empty() => Err(Invalid::Usage("/name NAME")),

@@ -10,3 +10,4 @@ mod setup;
 
 pub(super) use answers::{Answer, is_another_protocol, read_answer};
 pub(super) use commands::{Action, Command, Setting, Show, read_command};
+pub(super) use setup::Defaults;

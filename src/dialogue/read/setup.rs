@@ -20,19 +20,31 @@ struct Parts<'a> {
     starter: Option<Seat>,
 }
 
-/// From words in lower case. `picked` is the variant of the player's own games.
+/// Where a set-up gets the parts that it does not name.
+#[derive(Clone, Copy)]
+pub(crate) struct Defaults {
+    /// The variant of the player's own games.
+    pub(crate) picked: Variant,
+    /// Between two games of a duel, the next game. Only `/invite` builds on it.
+    pub(crate) duel: Option<Setup>,
+}
+
+/// From words in lower case.
 pub(super) fn read_setup(
     command: &'static str,
     words: &str,
-    picked: Variant,
+    Defaults { picked, duel }: Defaults,
 ) -> Result<Setup, Invalid> {
-    let parts = sort(words).ok_or(Invalid::Setup(command, picked, BadSetup::Words))?;
-    let variant = match parts.variant {
-        Some(named) => named,
-        None if parts.piles.len() == 1 && !picked.has_one_pile() => Variant::Classic,
-        None => picked,
+    let unnamed = duel.map_or(Rules::usual(picked), Setup::rules);
+    let parts = sort(words).ok_or(Invalid::Setup(command, unnamed.variant(), BadSetup::Words))?;
+    let (rules, start) = match parts.variant {
+        Some(named) => (Rules::usual(named), None),
+        None if parts.piles.len() == 1 && !unnamed.variant().has_one_pile() => {
+            (Rules::usual(Variant::Classic), None)
+        }
+        None => (unnamed, duel.and_then(Setup::start)),
     };
-    parts.setup(variant).map_err(|bad| Invalid::Setup(command, variant, bad))
+    parts.setup(rules, start).map_err(|bad| Invalid::Setup(command, rules.variant(), bad))
 }
 
 /// `None` if a word has no meaning, or says again what another has said.
@@ -58,23 +70,29 @@ fn sort(words: &str) -> Option<Parts<'_>> {
 }
 
 impl Parts<'_> {
-    fn setup(&self, variant: Variant) -> Result<Setup, BadSetup> {
-        let mut rules = Rules::usual(variant);
+    /// The limit in `rules`, and the stones in `start`, are for when the words give none.
+    fn setup(&self, mut rules: Rules, start: Option<Position>) -> Result<Setup, BadSetup> {
         if let Some(limit) = self.limit {
             rules = number(limit).and_then(|it| rules.with_limit(it)).ok_or(BadSetup::Limit)?;
         }
         let seat = self.starter.unwrap_or(Seat::Host);
-        if self.piles.is_empty() {
-            // The usual game with one pile has the usual limit, and dice decide who starts it.
-            let is_usual = self.limit.is_none() && self.starter.is_none();
-            return match is_usual || !variant.has_one_pile() {
-                true => Ok(Setup::Usual(variant, seat)),
-                false => Err(BadSetup::NoPiles),
-            };
-        }
-        let piles = self.piles.iter().map(|pile| number(pile).filter(|&stones| stones > 0));
-        let piles: Vec<u8> = piles.collect::<Option<_>>().ok_or(BadSetup::Piles)?;
+        let piles: Vec<u8> = match (&self.piles[..], start) {
+            ([], Some(start)) => start.piles().to_vec(),
+            ([], None) => return self.usual(rules.variant(), seat),
+            (typed, _) => {
+                let piles = typed.iter().map(|pile| number(pile).filter(|&stones| stones > 0));
+                piles.collect::<Option<_>>().ok_or(BadSetup::Piles)?
+            }
+        };
         let position = Position::new(rules, &piles).ok_or(BadSetup::Piles)?;
         Ok(Setup::Given(Turn { seat, position }))
+    }
+
+    /// The usual game with one pile has the usual limit, and dice decide who starts it.
+    fn usual(&self, variant: Variant, seat: Seat) -> Result<Setup, BadSetup> {
+        if variant.has_one_pile() && (self.limit.is_some() || self.starter.is_some()) {
+            return Err(BadSetup::NoPiles);
+        }
+        Ok(Setup::Usual(variant, seat))
     }
 }

@@ -36,6 +36,7 @@ async fn a_panic_in_one_accept_loop_closes_every_port_and_gives_exit_code_1() {
         preferences: Preferences::new(Variant::Classic, Opponent::Random),
         first_seed: None,
         shutdown_grace: Duration::ZERO,
+        welcome: Vec::new(),
     };
     let shared = Shared::new(settings, None, Metrics::new());
 

@@ -48,25 +48,6 @@ fn an_end_that_came_while_the_player_was_away_is_told_again_too() {
 }
 
 #[test]
-fn a_line_for_any_question_since_the_players_last_line_stays_out_of_the_own_game() {
-    for (lines, is_refused) in
-        [(&["2"][..], true), (&["", " ", "2"], true), (&["y"], true), (&["2", "2"], false)]
-    {
-        let server = Server::start(&[HUMAN_STARTS]);
-        let (mut ada, mut bob) = (server.join("ada"), server.join("bob"));
-        ada.answer("21");
-        pair(&mut ada, &mut bob, "9");
-        bob.answer("/resign");
-        ada.until_told("Again?");
-        bob.answer("n");
-        ada.until_told("Back to your game.");
-        let reply = lines.iter().fold(String::new(), |_, line| ada.answer(line));
-        let expected = if is_refused { "the duel has just ended" } else { "leaving 19" };
-        assert_has(&reply, expected);
-    }
-}
-
-#[test]
 fn a_duel_begins_with_the_code_and_quit_ends_with_its_score() {
     let server = Server::start(&[HUMAN_STARTS]);
     let [mut ada, bob] = duel(&server, "1");

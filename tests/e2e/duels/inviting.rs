@@ -44,14 +44,6 @@ fn a_code_works_however_it_is_typed_works_once_and_is_never_logged() {
 }
 
 #[test]
-fn an_invitation_in_place_of_a_name_does_not_end_the_time_for_one() {
-    let server = Server::start(&["--name-timeout=5s"]);
-    let (mut ada, mut bob) = (server.join("ada"), server.visit());
-    assert_has(&bob.answer(&ada.invite("")), "That is an invitation.");
-    assert_has(&bob.until_closed(), "The time for giving a name has run out.");
-}
-
-#[test]
 fn the_host_can_amend_it_or_withdraw_it_but_not_join_it() {
     let server = Server::start(&[HUMAN_STARTS]);
     let (mut ada, mut bob) = (server.join("ada"), server.join("bob"));

@@ -3,6 +3,7 @@
 mod between_games;
 mod dropping;
 mod ending;
+mod from_the_page;
 mod inviting;
 mod playing;
 mod property;

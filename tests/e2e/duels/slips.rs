@@ -1,54 +1,7 @@
 //! The slips that two friends make, and what each is told.
 
 use super::duel;
-use crate::support::{Client, Folder, HUMAN_STARTS, Server, Style, assert_has};
-
-const JUST_ENDED: &str = "That is invalid: the duel has just ended";
-
-/// Ada joins Bob's duel from her own game as it is now. Both are then at their first prompt.
-fn join_bob(server: &Server, ada: &mut Client, words: &str) -> Client {
-    let mut bob = server.join("bob");
-    ada.answer(&format!("/join {}", bob.invite(words)));
-    bob.until_prompt();
-    bob
-}
-
-#[test]
-fn the_slower_n_does_not_end_its_players_connection() {
-    let server = Server::start(&[HUMAN_STARTS]);
-    let mut ada = server.join("ada");
-    ada.finish_game(Style::ToWin);
-    let mut bob = join_bob(&server, &mut ada, "1");
-    bob.answer("1");
-    ada.until_told("Again?");
-    bob.answer("n");
-    ada.until_told("Back to your game.");
-    let reply = ada.answer("n");
-    assert!(reply.starts_with(JUST_ENDED) && reply.ends_with("One more game? (Y/N): "), "{reply}");
-    assert!(ada.answer("n").ends_with("Goodbye!\r\n"));
-}
-
-#[test]
-fn only_a_first_line_that_was_for_the_duel_is_kept_out_of_the_own_game() {
-    for (words, lines, last_reply) in [
-        ("9 second", &["2"][..], JUST_ENDED),
-        ("9 second", &["/resign"], JUST_ENDED),
-        ("9", &["resign"], JUST_ENDED),
-        ("9 second", &["2", "2"], "Ada takes 2 stones, leaving 19."),
-        ("9 second", &["/score", "2"], "Ada takes 2 stones, leaving 19."),
-        // The duel could not have taken 3, and a player who was waiting had no question.
-        ("9 take 2 second", &["3"], "Ada takes 3 stones, leaving 18."),
-        ("9", &["2"], "Ada takes 2 stones, leaving 19."),
-    ] {
-        let server = Server::start(&[HUMAN_STARTS]);
-        let mut ada = server.join("ada");
-        ada.answer("21");
-        join_bob(&server, &mut ada, words).answer("/back");
-        ada.until_told("Back to your game.");
-        let reply = lines.iter().fold(String::new(), |_, line| ada.answer(line));
-        assert!(reply.starts_with(last_reply), "{words}, {lines:?}: {reply}");
-    }
-}
+use crate::support::{Folder, HUMAN_STARTS, Server, assert_has};
 
 #[test]
 fn a_newcomer_is_told_the_rules_and_that_the_first_game_is_set_aside() {
@@ -176,10 +129,15 @@ fn a_used_invitation_at_the_name_prompt_is_no_name() {
 }
 
 #[test]
-fn a_player_who_times_out_on_the_rivals_turn_is_not_called_idle() {
-    let server = Server::start(&["--idle-timeout=1s"]);
-    let mut ada = Client::connect(server.address);
-    ada.send("ada\n/invite\n");
-    let text = ada.until_closed();
-    assert!(text.contains("kept you waiting") && !text.contains("idle"), "{text}");
+fn a_dropped_friend_who_joins_again_is_told_how_to_get_back() {
+    let server = Server::start(&[HUMAN_STARTS]);
+    let (mut ada, mut dropped) = (server.join("ada"), server.join("bob"));
+    let join = format!("/join {}", ada.invite("9"));
+    dropped.answer(&join);
+    for mut bob in [server.visit(), server.join("bob")] {
+        let refusal = bob.answer(&join);
+        assert!(refusal.starts_with("That is invalid: no such invitation"), "{refusal}");
+        assert!(refusal.contains("/resume") && refusal.lines().all(|line| line.len() <= 79));
+        assert_has(&bob.answer(&format!("/join {}", dropped.code)), "Duel with Ada.");
+    }
 }

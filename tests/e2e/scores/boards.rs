@@ -23,19 +23,20 @@ fn wins_losses_and_streaks_are_kept_for_each_opponent_across_restarts() {
     let mut server = folder.server(&[HUMAN_STARTS]);
     let mut ada = server.join("ada");
     // The hint splits five wins into two streaks of two.
-    for command in ["/score", "/score", "/hint", "/score", "/opponent perfect"] {
+    for command in ["/score", "/score", "/hint", "/score", "/score"] {
         ada.answer(command);
         assert!(ada.finish_game(Style::ToWin));
         ada.answer("y");
     }
+    ada.answer("/opponent perfect");
     assert!(!ada.finish_game(Style::ToLose));
     server.stop();
 
     let server = folder.server(&[HUMAN_STARTS]);
     let mut ada = server.join("ADA");
     assert!(ada.finish_game(Style::ToWin));
-    assert_has(&top(&mut ada, "/top"), "random: players 6, Nimatron 0\r\n");
-    assert_has(&top(&mut ada, "/top PERFECT"), "perfect: players 0, Nimatron 1\r\n");
+    assert_has(&top(&mut ada, "/top"), "random: players won 6, Nimatron won 0\r\n");
+    assert_has(&top(&mut ada, "/top PERFECT"), "perfect: players won 0, Nimatron won 1\r\n");
     assert_has(&top(&mut ada, "/top clever"), "Nobody is on this board yet.");
 
     let scores = folder.scores(&["--since=1h"]);

@@ -1,7 +1,7 @@
 //! The four games as the tests know them. They find wins by search, and share no code with the server.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 pub const VARIANTS: [&str; 4] = ["classic", "misere", "wythoff", "rows"];
 
@@ -73,6 +73,16 @@ pub fn answer(variant: &str, screen: &str, well: bool) -> String {
 
 /// A report's figures for one variant, counted from all that the player saw.
 pub fn figures(variant: &str, name: &str, screen: &str) -> serde_json::Value {
+    count(variant, name, screen, false)
+}
+
+/// The same for side games, where a position that has been found or hinted is no chance again.
+pub fn side_figures(rules: &str, name: &str, screen: &str) -> serde_json::Value {
+    count(rules, name, screen, true)
+}
+
+fn count(variant: &str, name: &str, screen: &str, counts_once: bool) -> serde_json::Value {
+    let mut known = HashSet::new();
     let [mut wins, mut losses, mut hints, mut chances, mut found, mut run, mut best_run] = [0; 7];
     let (mut piles, mut hinted) = (Piles::new(), false);
     for line in screen.lines() {
@@ -85,8 +95,11 @@ pub fn figures(variant: &str, name: &str, screen: &str) -> serde_json::Value {
         if line.starts_with(&format!("{name} takes ")) {
             let outcomes: Vec<_> =
                 takes(variant, &piles).iter().map(|take| mover_wins(variant, &take.left)).collect();
-            if outcomes.contains(&true) && outcomes.contains(&false) {
+            if outcomes.contains(&true) && outcomes.contains(&false) && !known.contains(&piles) {
                 let kept = !mover_wins(variant, &left) && !hinted;
+                if counts_once && (kept || hinted) {
+                    known.insert(piles);
+                }
                 (chances, found, run) =
                     (chances + 1, found + u32::from(kept), if kept { run + 1 } else { 0 });
                 best_run = best_run.max(run);
