@@ -1,5 +1,7 @@
 //! The command line: its subcommands and their settings.
 
+mod classes;
+mod dates;
 mod health;
 mod layers;
 mod output;
@@ -57,6 +59,14 @@ enum Action {
     Scores(scores::Args),
     /// Print how well each player has moved, or a class's marks
     Report(report::Args),
+    /// List the classes, or remove one
+    Classes(classes::Args),
+    /// Print the teacher's key, which opens the marks on the class board
+    Key {
+        /// Replace the key, so that the old one opens nothing
+        #[arg(long)]
+        new: bool,
+    },
 }
 
 /// Runs `nimatron` with the arguments and the environment of this process.
@@ -81,6 +91,12 @@ fn act(Cli { action, settings, .. }: Cli) -> Result<(), Error> {
         }
         Action::Report(args) => report::run(&settings, &args),
         Action::Scores(args) => scores::run(&settings, args),
+        Action::Classes(args) => classes::run(&settings, args),
+        Action::Key { new } => {
+            let file = settings.store()?;
+            let key = if new { file.new_key()? } else { file.key()? };
+            print(&format!("{}\n", key.shown()))
+        }
     }
 }
 

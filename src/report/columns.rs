@@ -2,15 +2,15 @@
 //! The plain report is the start of the side games' report, so a new column for it needs a list of
 //! its own.
 
-use self::Value::{Name, Number, Tag, Time, Word};
+use self::Value::{LocalTime, Name, Number, Tag, Time, Word};
 use crate::store::{Marks, ReportRow};
 use crate::visit::UnixTime;
 
-pub(crate) struct Column<Row> {
+pub(crate) struct Column<'a, Row> {
     /// Its name in the CSV and the JSON.
-    pub(super) key: &'static str,
+    pub(super) key: &'a str,
     /// Its name in the text table. Spaces around a heading make its column wider.
-    pub(super) heading: &'static str,
+    pub(super) heading: &'a str,
     /// The text table puts lower places first. The CSV and the JSON keep the order of the list.
     pub(super) place: u8,
     pub(super) value: Value<Row>,
@@ -19,7 +19,12 @@ pub(crate) struct Column<Row> {
 /// What kind of value a column holds, and how to get it from a row.
 pub(super) enum Value<Row> {
     Number(fn(&Row) -> Option<i64>),
+    /// The getter is given this time too, which tells it which lesson the column is for.
+    NumberFor(UnixTime, fn(&Row, UnixTime) -> Option<i64>),
+    /// To the second, in UTC.
     Time(fn(&Row) -> Option<UnixTime>),
+    /// To the minute, in the reader's time zone.
+    LocalTime(fn(&Row) -> UnixTime),
     /// One of the server's own words.
     Word(fn(&Row) -> Option<&str>),
     /// A player typed it, so a spreadsheet must not take it for a formula.
@@ -28,12 +33,12 @@ pub(super) enum Value<Row> {
     Tag(fn(&Row) -> Option<&str>),
 }
 
-const fn column<Row>(
-    key: &'static str,
-    heading: &'static str,
+pub(super) const fn column<'a, Row>(
+    key: &'a str,
+    heading: &'a str,
     place: u8,
     value: Value<Row>,
-) -> Column<Row> {
+) -> Column<'a, Row> {
     Column { key, heading, place, value }
 }
 
@@ -63,7 +68,7 @@ pub(crate) const MARKS: &[Column<Marks>] = &[
     column("class", "Class", 2, Tag(|marks| Some(marks.class.as_str()))),
     column("started", "Started", 3, Time(|marks| Some(marks.started))),
     column("last_played", "Last played", 4, Time(|marks| marks.last_played)),
-    column("percent", "Percent", 5, Number(Marks::percent)),
+    column("percent", "Percent", 5, Number(|marks| marks.totals().percent())),
     column("chances", "Chances", 6, Number(|marks| Some(marks.own.chances))),
     column("found", "Found", 7, Number(|marks| Some(marks.own.found))),
     column("hints", "Hints", 8, Number(|marks| Some(marks.own.hints))),
@@ -72,4 +77,5 @@ pub(crate) const MARKS: &[Column<Marks>] = &[
     column("side_found", " Side found", 11, Number(|marks| Some(marks.side.found))),
     column("side_hints", " Side hints", 12, Number(|marks| Some(marks.side.hints))),
     column("side_best_run", " Side run", 13, Number(|marks| Some(marks.side.best_run))),
+    column("lesson", "Lesson", 14, LocalTime(|marks| marks.lesson)),
 ];

@@ -4,10 +4,12 @@ use std::io;
 use std::str::FromStr;
 
 use csv::{QuoteStyle, Terminator, WriterBuilder};
+use jiff::tz::TimeZone;
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
 use super::columns::{Column, Value};
+use super::spreadsheet::{name_as_text, tag_as_text};
 
 /// This is what makes Excel read a file as UTF-8.
 const BYTE_ORDER_MARK: char = '\u{feff}';
@@ -42,12 +44,18 @@ impl FromStr for Separator {
 }
 
 impl Format {
-    pub(crate) fn write<Row>(self, columns: &[Column<Row>], rows: &[Row]) -> io::Result<String> {
+    pub(crate) fn write<Row>(
+        self,
+        columns: &[Column<Row>],
+        rows: &[Row],
+        zone: &TimeZone,
+    ) -> io::Result<String> {
         match self {
-            Self::Table => Ok(table(columns, rows)),
-            Self::Csv(separator) => csv(columns, rows, separator),
+            Self::Table => Ok(table(columns, rows, zone)),
+            Self::Csv(separator) => csv(columns, rows, zone, separator),
             Self::Json => {
-                let objects: Vec<_> = rows.iter().map(|row| Object { columns, row }).collect();
+                let objects: Vec<_> =
+                    rows.iter().map(|row| Object { columns, row, zone }).collect();
                 Ok(serde_json::to_string(&objects)? + "\n")
             }
         }
@@ -55,9 +63,22 @@ impl Format {
 }
 
 impl<Row> Value<Row> {
-    fn text(&self, row: &Row) -> Option<String> {
+    fn is_number(&self) -> bool {
+        matches!(self, Self::Number(_) | Self::NumberFor(..))
+    }
+
+    fn number(&self, row: &Row) -> Option<i64> {
         match self {
-            Self::Number(get) => get(row).map(|number| number.to_string()),
+            Self::Number(get) => get(row),
+            Self::NumberFor(time, get) => get(row, *time),
+            _ => None,
+        }
+    }
+
+    fn text(&self, row: &Row, zone: &TimeZone) -> Option<String> {
+        match self {
+            Self::Number(_) | Self::NumberFor(..) => self.number(row).map(|it| it.to_string()),
+            Self::LocalTime(get) => Some(get(row).in_zone(zone)),
             Self::Time(get) => get(row).map(|time| time.to_string()),
             Self::Word(get) | Self::Tag(get) => get(row).map(str::to_owned),
             Self::Name(get) => Some(get(row).to_owned()),
@@ -65,20 +86,22 @@ impl<Row> Value<Row> {
     }
 }
 
-fn table<Row>(columns: &[Column<Row>], rows: &[Row]) -> String {
+fn table<Row>(columns: &[Column<Row>], rows: &[Row], zone: &TimeZone) -> String {
     let mut columns = Vec::from_iter(columns);
     columns.sort_by_key(|column| column.place);
     let mut lines = vec![String::new(); 1 + rows.len()];
     for (index, Column { heading, value, .. }) in columns.into_iter().enumerate() {
         let missing = if let Value::Tag(_) = value { "" } else { "-" };
         let mut cells = vec![(*heading).to_owned()];
-        cells.extend(rows.iter().map(|row| value.text(row).unwrap_or_else(|| missing.to_owned())));
+        cells.extend(
+            rows.iter().map(|row| value.text(row, zone).unwrap_or_else(|| missing.to_owned())),
+        );
         let least = if let Value::Time(_) = value { TIME_WIDTH } else { 0 };
         let width = cells.iter().map(|cell| cell.chars().count()).fold(least, usize::max);
         for (line, cell) in lines.iter_mut().zip(cells) {
-            let (gap, padded) = match value {
-                Value::Number(_) => (" ", format!("{cell:>width$}")),
-                _ => ("  ", format!("{cell:width$}")),
+            let (gap, padded) = match value.is_number() {
+                true => (" ", format!("{cell:>width$}")),
+                false => ("  ", format!("{cell:width$}")),
             };
             line.extend([if index == 0 { "" } else { gap }, &padded]);
         }
@@ -88,20 +111,28 @@ fn table<Row>(columns: &[Column<Row>], rows: &[Row]) -> String {
 
 /// One row as a JSON object, with its keys in the order of the columns.
 struct Object<'a, Row> {
-    columns: &'a [Column<Row>],
+    columns: &'a [Column<'a, Row>],
     row: &'a Row,
+    zone: &'a TimeZone,
 }
 
 impl<Row> Serialize for Object<'_, Row> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.columns.iter().map(|column| match &column.value {
-            Value::Number(get) => (column.key, json!(get(self.row))),
-            value => (column.key, json!(value.text(self.row))),
+        serializer.collect_map(self.columns.iter().map(|Column { key, value, .. }| {
+            match value.is_number() {
+                true => (key, json!(value.number(self.row))),
+                false => (key, json!(value.text(self.row, self.zone))),
+            }
         }))
     }
 }
 
-fn csv<Row>(columns: &[Column<Row>], rows: &[Row], separator: Separator) -> io::Result<String> {
+fn csv<Row>(
+    columns: &[Column<Row>],
+    rows: &[Row],
+    zone: &TimeZone,
+    separator: Separator,
+) -> io::Result<String> {
     let (separator, other) = match separator {
         Separator::Comma => (',', ';'),
         Separator::Semicolon => (';', ','),
@@ -116,30 +147,14 @@ fn csv<Row>(columns: &[Column<Row>], rows: &[Row], separator: Separator) -> io::
         .from_writer(Vec::from(head));
     for row in rows {
         writer.write_record(columns.iter().map(|Column { value, .. }| {
-            let text = value.text(row).unwrap_or_default();
+            let text = value.text(row, zone).unwrap_or_default();
             match value {
-                Value::Name(_) => as_text(&text, other),
-                // A tag has only letters, digits and hyphens, so only a hyphen can begin a formula.
-                Value::Tag(_) if text.starts_with('-') => format!("'{text}"),
+                Value::Name(_) => name_as_text(&text, other),
+                Value::Tag(_) => tag_as_text(&text),
                 _ => text,
             }
         }))?;
     }
     String::from_utf8(writer.into_inner().map_err(|error| error.into_error())?)
         .map_err(io::Error::other)
-}
-
-/// Puts a `'` wherever a spreadsheet could take part of a name for a formula or a number.
-///
-/// That is not only at the start. A spreadsheet that splits at the `other` separator ignores our
-/// quotes, and so would make two cells of `a;=1+1`, the second of them a formula.
-fn as_text(name: &str, other: char) -> String {
-    let mut text = String::with_capacity(name.len() + 1);
-    for piece in name.split_inclusive(other) {
-        if !piece.trim_start().starts_with(char::is_alphabetic) {
-            text.push('\'');
-        }
-        text += piece;
-    }
-    text
 }

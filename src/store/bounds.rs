@@ -10,6 +10,7 @@ pub(super) const MAX_ROWS: usize = 100_000;
 pub(super) const RECENT_ROWS: usize = 10_000;
 /// How long after it was last seen a visit or a duel can be resumed.
 pub(super) const VISIT_LIFE: Duration = Duration::from_hours(24);
+/// How long the report keeps a line of a player who is in no class.
 pub(super) const REPORT_LIFE: Duration = Duration::from_hours(90 * 24);
 
 /// What pruning needs to know of a row.

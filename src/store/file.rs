@@ -8,7 +8,6 @@ use std::fs::{DirBuilder, File};
 use std::io::{self, ErrorKind};
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 use std::time::Duration;
 
 use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
@@ -16,6 +15,8 @@ use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
 const LOCK_WAIT: Duration = Duration::from_secs(2);
 const VERSION: i32 = 1;
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"NIMA");
+/// Everything that a file lacks is added in one transaction, so a file with this table lacks nothing.
+const NEWEST_TABLE: &str = "teacher_key";
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Access {
@@ -109,7 +110,9 @@ impl ScoreFile {
         if let Some(check) = check {
             check_pages(&db, check)?;
         }
-        add_tables(&db, access)?;
+        if !db.table_exists(None, NEWEST_TABLE)? {
+            add_tables(&db, access)?;
+        }
         let result = work(&db)?;
         db.commit()?;
         Ok(result)
@@ -129,7 +132,7 @@ impl ScoreFile {
                 .map_err(Problem::Folder)?;
         }
         // Open the file ourselves first. SQLite would create it readable by all, although it holds
-        // the codes for `/resume`. SQLite also would not say why an open has failed.
+        // the codes for `/resume` and the teacher's key. SQLite also would not say why an open has failed.
         let mut options = File::options();
         options.read(true).write(access != Access::Read).create(!exists).mode(0o600);
         let problem = if exists { Problem::Unopenable } else { Problem::Io };
@@ -167,37 +170,17 @@ fn check_pages(db: &Connection, check: Check) -> Result<(), Problem> {
     if verdict == "ok" { Ok(()) } else { Err(Problem::Damaged) }
 }
 
-/// A table or an index that is not part of format 1.
-struct Addition {
-    name: &'static str,
-    is_table: bool,
-    /// Its statement, without the word `CREATE`.
-    sql: &'static str,
-}
-
-static ADDITIONS: LazyLock<Vec<Addition>> = LazyLock::new(|| {
-    let statements = include_str!("tables/additions.sql").split("\nCREATE ").skip(1);
-    let addition = |sql: &'static str| {
-        let name = sql.split(' ').nth(1).unwrap_or_default();
-        Addition { name, is_table: sql.starts_with("TABLE"), sql }
-    };
-    statements.map(addition).collect()
-});
-
-/// An older release's file, or a backup of one, lacks some tables. A writer adds them. A reader
-/// must not change the file, and so gets empty tables in memory.
+/// A file that an earlier release wrote, or a backup of one, lacks some tables. A writer adds them.
 fn add_tables(db: &Connection, access: Access) -> rusqlite::Result<()> {
-    let mut select = db.prepare("SELECT name FROM sqlite_schema")?;
-    let present: Vec<String> = select.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
-    let missing = ADDITIONS.iter().filter(|addition| !present.iter().any(|it| it == addition.name));
-    for Addition { is_table, sql, .. } in missing {
-        match access {
-            Access::Write | Access::Create => db.execute_batch(&format!("CREATE {sql}"))?,
-            Access::Read if *is_table => db.execute_batch(&format!("CREATE TEMP {sql}"))?,
-            Access::Read => {}
-        }
+    let tables = include_str!("tables/added-tables.sql");
+    if access == Access::Read {
+        // A reader must not change the file, so it gets empty tables in memory. SQLite looks there
+        // only for a table that the file does not have.
+        db.execute_batch("ATTACH ':memory:' AS empty")?;
+        return db.execute_batch(&tables.replace("IF NOT EXISTS ", "empty."));
     }
-    Ok(())
+    db.execute_batch(tables)?;
+    db.execute_batch(include_str!("tables/added-indexes.sql"))
 }
 
 #[derive(Debug, thiserror::Error)]

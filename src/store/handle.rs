@@ -12,18 +12,21 @@ use super::published::Published;
 use super::queue::{Claim, Loaded, Query, Queue, ReplyTo, Requests};
 use super::shared_duel::SharedDuel;
 use super::tables::boards::{Board, Contest};
-use super::tables::standing::{Players, Standing};
+use super::tables::marks::{Sheet, SheetQuery, WrongKey};
+use super::tables::standing::{Group, Standing};
 use super::tables::visits::{Claimed, Wanted};
 use super::worker::StoreWorker;
 use crate::game::Variant;
 use crate::text::{Class, Name};
-use crate::visit::InvitationCode;
+use crate::visit::{InvitationCode, TeacherKey};
 
 /// How long `/top`, `/recent` or the class board waits for fresh figures, before it shows the
 /// cached ones.
 const FRESH_WAIT: Duration = Duration::from_millis(500);
 /// A little longer than the worker waits for a lock.
 const DISK_WAIT: Duration = Duration::from_millis(2500);
+/// A sheet has no limit on its lines. This is as long as a web request can afford to wait for one.
+const SHEET_WAIT: Duration = Duration::from_secs(8);
 /// However many people watch a class board, the disk is read for it only this often.
 const BOARD_AGE: Duration = Duration::from_secs(1);
 /// How long a claim waits for another server to save the visit, and how often it looks.
@@ -85,33 +88,34 @@ impl StoreHandle {
         variant: Variant,
         class: Option<&Class>,
     ) -> (Arc<Standing>, bool) {
-        let key = (variant, Players::of(class.cloned()));
-        self.read_standing(key, Instant::now()).await.unwrap_or_default()
+        self.read_standing((variant, class.cloned()), Instant::now()).await.unwrap_or_default()
     }
 
     /// A standing, and whether it is at most a second old. A slow disk gives the last known
     /// standing, or `None` if none is known.
-    pub(crate) async fn standing(
-        &self,
-        variant: Variant,
-        who: Players,
-    ) -> Option<(Arc<Standing>, bool)> {
-        let key = (variant, who);
+    pub(crate) async fn standing(&self, group: Group) -> Option<(Arc<Standing>, bool)> {
         let now = Instant::now();
         let oldest = now.checked_sub(BOARD_AGE).unwrap_or(now);
-        match self.published.standings.get_if_read_since(&key, oldest) {
+        match self.published.standings.get_if_read_since(&group, oldest) {
             Some(standing) => Some((standing, true)),
-            None => self.read_standing(key, oldest).await,
+            None => self.read_standing(group, oldest).await,
         }
     }
 
-    async fn read_standing(
+    async fn read_standing(&self, group: Group, oldest: Instant) -> Option<(Arc<Standing>, bool)> {
+        let read =
+            self.ask(FRESH_WAIT, |reply| Query::Standing(group.clone(), oldest, reply)).await;
+        Some((self.published.standings.get(&group)?, read.is_some()))
+    }
+
+    /// Marks, with every move made so far, if `key` is the teacher's. `None` if the file cannot be
+    /// read, and so the key cannot be checked.
+    pub(crate) async fn sheet(
         &self,
-        key: (Variant, Players),
-        oldest: Instant,
-    ) -> Option<(Arc<Standing>, bool)> {
-        let read = self.ask(FRESH_WAIT, |reply| Query::Standing(key.clone(), oldest, reply)).await;
-        Some((self.published.standings.get(&key)?, read.is_some()))
+        key: TeacherKey,
+        query: SheetQuery,
+    ) -> Option<Result<Sheet, WrongKey>> {
+        self.ask(SHEET_WAIT, |reply| Query::Sheet(key, query, reply)).await
     }
 
     /// Returns when all that has been saved so far is on disk, or the disk proves to be stuck.

@@ -16,7 +16,7 @@ use super::LOG;
 use super::bounds::{Entry, MAX_ROWS, least_valuable};
 use super::file::{Access, ScoreFile, StoreError};
 use super::tables::boards::{self, Spared};
-use super::tables::{EXPIRING, ExpiringTable};
+use super::tables::expiring::{EXPIRING, ExpiringTable};
 use crate::visit::UnixTime;
 
 /// The least time from the start of one pass to the next.

@@ -26,10 +26,12 @@ pub(crate) use file::{ScoreFile, StoreError};
 pub(crate) use handle::{LookUpError, StoreHandle};
 pub(crate) use shared_duel::SharedDuel;
 pub(crate) use tables::boards::{Board, Row};
+pub(crate) use tables::classes::ClassSummary;
 pub(crate) use tables::hidden::Hidden;
-pub(crate) use tables::marks::{Marks, Totals};
+pub(crate) use tables::lessons::{Lesson, Pick};
+pub(crate) use tables::marks::{Marks, Sheet, SheetQuery, Totals, WrongKey};
 pub(crate) use tables::report::ReportRow;
-pub(crate) use tables::standing::{GOAL, Lessons, Players, Standing};
+pub(crate) use tables::standing::{GOAL, Standing};
 pub(crate) use tables::visits::Wanted;
 pub(crate) use visits::{Lease, Resumed, Visits};
 

@@ -1,19 +1,25 @@
 //! What the operator's commands do to the score file. None of them creates one.
+//!
+//! Those about one class, and the key, do not check the whole file first. The check keeps a running
+//! server from saving, and in a file with years of marks it takes far longer than they do.
 
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use rusqlite::{Connection, params};
+use rusqlite::Connection;
 
 use super::file::{Access, ScoreFile, StoreError};
 use super::tables::boards::{self, Board};
+use super::tables::classes::{self, ClassSummary};
 use super::tables::hidden::{self, Hidden};
-use super::tables::marks::{self, Marks};
+use super::tables::key;
+use super::tables::lessons::{self, Lesson};
+use super::tables::marks::{self, Sheet, SheetQuery};
 use super::tables::report::{self, ReportRow};
 use crate::game::{Opponent, Variant};
 use crate::text::Class;
 use crate::text::caseless;
-use crate::visit::UnixTime;
+use crate::visit::{TeacherKey, UnixTime};
 
 /// The tables that hold names, each with the SQL for when a row was last used, in milliseconds.
 const NAMED: [(&str, &str); 3] =
@@ -44,12 +50,16 @@ impl ScoreFile {
         })
     }
 
-    pub(crate) fn report(
+    pub(crate) fn report(&self, since: UnixTime) -> Result<Vec<ReportRow>, StoreError> {
+        self.checked(Access::Read, |db| report::everyone(db, since))
+    }
+
+    pub(crate) fn own_games(
         &self,
-        class: Option<&Class>,
+        class: &Class,
         since: UnixTime,
     ) -> Result<Vec<ReportRow>, StoreError> {
-        self.checked(Access::Read, |db| report::report(db, class, since))
+        self.transact(Access::Read, |db| report::own_games(db, class, since))
     }
 
     pub(crate) fn side_games(
@@ -57,21 +67,46 @@ impl ScoreFile {
         class: &Class,
         since: UnixTime,
     ) -> Result<Vec<ReportRow>, StoreError> {
-        self.checked(Access::Read, |db| report::side_games(db, class, since))
+        self.transact(Access::Read, |db| report::side_games(db, class, since))
     }
 
-    /// Unlike the other commands, this does not check the whole file first. A class is a small part
-    /// of a full file, and the check would take far longer than the reading.
-    pub(crate) fn marks(&self, class: &Class, since: UnixTime) -> Result<Vec<Marks>, StoreError> {
-        let mut sheet =
-            self.transact(Access::Read, |db| marks::read(db, class, since, |_| true, usize::MAX))?;
-        Marks::sort(&mut sheet);
-        Ok(sheet)
+    pub(crate) fn sheet(&self, query: &SheetQuery) -> Result<Sheet, StoreError> {
+        self.transact(Access::Read, |db| marks::sheet(db, query))
     }
 
-    /// The tag of each class that is kept, the one that played last first.
-    pub(crate) fn classes(&self) -> Result<Vec<String>, StoreError> {
-        self.transact(Access::Read, report::classes)
+    /// Oldest first.
+    pub(crate) fn lessons(&self, class: &Class) -> Result<Vec<Lesson>, StoreError> {
+        self.transact(Access::Read, |db| lessons::all(db, class))
+    }
+
+    /// Every class, the one that played last first.
+    pub(crate) fn tags(&self) -> Result<Vec<Class>, StoreError> {
+        self.transact(Access::Read, classes::tags)
+    }
+
+    /// In the same order.
+    pub(crate) fn classes(&self) -> Result<Vec<ClassSummary>, StoreError> {
+        self.transact(Access::Read, |db| {
+            classes::tags(db)?.into_iter().map(|class| classes::summary(db, class)).collect()
+        })
+    }
+
+    /// Deletes every line of a class, and gives what the class had.
+    pub(crate) fn remove_class(&self, class: &Class) -> Result<ClassSummary, StoreError> {
+        self.transact(Access::Write, |db| {
+            let summary = classes::summary(db, class.clone())?;
+            classes::remove(db, class)?;
+            Ok(summary)
+        })
+    }
+
+    /// The teacher's key, which is made now if there is none.
+    pub(crate) fn key(&self) -> Result<TeacherKey, StoreError> {
+        self.transact(Access::Write, |db| key::read(db)?.map_or_else(|| key::replace(db), Ok))
+    }
+
+    pub(crate) fn new_key(&self) -> Result<TeacherKey, StoreError> {
+        self.transact(Access::Write, key::replace)
     }
 
     /// Takes `name`, in any letter case, off every board and report. Given a class, it takes the
@@ -82,7 +117,7 @@ impl ScoreFile {
             let mut removed = Removed::default();
             let spellings = names(db, UnixTime(i64::MIN))?;
             for name in spellings.into_iter().filter(|name| caseless(name) == unwanted) {
-                let classes = remove_from_classes(db, &name, only)?;
+                let classes = classes::remove_pupil(db, &name, only)?;
                 if only.is_none() {
                     db.execute("DELETE FROM players WHERE name = ?", [&name])?;
                     db.execute("DELETE FROM lines WHERE name = ?", [&name])?;
@@ -114,24 +149,6 @@ impl ScoreFile {
     pub(crate) fn unhide(&self, text: &str) -> Result<bool, StoreError> {
         self.checked(Access::Write, |db| hidden::remove(db, text))
     }
-}
-
-/// Deletes the lines of the pupils called `name`, and gives the class that each was in.
-fn remove_from_classes(
-    db: &Connection,
-    name: &str,
-    only: Option<&Class>,
-) -> rusqlite::Result<Vec<String>> {
-    let pupils = "members WHERE name = ? AND class = coalesce(?, class)";
-    let parameters = params![name, only.map(Class::as_str)];
-    // These go first, because only `members` says which class they are in.
-    for table in ["lines", "side_lines"] {
-        let sql = format!("DELETE FROM {table} WHERE visit IN (SELECT visit FROM {pupils})");
-        db.execute(&sql, parameters)?;
-    }
-    db.prepare(&format!("DELETE FROM {pupils} RETURNING class"))?
-        .query_map(parameters, |row| row.get(0))?
-        .collect()
 }
 
 /// Each name that has been used at or after `since`, the latest first.

@@ -10,8 +10,7 @@ use tokio::sync::watch;
 use tokio::time::Instant;
 
 use super::tables::boards::{Board, Contest};
-use super::tables::standing::{Players, Standing};
-use crate::game::Variant;
+use super::tables::standing::{Group, Standing};
 
 const MOST_CACHED: usize = 128;
 
@@ -23,7 +22,7 @@ pub(super) struct Published {
     /// Rises as rows are written, so that a stop can tell a slow disk from a stuck one.
     pub(super) progress: AtomicUsize,
     pub(super) boards: Cache<Contest, Board>,
-    pub(super) standings: Cache<(Variant, Players), Arc<Standing>>,
+    pub(super) standings: Cache<Group, Arc<Standing>>,
 }
 
 #[derive(Default)]

@@ -12,12 +12,12 @@ use tokio::time::{Instant, timeout_at};
 use super::bounds::MAX_ROWS;
 use super::shared_duel::{DuelIndex, SharedDuel};
 use super::tables::boards::{Contest, Row};
-use super::tables::standing::Players;
+use super::tables::marks::{Sheet, SheetQuery, WrongKey};
+use super::tables::standing::Group;
 use super::tables::visits::{Claimed, SavedVisit, Wanted};
 use super::unsaved::Unsaved;
-use crate::game::Variant;
 use crate::text::Name;
-use crate::visit::InvitationCode;
+use crate::visit::{InvitationCode, TeacherKey};
 
 /// Saves gather this long, because one large write costs much less than several small ones. With
 /// the time for the write itself, a crash must lose less than a second.
@@ -50,13 +50,16 @@ pub(super) enum Query {
     /// the row of the name, if it has one outside the ten.
     Best(Contest, Option<Name>, Instant, ReplyTo<Option<Row>>),
     /// Reads a standing into the cache, unless it has been read since the instant.
-    Standing((Variant, Players), Instant, ReplyTo<()>),
+    Standing(Group, Instant, ReplyTo<()>),
+    /// Marks are never cached, so a key that has been replaced opens nothing from then on.
+    Sheet(TeacherKey, SheetQuery, ReplyTo<Result<Sheet, WrongKey>>),
 }
 
 impl Query {
     pub(super) fn is_awaited(&self) -> bool {
         match self {
             Self::Invitation(_, reply) => !reply.is_closed(),
+            Self::Sheet(.., reply) => !reply.is_closed(),
             Self::Best(.., reply) => !reply.is_closed(),
             Self::Flushed(reply) | Self::Standing(.., reply) => !reply.is_closed(),
         }

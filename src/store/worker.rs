@@ -22,7 +22,7 @@ use super::queue::{Claim, Loaded, Query, Queue, Requests, When};
 use super::shared_duel::SharedDuel;
 use super::tables::ranks::Ranks;
 use super::tables::visits::{Claimed, Wanted};
-use super::tables::{boards, duels, standing, visits};
+use super::tables::{boards, duels, marks, standing, visits};
 use crate::text::Name;
 use crate::visit::{DuelId, SideGame};
 
@@ -293,11 +293,12 @@ impl StoreWorker {
                 _ = reply.send(own_row);
             }
             // The answer goes into the cache, and the reply only wakes the session.
-            Query::Standing(key, oldest, reply) => {
-                let read = || standing::standing(db, key.0, &key.1).map(Arc::new);
-                standings.get_or_read(key.clone(), oldest, round, read)?;
+            Query::Standing(group, oldest, reply) => {
+                let read = || standing::standing(db, &group).map(Arc::new);
+                standings.get_or_read(group.clone(), oldest, round, read)?;
                 _ = reply.send(());
             }
+            Query::Sheet(key, query, reply) => _ = reply.send(marks::unlock(db, key, &query)?),
         }
         Ok(())
     }

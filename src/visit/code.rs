@@ -101,10 +101,6 @@ impl Code {
             || has_key(&words)
     }
 
-    pub(crate) fn is_issued(text: &str) -> bool {
-        Self::is_among_words(text)
-    }
-
     /// Whether this code stands anywhere in `text`, in any letter case and through any punctuation.
     pub(crate) fn is_within(self, text: &str) -> bool {
         let symbols = all_symbols(text);

@@ -4,6 +4,7 @@
 mod code;
 mod duel;
 mod games;
+mod key;
 mod known;
 mod lessons;
 mod practice;
@@ -19,6 +20,7 @@ mod time;
 pub(crate) use code::{Code, Form, InvitationCode};
 pub(crate) use duel::{Duel, DuelId, DuelState, EndedDuel, Invitation, Stage, Told};
 pub(crate) use games::{Match, Setup};
+pub(crate) use key::TeacherKey;
 pub(crate) use lessons::{LESSON_BREAK, Lines};
 pub(crate) use practice::Practice;
 pub(crate) use record::{Mode, Outcome, Record, SideRecord};

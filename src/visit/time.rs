@@ -3,6 +3,8 @@
 use std::fmt::{self, Display};
 use std::time::{Duration, SystemTime};
 
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
 use serde::{Serialize, Serializer};
 
 /// Milliseconds since 1970. Shown to the second, as RFC 3339 in UTC.
@@ -31,6 +33,12 @@ impl UnixTime {
 
     pub(crate) fn seconds(self) -> i64 {
         self.0 / 1000
+    }
+
+    /// Like `2026-12-08 09:05`.
+    pub(crate) fn in_zone(self, zone: &TimeZone) -> String {
+        let time = Timestamp::from_millisecond(self.0.max(0)).unwrap_or(Timestamp::MAX);
+        zone.to_datetime(time).strftime("%Y-%m-%d %H:%M").to_string()
     }
 }
 

@@ -1,10 +1,12 @@
 //! The HTTP ports: the pages, the game over a WebSocket, and the metrics. Start at `routes.rs`.
 
-mod board;
 mod http;
+mod marks;
 mod meter;
 mod metrics;
 mod pages;
+mod projector;
+mod qr_code;
 mod request;
 mod routes;
 mod websocket;

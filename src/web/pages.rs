@@ -18,6 +18,8 @@ const FILES: &[(&str, &str)] = &[
     ("base.css", include_str!("pages/base.css")),
     ("board-download.js", include_str!("pages/board-download.js")),
     ("board-everyone.js", include_str!("pages/board-everyone.js")),
+    ("board-key.js", include_str!("pages/board-key.js")),
+    ("board-lessons.js", include_str!("pages/board-lessons.js")),
     ("board-naming.js", include_str!("pages/board-naming.js")),
     ("board-projector.js", include_str!("pages/board-projector.js")),
     ("board-request.js", include_str!("pages/board-request.js")),
@@ -81,9 +83,7 @@ pub(super) fn serve(path: &str, request: &HeaderMap) -> Option<Reply> {
         reply.body_mut().clear();
     }
     reply.headers_mut().insert(ETAG, tag.try_into().ok()?);
-    if in_folder.is_some() {
-        let for_a_year = HeaderValue::from_static("max-age=31536000, immutable");
-        reply.headers_mut().insert(CACHE_CONTROL, for_a_year);
-    }
+    let keep = if in_folder.is_some() { "max-age=31536000, immutable" } else { "no-cache" };
+    reply.headers_mut().insert(CACHE_CONTROL, HeaderValue::from_static(keep));
     Some(reply)
 }

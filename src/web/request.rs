@@ -1,5 +1,7 @@
-//! Works out who sent a request and which host it was meant for, even through trusted proxies.
+//! Works out who sent a request and which host it was meant for, even through trusted proxies,
+//! and reads its query.
 
+use std::borrow::Cow;
 use std::net::{IpAddr, SocketAddr};
 
 use hyper::header::HOST;
@@ -7,6 +9,8 @@ use hyper::{HeaderMap, Request, Version};
 use ipnet::IpNet;
 
 use crate::limits::{canonical, is_proxy};
+use crate::text::Class;
+use crate::visit::Code;
 
 pub(super) struct Sender<'a> {
     /// The browser's address. The port is 0 if a proxy passed on the address without it.
@@ -72,4 +76,13 @@ pub(super) fn is_same_site(origin: &str, host: &str) -> bool {
     };
     let [origin, host] = [origin, host].map(|it| it.strip_suffix(usual_port).unwrap_or(it));
     !host.is_empty() && origin.eq_ignore_ascii_case(host)
+}
+
+pub(super) fn parameter<'a>(query: &'a str, name: &str) -> Option<Cow<'a, str>> {
+    form_urlencoded::parse(query.as_bytes()).find(|(key, _)| key == name).map(|(_, value)| value)
+}
+
+/// `/class` refuses a tag with a visit's code in it, so nobody could join such a class.
+pub(super) fn class_tag(typed: &str) -> Option<Class> {
+    Class::parse(typed).filter(|_| !Code::is_among_words(typed))
 }

@@ -17,9 +17,11 @@ use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body
 use tracing::warn;
 
 use super::http::{Reply, answer, failure};
+use super::marks::{self, Form};
+use super::qr_code::qr_code;
 use super::request::{Sender, has_one_host, is_same_site, items, sender};
 use super::websocket::WebSocket;
-use super::{board, pages};
+use super::{pages, projector};
 use crate::limits::{Budgets, Warnings};
 use crate::shared::Shared;
 use crate::terminal::{Style, linger};
@@ -41,7 +43,8 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
 const DEFAULT_HEADERS: [(HeaderName, &str); 3] = [
     (X_CONTENT_TYPE_OPTIONS, "nosniff"),
     (REFERRER_POLICY, "no-referrer"),
-    (CACHE_CONTROL, "no-cache"),
+    // Only the pages' files may be kept, and `pages.rs` says so for them.
+    (CACHE_CONTROL, "no-store"),
 ];
 
 /// The parts of the server that the web port uses.
@@ -94,10 +97,11 @@ impl Site<'_> {
         let query = request.uri().query().unwrap_or_default();
         let lines = match path {
             "/qr.svg" => 50,
-            "/board.json" | "/marks.csv" => 4,
+            "/board.json" | "/marks.json" | "/marks.csv" | "/term.csv" => 4,
             _ => 1,
         };
         let paid = self.draw_on_budget(sender, lines).await;
+        let marks = |form| marks::serve(self.shared, form, query, request.headers());
         let mut reply = match path {
             _ if !matches!(*request.method(), Method::GET | Method::HEAD) => {
                 let mut reply =
@@ -111,9 +115,11 @@ impl Site<'_> {
             }
             "/index.html" => redirect("./", query),
             "/board/" => redirect("../board", query),
-            "/board.json" => board::standing(self.shared, query).await,
-            "/marks.csv" => board::marks(self.shared, query).await,
-            "/qr.svg" => board::qr_code(query),
+            "/board.json" => projector::standing(self.shared, query).await,
+            "/marks.json" => marks(Form::Everyone).await,
+            "/marks.csv" => marks(Form::Lines).await,
+            "/term.csv" => marks(Form::Term).await,
+            "/qr.svg" => qr_code(query),
             _ => pages::serve(path, request.headers()).unwrap_or_else(|| {
                 failure(StatusCode::NOT_FOUND, "There is nothing here. Try / or /board.")
             }),

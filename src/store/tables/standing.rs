@@ -1,57 +1,32 @@
-//! Reads a standing: how a group of players is doing in one variant, for `/recent` and the board.
+//! Reads a standing: the best runs in one variant, for `/recent` and the projector.
+//!
+//! Anybody can ask for a standing. So nothing here reads a chance, a find or a hint, and the order
+//! does not depend on them either.
 
+use std::cmp::Reverse;
 use std::time::Duration;
 
-use rusqlite::{Connection, Result, params};
+use rusqlite::{Connection, Params, Result, params};
 
 use super::hidden::Filter;
-use super::marks::{self, Marks};
-use super::report::{COLUMNS, ReportRow};
+use super::lessons::{self, LAST_ACTIVE};
 use super::{ranks, until};
 use crate::game::Variant;
-use crate::store::bounds::REPORT_LIFE;
 use crate::text::Class;
-use crate::visit::{LESSON_BREAK, UnixTime};
+use crate::visit::UnixTime;
 
 /// A run this long shows that the player knows the strategy.
 pub(crate) const GOAL: i64 = 15;
 const RECENT: Duration = Duration::from_hours(1);
 /// More than any screen has room for.
 const MOST_BEST: usize = 60;
-const MOST_PUPILS: usize = 1000;
+/// A class's standing counts only this many pupils, those who were last active. A flooded class
+/// has any number, and reading them all would hold up the saves.
+const MOST_PUPILS: usize = 2000;
 
-/// Whom a standing counts.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Players {
-    /// Those who have played the variant in the last hour: in a class, or anywhere.
-    LastHour(Option<Class>),
-    /// The pupils of a class's present lesson, ranked in the variant.
-    Class(Class),
-    /// A class's pupils with their marks, in every variant. Nobody is ranked.
-    Everyone(Class, Lessons),
-}
-
-impl Players {
-    pub(crate) fn of(class: Option<Class>) -> Self {
-        class.map_or(Self::LastHour(None), Self::Class)
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Lessons {
-    /// The lines that began, or had a move, within the time of a [`LESSON_BREAK`].
-    This,
-    All,
-}
-
-impl Lessons {
-    fn since(self) -> UnixTime {
-        match self {
-            Self::This => UnixTime::ago(LESSON_BREAK),
-            Self::All => UnixTime::default(),
-        }
-    }
-}
+/// Whose standing, in which variant. A class's is of its lesson in progress. With no class, it is of
+/// the last hour's players who are in none.
+pub(crate) type Group = (Variant, Option<Class>);
 
 /// A player whose name is hidden is counted in `hidden`, and nowhere else.
 #[derive(Default)]
@@ -60,73 +35,76 @@ pub(crate) struct Standing {
     pub(crate) players: usize,
     /// How many of those have a run of [`GOAL`].
     pub(crate) reached_goal: usize,
-    pub(crate) best: Vec<ReportRow>,
+    pub(crate) best: Vec<Run>,
     pub(crate) hidden: usize,
-    /// This and the fields below are only for a class.
+    /// `players`, and the pupils who have not played the variant.
     pub(crate) class_size: usize,
-    /// For [`Players::Class`]: how many pupils have made no move in a game of any kind.
+    /// How many pupils have made no move in a game of any kind.
     pub(crate) yet_to_start: usize,
-    /// For [`Players::Everyone`]: up to [`MOST_PUPILS`], those who moved last first.
-    pub(crate) pupils: Vec<Marks>,
-    /// Whether the class is empty now, but has had pupils in an earlier lesson.
+    /// Whether the class has had a lesson, but has none in progress.
     pub(crate) has_only_earlier_lessons: bool,
 }
 
-pub(crate) fn standing(db: &Connection, variant: Variant, who: &Players) -> Result<Standing> {
-    let filter = Filter::read(db)?;
-    let mut standing = read(db, variant, who, &filter)?;
-    if let Players::Class(class) | Players::Everyone(class, _) = who
-        && standing.class_size == 0
-    {
-        let any = marks::read(db, class, Lessons::All.since(), |name| filter.shows(name), 1)?;
-        standing.has_only_earlier_lessons = !any.is_empty();
-    }
-    Ok(standing)
+pub(crate) struct Run {
+    pub(crate) lines_id: i64,
+    /// Equal runs share one.
+    pub(crate) rank: usize,
+    pub(crate) name: String,
+    pub(crate) best_run: i64,
+    started: i64,
 }
 
-/// Each query goes by an index straight to the rows that it counts. None has a `LIMIT`, since
-/// hidden names could then use up the places of those that may be shown.
-fn read(db: &Connection, variant: Variant, who: &Players, filter: &Filter) -> Result<Standing> {
-    let variant = variant.name();
-    let hour_ago = UnixTime::ago(RECENT);
-    let soon = until(hour_ago);
-    let expiry = UnixTime::ago(REPORT_LIFE);
-    let (rows, parameters) = match who {
-        Players::LastHour(None) => (
-            "lines LEFT JOIN members USING (visit)
-             WHERE variant = ? AND last_played BETWEEN ? AND ? AND class IS NULL",
-            params![variant, hour_ago.0, soon.0],
-        ),
-        // A class is small, and the last hour may hold a flood. So SQLite must start from the
-        // members: CROSS fixes that order, and `+` keeps it from using the index on `last_played`.
-        Players::LastHour(Some(class)) => (
-            "members CROSS JOIN lines USING (visit)
-             WHERE class = ? AND variant = ? AND +last_played BETWEEN ? AND ?",
-            params![class.as_str(), variant, hour_ago.0, soon.0],
-        ),
-        Players::Class(class) => (
-            "members LEFT JOIN (SELECT * FROM lines WHERE variant = ? AND +last_played >= ?) AS lines
-             USING (visit) WHERE class = ? AND last_move BETWEEN ? AND ?",
-            params![variant, expiry.0, class.as_str(), Lessons::This.since().0, soon.0],
-        ),
-        Players::Everyone(class, lessons) => return everyone(db, class, *lessons, filter),
+pub(crate) fn standing(db: &Connection, (variant, class): &Group) -> Result<Standing> {
+    match class {
+        Some(class) => of_class(db, *variant, class),
+        None => of_the_last_hour(db, *variant),
+    }
+}
+
+fn of_class(db: &Connection, variant: Variant, class: &Class) -> Result<Standing> {
+    let Some(lesson) = lessons::in_progress(db, class, MOST_PUPILS)? else {
+        let mut any = db.prepare_cached("SELECT 1 FROM members WHERE class = ?")?;
+        let has_only_earlier_lessons = any.exists([class.as_str()])?;
+        return Ok(Standing { has_only_earlier_lessons, ..Standing::default() });
     };
+    let sql = format!(
+        "SELECT members.visit, members.name, members.started, best_run,
+             members.moves > 0 OR last_move > members.started
+         FROM members LEFT JOIN lines ON lines.visit = members.visit AND variant = ?
+         WHERE class = ? AND {LAST_ACTIVE} BETWEEN ? AND ?
+         ORDER BY {LAST_ACTIVE} DESC LIMIT {MOST_PUPILS}"
+    );
+    count(db, &sql, params![variant.name(), class.as_str(), lesson.began.0, lesson.last_active.0])
+}
+
+/// The query has no `LIMIT`, since hidden names could then use up the places of the others.
+fn of_the_last_hour(db: &Connection, variant: Variant) -> Result<Standing> {
+    let hour_ago = UnixTime::ago(RECENT);
+    let sql = "SELECT visit, name, started, best_run, true FROM lines
+        WHERE variant = ? AND last_played BETWEEN ? AND ? AND visit NOT IN (SELECT visit FROM members)";
+    count(db, sql, params![variant.name(), hour_ago.0, until(hour_ago).0])
+}
+
+/// `sql` gives each player's `lines_id`, name, start, best run if they have played the variant, and
+/// whether they have moved.
+fn count(db: &Connection, sql: &str, parameters: impl Params) -> Result<Standing> {
+    let filter = Filter::read(db)?;
     let mut standing = Standing::default();
-    let mut select = db.prepare(&format!("SELECT {COLUMNS} FROM {rows}"))?;
-    for row in select.query_map(parameters, ReportRow::read)? {
-        let row = row?;
-        if !filter.shows(&row.name) {
+    let mut select = db.prepare_cached(sql)?;
+    let mut rows = select.query(parameters)?;
+    while let Some(row) = rows.next()? {
+        let (lines_id, name, started, best_run, has_moved): (_, String, _, Option<i64>, bool) =
+            row.try_into()?;
+        if !filter.shows(&name) {
             standing.hidden += 1;
             continue;
         }
-        if matches!(who, Players::Class(_)) {
-            standing.class_size += 1;
-            standing.yet_to_start += usize::from(!row.moved);
-        }
-        if row.variant.is_some() {
+        standing.class_size += 1;
+        standing.yet_to_start += usize::from(!has_moved);
+        if let Some(best_run) = best_run {
             standing.players += 1;
-            standing.reached_goal += usize::from(row.best_run >= GOAL);
-            standing.best.push(row);
+            standing.reached_goal += usize::from(best_run >= GOAL);
+            standing.best.push(Run { lines_id, rank: 0, name, best_run, started });
             // The worse half goes from time to time, so that a flood of rows takes little memory.
             if standing.best.len() == 2 * MOST_BEST {
                 keep_the_best(&mut standing.best);
@@ -134,24 +112,13 @@ fn read(db: &Connection, variant: Variant, who: &Players, filter: &Filter) -> Re
         }
     }
     keep_the_best(&mut standing.best);
-    let ranks = ranks(&standing.best, ReportRow::score);
-    standing.best.iter_mut().zip(ranks).for_each(|(row, rank)| row.rank = rank);
+    let ranks = ranks(&standing.best, |run| run.best_run);
+    standing.best.iter_mut().zip(ranks).for_each(|(run, rank)| run.rank = rank);
     Ok(standing)
 }
 
-fn everyone(db: &Connection, class: &Class, lessons: Lessons, filter: &Filter) -> Result<Standing> {
-    let mut standing = Standing::default();
-    let count_and_filter = |name: &str| {
-        let is_shown = filter.shows(name);
-        standing.class_size += usize::from(is_shown);
-        standing.hidden += usize::from(!is_shown);
-        is_shown
-    };
-    standing.pupils = marks::read(db, class, lessons.since(), count_and_filter, MOST_PUPILS)?;
-    Ok(standing)
-}
-
-fn keep_the_best(rows: &mut Vec<ReportRow>) {
-    rows.sort_by_key(ReportRow::order);
-    rows.truncate(MOST_BEST);
+/// Among equal runs, whoever came first stays first.
+fn keep_the_best(runs: &mut Vec<Run>) {
+    runs.sort_by_key(|run| (Reverse(run.best_run), run.started));
+    runs.truncate(MOST_BEST);
 }

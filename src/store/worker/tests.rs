@@ -182,7 +182,7 @@ async fn of_two_guests_on_two_servers_the_first_to_be_saved_keeps_the_seat() {
 async fn a_standing_that_cannot_be_read_is_not_an_empty_one() {
     let folder = TempDir::new().unwrap();
     let server = Server::on(&folder);
-    let read = |variant| server.store.standing(variant, standing::Players::LastHour(None));
+    let read = |variant| server.store.standing((variant, None));
     assert!(matches!(read(Variant::Classic).await, Some((_, true))));
     let _mend = break_file(&folder);
     sleep(Duration::from_secs(2)).await;

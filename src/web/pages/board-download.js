@@ -1,30 +1,45 @@
-// The Download button of the teacher's view. The server writes the file, as `report --marks` would.
-// A plain link would do, except that it could not tell the teacher of a failure.
+// The two download buttons of the teacher's view. The server writes each file, as `report` would.
+// A plain link would not do, because it could neither send the key nor tell of a failure.
 
-import { requestMarks } from "./board-request.js";
-import { byId, fill, make, valueIn } from "./dom.js";
+import { teacherKey } from "./board-key.js";
+import { lessonName } from "./board-lessons.js";
+import { requestFile, showTrouble } from "./board-request.js";
+import { byId, fill, make } from "./dom.js";
+import { recall, store } from "./storage.js";
+
+/** @import {Sheet} from "./standing" */
 
 /** The browser has long begun to save the file by then. */
 const KEEP_MS = 60_000;
 
-/** @param {URLSearchParams} query The board's choices. */
-export function offerDownload(query) {
-	byId("download").onclick = async () => {
-		fill("failure", "");
-		const file = await requestMarks(new URLSearchParams([...query, ["separator", valueIn("separator")]]));
-		if (!(file instanceof Blob))
-			return fill("failure", "The server could not give the marks just now. Try again.");
-		const when = query.get("lessons") === "all" ? "all-lessons" : today();
-		const href = URL.createObjectURL(file);
-		make("a", { href, download: `marks-${byId("whose").textContent}-${when}.csv` }).click();
-		setTimeout(() => URL.revokeObjectURL(href), KEEP_MS);
-	};
+const separator = /** @type {HTMLSelectElement} */ (byId("separator"));
+separator.value = recall("localStorage", "separator") || ",";
+separator.onchange = () => store("localStorage", "separator", separator.value);
+
+/**
+ * Has the buttons download what is on show, even if a new lesson begins just before the press.
+ * @param {string} tag @param {Sheet | null} sheet @param {boolean} allLessons
+ */
+export function offerDownloads(tag, sheet, allLessons) {
+	const began = sheet?.picked[0]?.began;
+	for (const id of ["download", "term"]) byId(id).toggleAttribute("disabled", began === undefined);
+	if (began === undefined) return;
+	const [lesson, when] = allLessons ? ["all", "all-lessons"] : [`${began}`, lessonName(began).slice(0, 10)];
+	byId("download").onclick = () => download("marks.csv", { class: tag, lesson }, `marks-${tag}-${when}.csv`);
+	byId("term").onclick = () => download("term.csv", { class: tag }, `term-${tag}.csv`);
 }
 
-/** Like 2026-09-07, where the teacher is. */
-function today() {
-	const now = new Date();
-	return [now.getFullYear(), now.getMonth() + 1, now.getDate()]
-		.map((it) => `${it}`.padStart(2, "0"))
-		.join("-");
+/** @param {string} path @param {Record<string, string>} choice @param {string} fileName */
+async function download(path, choice, fileName) {
+	fill("failure", "");
+	const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+	const query = new URLSearchParams({ ...choice, separator: separator.value, zone });
+	const file = await requestFile(`${path}?${query}`, teacherKey());
+	if (file === "refused")
+		return fill("failure", `The server does not know this device's time zone, ${zone}.`);
+	if (typeof file === "string")
+		return showTrouble("failure", "The server could not give the marks just now. Try again.");
+	const href = URL.createObjectURL(file);
+	make("a", { href, download: fileName }).click();
+	setTimeout(() => URL.revokeObjectURL(href), KEEP_MS);
 }

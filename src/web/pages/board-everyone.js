@@ -3,9 +3,10 @@
 // The figures change every second, and the teacher must still be able to read a row or copy it. So
 // each student keeps one row, only its changed cells are written, and the rows seldom change places.
 
+import { lessonName } from "./board-lessons.js";
 import { byId, fill, make } from "./dom.js";
 
-/** @import {Figures, Pupil, Standing} from "./standing" */
+/** @import {Pupil, Sheet, Standing} from "./standing" */
 
 /** A student who has not moved for this long has paused. */
 const PAUSE_SECONDS = 60;
@@ -20,13 +21,6 @@ const UNITS = [
 ];
 
 const body = byId("pupils");
-const collator = new Intl.Collator(undefined, { numeric: true });
-const lessonTime = new Intl.DateTimeFormat(undefined, {
-	month: "short",
-	day: "numeric",
-	hour: "numeric",
-	minute: "numeric",
-});
 /** @type {Map<string, HTMLElement>} Each student's row, by their id. */
 const rows = new Map();
 let heldUntil = 0;
@@ -38,30 +32,34 @@ export function sortAtNextDrawing() {
 	sortWanted = true;
 }
 
-/** @param {Standing} standing @param {Figures | null} figures @param {boolean} byName */
-export function drawEveryone(standing, figures, byName) {
-	fill("whose", standing.class);
-	fill("when", standing.all_lessons ? "Lesson" : "Last move");
-	byId("earlier").hidden = !figures?.earlier_lessons;
-	fill("count", figures?.pupils ? headCount(standing, figures, figures.pupils) : "waiting for the figures…");
+/**
+ * With no `sheet`, this takes every mark off the page.
+ * @param {Standing} standing @param {Sheet | null} sheet @param {{allLessons: boolean, byName: boolean}} choices
+ */
+export function drawEveryone(standing, sheet, { allLessons, byName }) {
+	const lesson = allLessons ? undefined : sheet?.picked[0];
+	fill("which", lesson ? `lesson of ${lessonName(lesson.began)}:` : "");
+	fill("count", sheet ? headCount(sheet, allLessons) : "");
+	fill("when", allLessons ? "Lesson" : "Last move");
+	byId("nobody").hidden = sheet?.lessons.length !== 0;
 
-	const pupils = [...(figures?.pupils ?? [])];
-	// The id keeps two students of one name from changing places.
-	pupils.sort(
-		(a, b) => collator.compare(a.name, b.name) || a.started - b.started || collator.compare(a.id, b.id),
-	);
-	// Nobody can be helped in a past lesson, so those are always by name.
-	byId("order").hidden = standing.all_lessons;
-	if (!byName && !standing.all_lessons) pupils.sort((a, b) => compareNeed(a, b, standing.goal));
-	removeRowsExcept(new Set(pupils.map((it) => it.id)));
-	arrange(pupils.map((it) => drawRow(it, standing)));
+	// The server lists them by name. Nobody can be helped in a past lesson, so that stays by name.
+	const pupils = [...(sheet?.pupils ?? [])];
+	byId("order").hidden = !lesson?.in_progress;
+	if (!byName && lesson?.in_progress) pupils.sort((a, b) => compareNeed(a, b, standing.goal));
+	const ids = new Set(pupils.map((it) => it.id));
+	// When a new lesson begins, its rows must not wait at the end for their first sorting.
+	if (![...rows.keys()].some((id) => ids.has(id))) sortAtNextDrawing();
+	removeRowsExcept(ids);
+	arrange(pupils.map((it) => drawRow(it, standing, allLessons)));
 }
 
-/** @param {Standing} standing @param {Figures} figures @param {Pupil[]} pupils */
-function headCount({ playing, all_lessons }, { class_size, hidden }, pupils) {
-	const notes = [`${class_size} ${all_lessons ? "lines" : "joined"}`, `${playing} here`];
-	if (pupils.length < class_size) notes.push(`the latest ${pupils.length} are listed`);
-	if (hidden) notes.push(`${hidden} more with a hidden name`);
+/** @param {Sheet} sheet @param {boolean} allLessons */
+function headCount({ picked, pupils }, allLessons) {
+	const lines = picked.reduce((sum, lesson) => sum + lesson.pupils, 0);
+	const here = pupils.filter((it) => it.here).length;
+	const notes = [`${lines} ${allLessons ? "lines" : "joined"}`, `${here} here`];
+	if (pupils.length < lines) notes.push(`the latest ${pupils.length} are listed, and Download has them all`);
 	return notes.join(", ");
 }
 
@@ -105,20 +103,21 @@ function removeRowsExcept(ids) {
 
 /**
  * Brings a student's row up to date. A newcomer's is added at the end.
- * @param {Pupil} pupil @param {Standing} standing
+ * @param {Pupil} pupil @param {Standing} standing @param {boolean} allLessons
  */
-function drawRow(pupil, { goal, variant, all_lessons }) {
+function drawRow(pupil, { goal, variant }, allLessons) {
 	const row = rows.get(pupil.id) ?? addRow(pupil.id);
 	row.classList.toggle("stalled", isStalled(pupil, goal));
 	row.classList.toggle("reached", pupil.best_run >= goal);
-	const [name, doing, ...cells] = row.querySelectorAll("bdi, small, td");
+	const [name, doing, hidden, ...cells] = row.querySelectorAll("bdi, small, em, td");
 	write(name, pupil.name);
+	write(hidden, pupil.hidden ? "hidden name" : "");
 	const isElsewhere = pupil.variant && pupil.variant !== variant;
 	const activity = pupil.doing ? DOING[pupil.doing] : "away";
 	write(doing, isElsewhere ? `${activity}, on ${pupil.variant}` : activity);
 	doing.className = pupil.here ? "here" : "away";
 	const texts = [
-		all_lessons ? lessonTime.format(pupil.started) : lastMove(pupil),
+		allLessons ? lessonName(pupil.lesson) : lastMove(pupil),
 		pupil.percent === null ? "–" : `${pupil.percent}%`,
 		...[pupil, pupil.side].flatMap((marks) => [
 			`${marks.found} of ${marks.chances}`,
@@ -132,7 +131,8 @@ function drawRow(pupil, { goal, variant, all_lessons }) {
 
 /** @param {string} id */
 function addRow(id) {
-	const heading = make("th", { scope: "row" }, make("bdi", { translate: "no" }), " ", make("small", {}));
+	const name = make("bdi", { translate: "no" });
+	const heading = make("th", { scope: "row" }, name, " ", make("small", {}), " ", make("em", {}));
 	const row = make("tr", {}, heading, ...Array.from({ length: 8 }, () => make("td", {})));
 	rows.set(id, row);
 	body.append(row);

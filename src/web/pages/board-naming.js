@@ -1,6 +1,6 @@
 // The board's "New class" form. It suggests a tag, and checks the teacher's before the class sees it.
 
-import { requestStanding } from "./board-request.js";
+import { requestStanding, showTrouble } from "./board-request.js";
 import { byId, fill } from "./dom.js";
 
 /** @import {Reply} from "./standing" */
@@ -72,8 +72,9 @@ async function acceptedTag() {
 		say(`That cannot be a tag. ${RULE} It must not look like a player's code.`, "refusal");
 		return null;
 	}
-	if (reply === "unanswered") {
-		say("The server did not answer. Try again.", "fine");
+	if (typeof reply === "string") {
+		say("", "fine");
+		showTrouble("problem", "The server did not answer. Try again.");
 		return null;
 	}
 	const warning = warningAbout(reply);
@@ -84,10 +85,12 @@ async function acceptedTag() {
 
 /** @param {Reply} reply */
 function warningAbout(reply) {
-	const students = reply.players === undefined ? 0 : reply.class_size + reply.hidden;
-	if (students) {
+	if (reply.players !== undefined) {
+		const advice = "If that is not your class, choose another tag.";
+		const students = reply.class_size + reply.hidden;
 		const who = students === 1 ? "1 student" : `${students} students`;
-		return `${reply.class} has been used, by ${who}. That was within the last 3 hours. If that is not your class, choose another tag.`;
+		if (students) return `${reply.class} is having a lesson now, with ${who}. ${advice}`;
+		if (reply.earlier_lessons) return `${reply.class} has had lessons before. ${advice}`;
 	}
 	const unknown = reply.keeps_scores && !reply.fresh;
 	return unknown ? `The server is busy, and cannot tell whether ${reply.class} has been used.` : "";

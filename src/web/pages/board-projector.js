@@ -36,6 +36,7 @@ export function drawInvitation({ class: tag, variant, opponent: usualOpponent },
 
 	const source = `qr.svg?${new URLSearchParams({ address: link.href })}`;
 	const failed = qr.complete && !qr.naturalWidth;
+	qr.hidden = false;
 	if (failed || qr.getAttribute("src") !== source) qr.src = source;
 }
 
@@ -46,6 +47,7 @@ export function drawRuns(standing, figures) {
 	fill("aside", tag ? `${standing.practising} practising · ${standing.in_pairs} in pairs` : "");
 	fill("goal", `with a run of ${goal}`);
 	fill("period", tag ? "" : ", in the last hour");
+	byId("classless").hidden = Boolean(tag);
 	const shown = drawList(figures?.best ?? [], goal);
 	if (!figures) {
 		fill("reached", "?");
@@ -58,7 +60,7 @@ export function drawRuns(standing, figures) {
 	const howToGetOn = tag
 		? "No runs yet. They come from your own game, not from practice or pairs."
 		: "Finish a game to get on the board.";
-	const earlier = "Nobody has joined this lesson yet. There are earlier lessons, under Everyone.";
+	const earlier = "No lesson is in progress. There are earlier lessons, under Everyone.";
 	if (figures.earlier_lessons) fill("empty", earlier);
 	else fill("empty", figures.best.length ? "" : howToGetOn);
 	const notes = [];

@@ -1,16 +1,17 @@
-// The class board. It asks for the standing every second, and has it drawn for the projector or for
-// the teacher. The page's address holds every choice: `class`, `variant`, `opponent`, `view`, `lessons`
-// and `sort`.
+// The class board. Every second it asks for the standing, and in the teacher's view for the marks too.
+// The page's address holds every choice: `class`, `variant`, `opponent`, `view`, `lesson` and `sort`.
 
-import { offerDownload } from "./board-download.js";
+import { offerDownloads } from "./board-download.js";
 import { drawEveryone, sortAtNextDrawing } from "./board-everyone.js";
+import { forgetKey, offerKey, teacherKey } from "./board-key.js";
+import { offerLessons } from "./board-lessons.js";
 import { offerNewClass } from "./board-naming.js";
 import { drawInvitation, drawRuns } from "./board-projector.js";
-import { requestStanding } from "./board-request.js";
+import { requestSheet, requestStanding, withdrawTroubles } from "./board-request.js";
 import { byId, fill, make, started } from "./dom.js";
 import { recall, store } from "./storage.js";
 
-/** @import {Figures, Reply, Standing} from "./standing" */
+/** @import {Failure, Figures, Reply, Sheet, Standing} from "./standing" */
 
 const POLL_MS = 1000;
 /** One slow read of the disk is not worth a notice, but this many in a row are. */
@@ -21,35 +22,59 @@ const BEHIND = "The board is behind: the latest games may be missing.";
 const query = new URLSearchParams(location.search);
 const picker = (/** @type {string} */ id) => /** @type {HTMLSelectElement} */ (byId(id));
 
-/** @type {{figures: Figures, choice: string} | null} The latest reply that had figures, and its query. */
-let known = null;
+/** @type {Standing | null} The latest reply. */
+let standing = null;
+/** @type {Figures | null} An overloaded server sends none. Then these stay, until the choice changes. */
+let figures = null;
+/** @type {Sheet | null} Likewise. */
+let sheet = null;
 let pollsBegun = 0;
 let stalePolls = 0;
 let timer = 0;
 let answeredAt = performance.now();
 
+const showsEveryone = () => query.has("class") && query.get("view") === "everyone";
+
 async function poll() {
 	clearTimeout(timer);
 	const thisPoll = ++pollsBegun;
-	const reply = await requestStanding(query);
+	const key = showsEveryone() ? teacherKey() : "";
+	const [reply, marks] = await Promise.all([requestStanding(query), key ? requestSheet(query, key) : null]);
 	// The teacher has made another choice meanwhile, and a later poll has taken over.
 	if (thisPoll !== pollsBegun) return;
-	if (reply === "refused")
+	if (reply === "refused") {
+		byId("projector").hidden = true;
 		return fill("status", "This address has a bad class tag or game. Press New class.");
+	}
+	// The address may name a lesson that has since been removed.
+	const isLessonGone = marks === "refused" || (typeof marks === "object" && marks?.picked.length === 0);
+	if (isLessonGone && query.has("lesson")) return choose("lesson", "");
 	timer = setTimeout(poll, POLL_MS);
-	if (reply !== "unanswered") answeredAt = performance.now();
+
+	if (marks === "locked") forgetKey("The key has been replaced. Give the new one.");
+	if (marks !== "unanswered") sheet = typeof marks === "string" ? null : marks;
+	if (typeof reply !== "string") {
+		answeredAt = performance.now();
+		standing = reply;
+		if (reply.players !== undefined) figures = reply;
+		rememberClass(reply);
+	}
+	drawStatus(reply, marks === "unanswered");
+	draw();
+}
+
+/** @param {Reply | Failure} reply @param {boolean} marksAreMissing */
+function drawStatus(reply, marksAreMissing) {
+	const isFresh = typeof reply !== "string" && reply.fresh && !marksAreMissing;
+	if (isFresh && stalePolls) withdrawTroubles();
+	stalePolls = isFresh ? 0 : stalePolls + 1;
 	// A laptop that joins another network gets another address, and the QR code then leads nowhere.
 	const isOutOfReach = performance.now() - answeredAt >= OUT_OF_REACH_MS;
 	byId("unreachable").hidden = !isOutOfReach;
 	if (isOutOfReach) return fill("status", "The server's address may have changed. Reconnecting…");
-	if (reply === "unanswered") return fill("status", "The board is behind. Reconnecting…");
-
-	stalePolls = reply.fresh ? 0 : stalePolls + 1;
-	if (reply.players !== undefined) known = { figures: reply, choice: `${query}` };
-	fill("status", notice(reply));
-	rememberClass(reply);
-	// An overloaded server sends no figures. Then the old ones stay, unless they are of another choice.
-	draw(reply, known?.choice === `${query}` ? known.figures : null);
+	if (typeof reply === "string") return fill("status", "The board is behind. Reconnecting…");
+	if (!reply.keeps_scores) return fill("status", "This server keeps no scores.");
+	fill("status", reply.players === undefined || stalePolls >= STALE_POLLS ? BEHIND : "");
 }
 
 /** @param {Reply} reply */
@@ -68,12 +93,6 @@ function offerLastClass() {
 	};
 }
 
-/** @param {Reply} reply */
-function notice(reply) {
-	if (!reply.keeps_scores) return "This server keeps no scores.";
-	return reply.players === undefined || stalePolls >= STALE_POLLS ? BEHIND : "";
-}
-
 /**
  * Puts a choice in the address, or takes it out if it is empty.
  * @param {string} name @param {string} value
@@ -81,31 +100,51 @@ function notice(reply) {
 function choose(name, value) {
 	if (value) query.set(name, value);
 	else query.delete(name);
-	// The projector always shows this lesson.
-	if (query.get("view") !== "everyone") query.delete("lessons");
-	picker("lessons").value = query.get("lessons") ?? "";
+	// The projector always shows the lesson in progress.
+	if (!showsEveryone()) query.delete("lesson");
 	history.replaceState(null, "", `?${query}`);
+	// What is known is of another choice now. Switching to the projector must hide the marks at once.
+	if (name === "variant") figures = null;
+	if (name === "lesson" || name === "view") sheet = null;
+	if (name === "view") draw();
 	sortAtNextDrawing();
 	poll();
 }
 
-/** @param {Standing} standing @param {Figures | null} figures */
-function draw(standing, figures) {
+function keyChanged() {
+	sheet = null;
+	draw();
+	poll();
+}
+
+function draw() {
+	if (!standing) return;
 	const opponent = standing.opponents.find((it) => it === query.get("opponent")) ?? standing.opponent;
-	const showsEveryone = standing.class !== null && query.get("view") === "everyone";
 	offer("variant", standing.variants, standing.variant);
 	offer("opponent", standing.opponents, opponent);
 	document.title = `${standing.class ?? "Class board"} · Nimatron`;
-	fill("view", showsEveryone ? "Projector" : "Everyone");
+	fill("view", showsEveryone() ? "Projector" : "Everyone");
 	byId("view").hidden = !standing.class;
-	byId("everyone").hidden = !showsEveryone;
-	byId("projector").hidden = showsEveryone;
-	if (showsEveryone) {
-		drawEveryone(standing, figures, query.get("sort") === "name");
-	} else {
+	byId("everyone").hidden = !showsEveryone();
+	byId("projector").hidden = showsEveryone();
+	drawTeachersView(standing);
+	if (!showsEveryone()) {
 		drawInvitation(standing, opponent, query);
 		drawRuns(standing, figures);
 	}
+}
+
+/** This runs for the projector too, when there is no sheet, so that no mark stays in the page. @param {Standing} standing */
+function drawTeachersView(standing) {
+	const hasKey = Boolean(teacherKey());
+	const lesson = query.get("lesson") ?? "";
+	const allLessons = lesson === "all";
+	fill("whose", standing.class);
+	byId("unlock").hidden = hasKey;
+	byId("marks").hidden = !hasKey;
+	offerLessons(sheet?.lessons ?? [], lesson);
+	offerDownloads(standing.class ?? "", sheet, allLessons);
+	drawEveryone(standing, sheet, { allLessons, byName: query.get("sort") === "name" });
 }
 
 /** @param {string} id @param {string[]} options @param {string} picked */
@@ -116,13 +155,12 @@ function offer(id, options, picked) {
 }
 
 if (query.get("sort") === "name") picker("sort").value = "name";
-if (query.get("lessons") === "all") picker("lessons").value = "all";
-for (const id of ["variant", "opponent", "lessons", "sort"])
+for (const id of ["variant", "opponent", "lesson", "sort"])
 	picker(id).onchange = () => choose(id, picker(id).value);
 byId("view").onclick = () => choose("view", query.get("view") === "everyone" ? "" : "everyone");
 byId("resort").onclick = () => choose("sort", picker("sort").value);
 offerNewClass(query);
 offerLastClass();
-offerDownload(query);
+offerKey(query, keyChanged);
 poll();
 started();

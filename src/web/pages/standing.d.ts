@@ -1,4 +1,7 @@
-// What `board.json` gives. `web/board.rs` writes it.
+// What `board.json` and `marks.json` give. `web/projector.rs` and `web/marks.rs` write them.
+
+/** A bad tag, game or choice; a key that does not open the marks; or any trouble that may pass. */
+export type Failure = "refused" | "locked" | "unanswered";
 
 /** The part that the server knows without its score file. */
 export interface Standing {
@@ -8,8 +11,6 @@ export interface Standing {
 	opponents: string[];
 	/** The class's tag, as the server spells it. */
 	class: string | null;
-	/** False if the figures are only of this lesson. */
-	all_lessons: boolean;
 	keeps_scores: boolean;
 	/** False if the score file did not answer in time, so that the figures are old or missing. */
 	fresh: boolean;
@@ -33,8 +34,6 @@ export interface Figures {
 	yet_to_start: number;
 	/** Whether the class is empty now, but has had students in an earlier lesson. */
 	earlier_lessons: boolean;
-	/** Only with `view=everyone`, which leaves the runs and `yet_to_start` empty. */
-	pupils: Pupil[] | null;
 }
 
 export type Reply = Standing & (Figures | { players?: undefined });
@@ -42,6 +41,23 @@ export type Reply = Standing & (Figures | { players?: undefined });
 export interface Run {
 	name: string;
 	best_run: number;
+}
+
+/** This needs the teacher's key. */
+export interface Sheet {
+	/** All of the class's lessons, oldest first. */
+	lessons: Lesson[];
+	/** Those that `pupils` are from. */
+	picked: Lesson[];
+	/** By name. */
+	pupils: Pupil[];
+}
+
+export interface Lesson {
+	/** In milliseconds since 1970. */
+	began: number;
+	pupils: number;
+	in_progress: boolean;
 }
 
 export interface Marks {
@@ -54,8 +70,10 @@ export interface Marks {
 /** One pupil in one lesson. Their own marks are those of their own games, in every variant. */
 export interface Pupil extends Marks {
 	name: string;
-	/** When their lesson began, in milliseconds since 1970. */
-	started: number;
+	/** Whether the name is kept out of the players' sight. */
+	hidden: boolean;
+	/** When their lesson began. */
+	lesson: number;
 	/** That of their own game: the one in front of them, or else the last that they played. */
 	variant: string | null;
 	/** The share of all their chances that they found. */

@@ -1,12 +1,8 @@
--- The tables and indexes that came after format 1. Every write adds whichever of them the file lacks.
--- They do not raise the format's version, because an older release ignores a table that it does not
--- know. But never add a column: an older release inserts by position, and would fail.
+-- The tables that came after format 1. They do not raise the format's version.
 -- Times are milliseconds since 1970.
 
-CREATE INDEX experience ON players (wins + losses, last_played);
-
 -- Rows lie in the order in which they came, so a save touches few pages.
-CREATE TABLE visits (
+CREATE TABLE IF NOT EXISTS visits (
     code       INTEGER NOT NULL UNIQUE,
     generation INTEGER NOT NULL,
     held       INTEGER NOT NULL,
@@ -17,7 +13,7 @@ CREATE TABLE visits (
 
 -- The report: one line for each visit and variant in which the player has moved, or a pupil has had a hint.
 -- Here and below, `visit` is the visit's `lines_id`, so a pupil has a new one for each lesson.
-CREATE TABLE lines (
+CREATE TABLE IF NOT EXISTS lines (
     visit       INTEGER NOT NULL,
     variant     TEXT NOT NULL,
     name        TEXT NOT NULL,
@@ -33,24 +29,22 @@ CREATE TABLE lines (
     UNIQUE (visit, variant)
 ) STRICT;
 
-CREATE INDEX recent_lines ON lines (variant, last_played);
+-- The rowid of each of those lines whose player is in no class. Only they are ever pruned, and with
+-- this list pruning need not read the pupils' lines, however many years of them there are.
+CREATE TABLE IF NOT EXISTS classless_lines (line INTEGER PRIMARY KEY) STRICT;
 
--- The visits that are in a class, whether or not they have moved.
-CREATE TABLE members (
+-- One row for each pupil in each lesson, whether or not they have moved.
+CREATE TABLE IF NOT EXISTS members (
     visit     INTEGER NOT NULL UNIQUE,
     class     TEXT NOT NULL,
     name      TEXT NOT NULL,
     started   INTEGER NOT NULL,
     last_move INTEGER NOT NULL, -- in any game, side games too
-    moves     INTEGER NOT NULL  -- likewise, though older releases leave side games out
+    moves     INTEGER NOT NULL  -- likewise, though rows from 0.1.0 leave side games out
 ) STRICT;
 
-CREATE INDEX classes ON members (class);
-
 -- The side games of the visits in `members`: one line for each visit, mode and set of rules.
--- The name and the class are only in `members`. So when an older release, which does not know this
--- table, renames or removes a pupil, these lines follow.
-CREATE TABLE side_lines (
+CREATE TABLE IF NOT EXISTS side_lines (
     visit       INTEGER NOT NULL,
     mode        TEXT NOT NULL,
     variant     TEXT NOT NULL,
@@ -66,7 +60,7 @@ CREATE TABLE side_lines (
     UNIQUE (visit, mode, variant, take)
 ) STRICT;
 
-CREATE TABLE duels (
+CREATE TABLE IF NOT EXISTS duels (
     id         INTEGER NOT NULL UNIQUE,
     invitation INTEGER,
     version    INTEGER NOT NULL,
@@ -75,8 +69,9 @@ CREATE TABLE duels (
     state      TEXT NOT NULL
 ) STRICT;
 
-CREATE INDEX invitations ON duels (invitation) WHERE invitation NOT NULL;
-
 -- Players are not shown a name that contains one of these, or has one of these as a whole word.
-CREATE TABLE hidden (text TEXT NOT NULL) STRICT;
-CREATE TABLE hidden_words (text TEXT NOT NULL) STRICT;
+CREATE TABLE IF NOT EXISTS hidden (text TEXT NOT NULL) STRICT;
+CREATE TABLE IF NOT EXISTS hidden_words (text TEXT NOT NULL) STRICT;
+
+-- It has no row until `nimatron key` has been run, and then one.
+CREATE TABLE IF NOT EXISTS teacher_key (key TEXT NOT NULL) STRICT;

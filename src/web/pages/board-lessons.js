@@ -1,0 +1,31 @@
+// The list from which the teacher picks a lesson, and how a lesson is named.
+
+import { fill, make } from "./dom.js";
+
+/** @import {Lesson} from "./standing" */
+
+/** Like 2026-12-08 09:05 where the teacher is, as in the files. @param {number} began */
+export function lessonName(began) {
+	const time = new Date(began);
+	const [month, day, hour, minute] = [
+		time.getMonth() + 1,
+		time.getDate(),
+		time.getHours(),
+		time.getMinutes(),
+	].map((it) => `${it}`.padStart(2, "0"));
+	return `${time.getFullYear()}-${month}-${day} ${hour}:${minute}`;
+}
+
+/** @param {Lesson[]} lessons Oldest first. @param {string} chosen */
+export function offerLessons(lessons, chosen) {
+	const each = lessons.map(({ began, pupils }) => [
+		`${began}`,
+		`${lessonName(began)}, ${pupils} ${pupils === 1 ? "student" : "students"}`,
+	]);
+	const options = [["", "the latest lesson"], ...each.reverse(), ["all", "all lessons"]];
+	fill("lesson", [options, chosen], () =>
+		options.map(([value, text]) =>
+			make("option", value === chosen ? { value, selected: "" } : { value }, text),
+		),
+	);
+}
