@@ -26,19 +26,15 @@ pub(crate) async fn converse(
         Ok(greeted) => greeted,
         Err(leave) => return leave,
     };
-    let Err(leave) = despite_panic(session.run(start)).await;
+    // Boxed, or its memory would stay taken for the whole session.
+    let Err(leave) = despite_panic(session.run(Box::new(start))).await;
     session.end(leave)
 }
 
 impl Session<'_> {
     /// One loop plays the ordinary game, practice and duels. They differ in who has the other seat.
-    async fn run(&mut self, Start { returning, wishes }: Start) -> Result<Infallible, Leave> {
-        match returning {
-            Some(returning) => self.welcome_back(returning),
-            None => self.open_game(),
-        }
-        self.let_nimatron_move();
-        self.grant(wishes).await?;
+    async fn run(&mut self, start: Box<Start>) -> Result<Infallible, Leave> {
+        self.begin(start).await?;
         loop {
             self.let_nimatron_move();
             let question = self.player.question();
@@ -52,6 +48,15 @@ impl Session<'_> {
                 Err(invalid) => self.refuse(invalid),
             }
         }
+    }
+
+    async fn begin(&mut self, start: Box<Start>) -> Result<(), Leave> {
+        match start.returning {
+            Some(returning) => self.welcome_back(returning),
+            None => self.open_game(),
+        }
+        self.let_nimatron_move();
+        self.grant(start.wishes).await
     }
 
     fn let_nimatron_move(&mut self) {
