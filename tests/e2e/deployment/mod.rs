@@ -10,6 +10,8 @@ mod docker;
 #[cfg(target_os = "linux")]
 mod haproxy;
 #[cfg(target_os = "linux")]
+mod marks;
+#[cfg(target_os = "linux")]
 mod nginx;
 #[cfg(target_os = "linux")]
 mod restarts;

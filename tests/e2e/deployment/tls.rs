@@ -12,6 +12,7 @@ use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
 
 use super::haproxy::{await_check, config, dual_stack, with_statistics};
+use super::marks::assert_only_the_key_opens_the_marks;
 use super::rig::{Proxy, edited};
 use crate::docs::block;
 use crate::support::{
@@ -75,6 +76,13 @@ impl Site {
         command.args(["--ssl", "--source", PLAYER]);
         command.args([address.ip().to_string(), address.port().to_string()]);
         command
+    }
+
+    fn request(&self, path: &str, headers: &str) -> String {
+        let request = format!(
+            "GET {path} HTTP/1.1\r\nHost: nim.example\r\nConnection: close\r\n{headers}\r\n"
+        );
+        output(self.ncat(self.browsers).arg("--no-shutdown"), request.as_bytes())
     }
 
     /// A WebSocket through ncat, with forged headers. `None` if it is refused.
@@ -152,8 +160,7 @@ fn a_terminal_plays_over_tls_under_its_own_address() {
 #[test]
 fn a_browser_plays_over_tls_under_its_own_address_and_only_from_this_site() {
     let Some(mut site) = Site::start(6) else { return };
-    let request = b"GET / HTTP/1.1\r\nHost: nim.example\r\nConnection: close\r\n\r\n";
-    let page = output(site.ncat(site.browsers).arg("--no-shutdown"), request);
+    let page = site.request("/", "");
     assert_has(&page, "200 OK");
     assert_has(&page, "text/html");
     assert!(site.open_socket("https://other.example").is_none());
@@ -166,6 +173,16 @@ fn a_browser_plays_over_tls_under_its_own_address_and_only_from_this_site() {
     }
     assert_has(&text, "Congratulations");
     assert_eq!(site.only_player(), (PLAYER.into(), "web".into()));
+}
+
+#[test]
+fn the_key_opens_the_marks_over_tls() {
+    let Some(site) = Site::start(21) else { return };
+    let mut pupil = Client::connect(site.plain);
+    pupil.until_prompt();
+    assert_only_the_key_opens_the_marks(&site.state, pupil, |path, headers| {
+        site.request(path, headers)
+    });
 }
 
 #[test]
