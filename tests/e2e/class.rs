@@ -182,7 +182,7 @@ fn lines_leave_recent_after_an_hour_and_the_report_after_90_days() {
     let recent = top(&mut visitor, "/recent");
     assert!(recent.contains("  Now\r\n") && !recent.contains("Earlier"), "{recent}");
     visitor.answer("/variant classic");
-    assert_has(&top(&mut visitor, "/recent"), "at classic\r\nNobody");
+    assert_has(&top(&mut visitor, "/recent"), "at classic, by players in no class\r\nNobody");
 }
 
 #[test]
@@ -266,9 +266,9 @@ pub fn pupil(server: &Server, class: &str, name: &str) -> Client {
 }
 
 /// The one pupil of class 7B, once what the teacher sees of them has these fields.
-pub fn seen_with(server: &Server, fields: Value) -> Value {
+pub fn seen_with(folder: &Folder, server: &Server, fields: Value) -> Value {
     eventually(|| {
-        let pupil = board(server, "class=7b&view=everyone")["pupils"][0].clone();
+        let pupil = folder.everyone(server, "class=7b")["pupils"][0].clone();
         fields.as_object().unwrap().iter().all(|(key, value)| pupil[key] == *value).then_some(pupil)
     })
 }
@@ -278,19 +278,20 @@ fn the_teacher_sees_a_pupil_from_the_start_in_mid_game_in_practice_and_away() {
     let folder = Folder::new();
     let server = folder.server(&[ROWS, WEB]);
     let mut ada = pupil(&server, "7b", "ada");
-    seen_with(&server, json!({"name": "Ada", "here": true, "moved": false, "chances": 0}));
+    seen_with(&folder, &server, json!({"name": "Ada", "here": true, "moved": false, "chances": 0}));
     ada.answer("/hint");
-    seen_with(&server, json!({"hints": 1}));
+    seen_with(&folder, &server, json!({"hints": 1}));
     (0..2).for_each(|_| drop(ada.move_in("rows", true)));
     assert!(ada.in_game());
     let counted = figures("rows", "Ada", &ada.screen);
     seen_with(
+        &folder,
         &server,
         json!({"moved": true, "chances": counted["chances"], "found": counted["found"]}),
     );
 
     folder.database().execute_batch("UPDATE members SET last_move = last_move - 600000").unwrap();
-    let idle = || seen_with(&server, json!({}))["idle_seconds"].as_u64().unwrap();
+    let idle = || seen_with(&folder, &server, json!({}))["idle_seconds"].as_u64().unwrap();
     eventually(|| (idle() >= 600).then_some(()));
     let before = folder.number("SELECT last_played FROM lines");
     ada.answer("/practice classic 50");
@@ -301,11 +302,9 @@ fn the_teacher_sees_a_pupil_from_the_start_in_mid_game_in_practice_and_away() {
 
     let code = ada.code.clone();
     drop(ada);
-    seen_with(&server, json!({"here": false}));
+    seen_with(&folder, &server, json!({"here": false}));
     let _ada = server.resume(&code);
-    seen_with(&server, json!({"here": true}));
-    assert_eq!(board(&server, "class=7b")["pupils"], Value::Null);
-    assert_eq!(board(&server, "view=everyone")["pupils"], Value::Null);
+    seen_with(&folder, &server, json!({"here": true}));
 }
 
 #[test]
@@ -359,6 +358,7 @@ fn the_board_takes_just_the_tags_that_a_pupil_can_join() {
         ("MATHS-7A-7B-7C", true),
         ("year7b-set2a", true),
         ("K7M2Q-9XD4T", false),
+        ("7b-K7M2Q-9XD4T", false),
         ("7_b", false),
     ] {
         let joined = ada.answer(&format!("/class {tag}")).starts_with("You are in class");
@@ -368,19 +368,21 @@ fn the_board_takes_just_the_tags_that_a_pupil_can_join() {
 }
 
 #[test]
-fn a_class_lists_its_latest_thousand_after_the_hidden_have_been_left_out() {
+fn a_flooded_class_shows_its_latest_2000_and_downloads_them_all() {
     let folder = Folder::holding(&format!(
-        "{} INSERT INTO members SELECT n, '7B', iif(n > 1200, 'Spam ', 'Pupil ') || n, 0, unixepoch() * 1000 + n, 0 FROM numbers;
+        "{} INSERT INTO members SELECT n, '7B', iif(n > 2500, 'Spam ', 'Pupil ') || n,
+             unixepoch() * 1000, unixepoch() * 1000 + n, 1 FROM numbers;
          INSERT INTO hidden VALUES ('spam')",
         numbers(3000)
     ));
     let server = folder.server(&[WEB]);
-    let class = eventually(|| {
-        Some(board(&server, "class=7b&view=everyone")).filter(|it| it["fresh"] == true)
-    });
-    assert_fields(&class, &json!({"class_size": 1200, "hidden": 1800}));
-    let listed = names(class["pupils"].as_array().unwrap());
-    assert_eq!((listed.len(), listed[0], listed[999]), (1000, "Pupil 1200", "Pupil 201"));
+    let class = eventually(|| Some(board(&server, "class=7b")).filter(|it| it["fresh"] == true));
+    assert_fields(&class, &json!({"class_size": 1500, "hidden": 500}));
+    let everyone = folder.everyone(&server, "class=7b");
+    let listed = names(everyone["pupils"].as_array().unwrap());
+    assert_eq!((listed.len(), listed[0], listed[1999]), (2000, "Pupil 1001", "Spam 3000"));
+    assert_eq!(everyone["picked"][0]["pupils"], 3000);
+    assert_eq!(folder.for_teacher(&server, "/marks.csv?class=7b").lines().count(), 3001);
 }
 
 #[test]

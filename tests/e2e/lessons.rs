@@ -3,16 +3,19 @@
 use serde_json::{Value, json};
 
 use crate::class::{board, names, pupil};
-use crate::side_lines::{flush, type_lines};
+use crate::side_lines::{flush, pair, type_lines};
 use crate::support::rules::figures;
 use crate::support::{
-    Client, Folder, HUMAN_STARTS, Server, WEB, assert_fields, assert_has, eventually, top,
+    Client, Folder, HUMAN_STARTS, Server, WEB, assert_fields, assert_has, eventually, failure, top,
 };
 
 const ROWS: &str = "--variant=rows";
 const NO_GRACE: &str = "--shutdown-grace=0s";
-/// The first move of this practice game is a chance, and 3 finds it.
-const ONE_FOUND: [&str; 3] = ["/practice classic 7", "3", "/back"];
+
+/// Finds one chance in practice. A position earns only one mark, so each `round` has another.
+fn find_one(pupil: &mut Client, round: usize) {
+    type_lines(pupil, &[&format!("/practice classic {}", 7 + 4 * round), "3", "/back"]);
+}
 
 /// The name and the chances found in side games, for each line of the class's sheet.
 fn sheet(folder: &Folder, tag: &str) -> Value {
@@ -27,44 +30,184 @@ fn restart_after(minutes: u32, folder: &Folder, mut server: Server) -> Server {
 }
 
 #[test]
-fn a_change_of_class_leaves_a_move_or_a_hint_behind_and_otherwise_nothing() {
-    for (lines, old_class, new_class) in [
-        (&ONE_FOUND[..], json!([["Ada", 1]]), json!([["Ada", 0]])),
-        (&["/hint"], json!([["Ada", 0]]), json!([["Ada", 0]])),
-        (&["/practice classic 7 second"], json!([]), json!([["Ada", 0]])),
-        (&[], json!([]), json!([["Ada", 0]])),
+fn a_change_of_class_takes_the_lines_along_only_in_the_first_ten_minutes() {
+    for (time, plays, old_class, new_class) in [
+        ("09:09", true, json!([]), json!([["Ada", 1]])),
+        ("09:09", false, json!([]), json!([["Ada", 0]])),
+        ("09:11", true, json!([["Ada", 1]]), json!([["Ada", 0]])),
+        ("09:11", false, json!([["Ada", 0]]), json!([["Ada", 0]])),
     ] {
-        let folder = Folder::new();
+        // The minutes count from entering the class, and not from giving the name.
+        let Some(folder) = Folder::at("2027-01-11 08:00") else { return };
         let server = folder.server(&[ROWS]);
-        let mut ada = pupil(&server, "7b", "ada");
-        type_lines(&mut ada, lines);
-        ada.answer("/class 7b");
-        let reply = ada.answer("/class 8c");
-        assert_eq!(reply.contains("stay with class 7B"), old_class != json!([]), "{reply}");
+        let mut ada = server.join("ada");
+        folder.set_clock("2027-01-11 09:00");
+        ada.answer("/class 7b2");
+        if plays {
+            find_one(&mut ada, 0);
+        }
         flush(&server);
-        assert_eq!([sheet(&folder, "7b"), sheet(&folder, "8c")], [old_class, new_class]);
+        folder.set_clock(&format!("2027-01-11 {time}"));
+        ada.answer("/class 7b2");
+        let reply = ada.answer("/class 7b-2");
+        assert_eq!(reply.contains("stay with class 7B2"), old_class != json!([]), "{reply}");
+        flush(&server);
+        assert_eq!([sheet(&folder, "7b2"), sheet(&folder, "7b-2")], [old_class, new_class]);
+        assert_eq!(
+            folder.class_report("7b-2", &["--marks"])[0]["lesson"],
+            format!("2027-01-11 {time}")
+        );
     }
 }
 
 #[test]
-fn a_break_of_three_hours_closes_a_pupils_lines_and_a_shorter_one_does_not() {
-    for (minutes, lines, expected) in [
-        (179, &ONE_FOUND[..], json!([["Eli", 2]])),
-        (180, &ONE_FOUND, json!([["Ada", 1], ["Eli", 1]])),
-        (180, &[], json!([["Ada", 0], ["Eli", 1]])),
+fn a_resume_after_three_hours_closes_a_pupils_lines_and_a_sooner_one_does_not() {
+    for (minutes, plays, expected) in [
+        (179, true, json!([["Eli", 2]])),
+        (180, true, json!([["Ada", 1], ["Eli", 1]])),
+        (180, false, json!([["Ada", 0], ["Eli", 1]])),
     ] {
         let folder = Folder::new();
         let server = folder.server(&[ROWS, NO_GRACE]);
         let mut ada = pupil(&server, "7b", "ada");
-        type_lines(&mut ada, lines);
+        if plays {
+            find_one(&mut ada, 0);
+        }
         let server = restart_after(minutes, &folder, server);
         let mut ada = server.resume(&ada.code).0;
         ada.answer("/name eli");
-        type_lines(&mut ada, &ONE_FOUND);
+        find_one(&mut ada, 1);
         flush(&server);
         assert_eq!(sheet(&folder, "7b"), expected);
         assert_eq!(folder.class_report("7b", &["--marks", "--since=1h"]).len(), 1);
     }
+}
+
+#[test]
+fn nothing_that_a_pupil_does_after_a_night_connected_changes_the_day_before() {
+    let next_day: [(&[&str], &[&str]); 7] = [
+        (&[], &["a1"]),
+        (&[], &["/hint"]),
+        (&[], &["/resign"]),
+        (&[], &["/name bob"]),
+        (&[], &["/class 7b"]),
+        (&["/practice classic 7"], &["3"]),
+        (&["/practice classic 7"], &["/hint"]),
+    ];
+    let Some(folder) = Folder::at("2027-01-11 09:00") else { return };
+    let server = folder.server(&[ROWS]);
+    let mut pupils = next_day.map(|(before, _)| {
+        let mut ada = pupil(&server, "7b", "ada");
+        find_one(&mut ada, 0);
+        type_lines(&mut ada, before);
+        ada
+    });
+    let [mut host, mut guest] = ["cy", "di"].map(|name| pupil(&server, "7b", name));
+    pair(&mut host, &mut guest, "classic 3");
+    flush(&server);
+    let marks = |day| folder.class_report("7b", &["--lesson", day]);
+    let monday = marks("2027-01-11");
+
+    folder.set_clock("2027-01-12 09:00");
+    for (ada, (_, lines)) in pupils.iter_mut().zip(next_day) {
+        type_lines(ada, lines);
+    }
+    host.answer("3");
+    guest.until_told("Congratulations, Cy");
+    flush(&server);
+    assert_eq!(marks("2027-01-11"), monday);
+    // Di has only been told of a move, and so has not come to this lesson.
+    assert_eq!(marks("2027-01-12").len(), 8);
+    let side_games = folder.class_report("7b", &["--side-games", "--lesson=last"]);
+    assert!(side_games.iter().all(|line| line["started"].as_str() > Some("2027-01-12")));
+    assert_eq!(side_games.len(), 3);
+}
+
+#[test]
+fn a_lesson_lasts_until_nobody_has_joined_or_moved_for_three_hours() {
+    let Some(folder) = Folder::at("2027-01-11 09:00") else { return };
+    let server = folder.server(&[ROWS, WEB]);
+    let projector_shows = |pupils: u32| {
+        eventually(|| (board(&server, "class=7b")["class_size"] == pupils).then_some(()));
+    };
+    let last = || folder.class_report("7b", &["--lesson=last"]);
+    let _never_moves = pupil(&server, "7b", "ada");
+    let mut bob = pupil(&server, "7b", "bob");
+    folder.set_clock("2027-01-11 11:50");
+    find_one(&mut bob, 0);
+    folder.set_clock("2027-01-11 14:40");
+    let _late = pupil(&server, "7b", "cy");
+    projector_shows(3);
+
+    folder.set_clock("2027-01-11 17:41");
+    projector_shows(0);
+    assert_eq!(board(&server, "class=7b")["earlier_lessons"], true);
+    assert_has(&top(&mut server.visit(), "/recent"), "Nobody");
+    assert_eq!(names(&last()), ["Ada", "Bob", "Cy"]);
+    let _next = pupil(&server, "7b", "di");
+    projector_shows(1);
+    assert_eq!(names(&last()), ["Di"]);
+    assert_eq!(folder.class_report("7b", &["--lesson=2027-01-11"]).len(), 4);
+    assert_eq!(folder.class_report("7b", &["--lesson=2027-01-11 09:00"]).len(), 3);
+    assert_eq!(
+        failure(&mut folder.command(&["report", "--class=7b", "--lesson=2027-01-12"])),
+        "nimatron: no lesson of class 7B began on 2027-01-12; the nearest: 2027-01-11 09:00, 2027-01-11 17:41\n"
+    );
+    assert_has(
+        &failure(&mut folder.command(&["report", "--class=7x", "--lesson=last"])),
+        "no class 7X",
+    );
+    assert_has(
+        &failure(&mut folder.command(&["report", "--class=7b", "--lesson=11/1"])),
+        "like 2026-12-08",
+    );
+}
+
+#[test]
+fn a_lesson_in_the_future_is_listed_and_is_the_last_until_another_is_held() {
+    let Some(folder) = Folder::at("2027-01-04 09:00") else { return };
+    let server = folder.server(&[ROWS, WEB]);
+    let _first = pupil(&server, "7b", "ada");
+    folder.set_clock("2030-01-01 09:00");
+    let mut bob = pupil(&server, "7b", "bob");
+    folder.set_clock("2027-01-11 09:00");
+    let last = || folder.everyone(&server, "class=7b")["pupils"][0].clone();
+    assert_fields(&last(), &json!({"name": "Bob", "percent": null}));
+    assert_eq!(folder.class_report("7b", &["--marks", "--since=2027-01-05"]).len(), 1);
+
+    find_one(&mut bob, 0);
+    assert_fields(&last(), &json!({"name": "Bob", "percent": 100}));
+    assert_eq!(folder.everyone(&server, "class=7b")["lessons"].as_array().unwrap().len(), 3);
+}
+
+#[test]
+fn past_an_addresss_daily_limit_a_class_is_refused_and_the_game_goes_on() {
+    // Each connection can begin a pupil's lesson every eleven minutes, by changing class.
+    let Some(folder) = Folder::at("2027-01-11 00:01") else { return };
+    let mut server = folder.server(&[ROWS, "--max-lines-per-second=100000"]);
+    let mut stays = pupil(&server, "7b", "ada");
+    let mut flood: Vec<_> = (0..101).map(|_| server.join("bot")).collect();
+    for round in 1..100 {
+        folder.set_clock(&format!("2027-01-11 {:02}:{:02}", round * 11 / 60, round * 11 % 60));
+        flood.iter_mut().for_each(|bot| bot.send(format!("/class c{round}\n")));
+        flood.iter_mut().for_each(|bot| assert_has(&bot.until_prompt(), "You are in class"));
+    }
+    let mut late = server.join("bob");
+    let reply = late.answer("/class 7b");
+    assert_has(
+        &reply,
+        "You cannot join class 7B today.\r\nToo many pupils have joined classes from your",
+    );
+    assert_has(&late.answer("a1"), "Bob takes 1 stone");
+    assert_eq!(server.event("too many pupils today")["limit"], "address");
+    // Her next lesson is refused too, and her move goes to no class.
+    assert_has(&stays.answer("a1"), "You cannot join class 7B today.");
+    flush(&server);
+    assert_eq!(folder.number("SELECT count(*) FROM members"), 10_000);
+    assert_eq!(folder.class_report("7b", &["--marks"])[0]["last_played"], Value::Null);
+
+    folder.set_clock("2027-01-12 00:01");
+    assert_has(&late.answer("/class 7b"), "You are in class 7B.");
 }
 
 #[test]
@@ -94,7 +237,8 @@ fn closing_leaves_the_game_the_score_the_streak_and_the_logs_visit_as_they_were(
     type_lines(&mut ada, &["y", "/practice classic 7"]);
     let first = figures("rows", "Ada", ada.screen.split("Practice game.").next().unwrap());
     let visit = server.event("joined")["visit"].clone();
-    ada.answer("/class 8c");
+    let server = restart_after(11, &folder, server);
+    server.resume(&ada.code).0.answer("/class 8c");
     let mut server = restart_after(0, &folder, server);
 
     let (mut ada, reply) = server.resume(&ada.code);
@@ -111,15 +255,16 @@ fn closing_leaves_the_game_the_score_the_streak_and_the_logs_visit_as_they_were(
 }
 
 #[test]
-fn closing_loses_nothing_while_the_file_is_locked_and_the_class_changes_at_once() {
-    let folder = Folder::new();
+fn closing_loses_nothing_while_the_file_is_locked() {
+    let Some(folder) = Folder::at("2027-01-11 09:00") else { return };
     let mut server = folder.server(&[ROWS, NO_GRACE]);
     let lock = folder.database();
     lock.execute_batch("BEGIN EXCLUSIVE").unwrap();
     let mut ada = server.join("ada");
     for (tag, times) in [("7b", 1), ("8c", 2), ("7b", 3), ("9d", 4)] {
+        folder.set_clock(&format!("2027-01-11 1{times}:00"));
         ada.answer(&format!("/class {tag}"));
-        (0..times).for_each(|_| type_lines(&mut ada, &ONE_FOUND));
+        (0..times).for_each(|round| find_one(&mut ada, round));
     }
     server.event("score file unavailable");
     drop(lock);
@@ -135,95 +280,15 @@ fn a_name_typed_by_habit_before_the_code_leaves_no_line_and_no_invitation_and_it
     let folder = Folder::new();
     let server = folder.server(&[]);
     let mut dropped = pupil(&server, "7b", "cy");
-    type_lines(&mut dropped, &ONE_FOUND);
-    for tag in ["7b", "8c"] {
+    find_one(&mut dropped, 0);
+    for (round, tag) in [(1, "7b"), (2, "8c")] {
         let mut cy = pupil(&server, tag, "cy");
         let invitation = cy.invite("");
         flush(&server);
         eventually(|| cy.answer(&dropped.code).contains("Welcome back").then_some(()));
         assert_has(&server.visit().answer(&invitation), "no such invitation");
-        type_lines(&mut cy, &ONE_FOUND);
+        find_one(&mut cy, round);
     }
     flush(&server);
-    assert_eq!(
-        [sheet(&folder, "7b"), sheet(&folder, "8c")],
-        [json!([["Cy", 2]]), json!([["Cy", 1]])]
-    );
-}
-
-#[test]
-fn new_lines_cost_the_address_what_a_name_does() {
-    // The burst is 20 names, and then one comes each second.
-    let server = Server::start(&["--max-lines-per-second=19", "--max-sessions-per-ip=1", ROWS]);
-    let mut ada = server.join("ada");
-    let mut change_class = |lines: &[&str]| {
-        (0..200).any(|round| {
-            type_lines(&mut ada, lines);
-            ada.answer(&format!("/class c{round}")).contains("too fast")
-        })
-    };
-    assert!(!change_class(&[]));
-    assert!(change_class(&["/practice 7", "3"]));
-}
-
-/// One pupil's part in a lesson. Gives their line of the sheet, as counted from their screen.
-fn take_part(student: &mut Client, name: &str, seat: usize) -> Value {
-    let mut play = |command: &str, rules: &str, turns: usize| {
-        student.screen.clear();
-        student.answer(command);
-        for turn in 0..turns {
-            if !student.in_game() {
-                student.answer("y");
-            }
-            if turn % 7 == 6 {
-                student.answer("/hint");
-            }
-            student.move_in(rules, !(turn + seat).is_multiple_of(5));
-        }
-        figures(rules, name, &student.screen)
-    };
-    let side = play("/practice classic 23 take 4", "classic take 4", seat % 10);
-    let own = play("/back", "rows", seat % 15);
-    let mut line = json!({"name": name});
-    for key in ["chances", "found", "hints", "best_run"] {
-        line[key] = own[key].clone();
-        line[format!("side_{key}")] = side[key].clone();
-    }
-    line
-}
-
-#[test]
-fn three_lessons_of_30_each_have_a_sheet_that_agrees_with_the_screens() {
-    let folder = Folder::new();
-    let mut server = folder.server(&[HUMAN_STARTS, ROWS, WEB, NO_GRACE]);
-    let mut codes = vec![String::new(); 30];
-    let mut monday = Vec::new();
-    for (day, tag) in ["7b", "7b", "7b-wed"].into_iter().enumerate() {
-        let mut counted = Vec::new();
-        for (seat, code) in codes.iter_mut().enumerate() {
-            let name = format!("Pupil {seat:02}");
-            let resumes = day > 0 && seat % 3 == 0;
-            let mut student = if resumes { server.resume(code).0 } else { server.join(&name) };
-            student.answer(&format!("/class {tag}"));
-            counted.push(take_part(&mut student, &name, seat + day));
-            *code = student.code;
-        }
-        flush(&server);
-        let today = folder.class_report(tag, &["--marks", "--since=1h"]);
-        assert_eq!(names(&today), names(&counted));
-        today.iter().zip(&counted).for_each(|(line, counted)| assert_fields(line, counted));
-        let query = format!("class={tag}");
-        eventually(|| (board(&server, &query)["class_size"] == 30).then_some(()));
-        if day == 0 {
-            monday = counted;
-        }
-
-        server = restart_after(23 * 60, &folder, server);
-        top(&mut server.visit(), "/top");
-        assert_fields(&board(&server, &query), &json!({"class_size": 0, "earlier_lessons": true}));
-    }
-    let term = folder.class_report("7b", &["--marks"]);
-    assert_eq!(term.len(), 60);
-    term.iter().step_by(2).zip(&monday).for_each(|(line, counted)| assert_fields(line, counted));
-    assert_eq!(board(&server, "class=7b&view=everyone&lessons=all")["class_size"], 60);
+    assert_eq!([sheet(&folder, "7b"), sheet(&folder, "8c")], [json!([]), json!([["Cy", 3]])]);
 }

@@ -1,16 +1,18 @@
 //! The teacher's sheet, on the command line and from the board, and mending a class's lines.
 
+use std::fs;
+
 use serde_json::json;
 
 use crate::class::{names, pupil, seen_with};
 use crate::side_lines::{flush, type_lines};
 use crate::support::{
-    Folder, HUMAN_STARTS, Server, WEB, assert_fields, assert_has, eventually, failure, output,
-    output_and_remarks, scrape,
+    Folder, HUMAN_STARTS, Server, WEB, assert_fields, assert_has, failure, output,
+    output_and_remarks, scrape_with,
 };
 
 const KEYS: &str = "name,class,started,last_played,percent,chances,found,hints,best_run,\
-    side_chances,side_found,side_hints,side_best_run";
+    side_chances,side_found,side_hints,side_best_run,lesson";
 
 #[test]
 fn the_sheet_adds_up_every_game_and_lists_everyone_by_name() {
@@ -20,9 +22,10 @@ fn the_sheet_adds_up_every_game_and_lists_everyone_by_name() {
     // In her own games she finds a chance in classic, resigns on another, and has a hint in rows.
     type_lines(&mut zoe, &["10", "2", "/variant rows", "/resign", "y", "/hint"]);
     type_lines(&mut zoe, &["/practice classic 7", "3", "/practice misere 7", "2"]);
+    // A position that she has found earns no second mark.
     type_lines(&mut zoe, &["/practice misere 7", "2", "/back"]);
-    let side = json!({"chances": 3, "found": 3, "hints": 0, "best_run": 2});
-    seen_with(&server, json!({"found": 1, "hints": 1, "side": side, "variant": "rows"}));
+    let side = json!({"chances": 2, "found": 2, "hints": 0, "best_run": 1});
+    seen_with(&folder, &server, json!({"found": 1, "hints": 1, "side": side, "variant": "rows"}));
     let _others = ["émile", "=eve", "ada"].map(|name| pupil(&server, "7b", name));
     flush(&server);
 
@@ -34,17 +37,21 @@ fn the_sheet_adds_up_every_game_and_lists_everyone_by_name() {
     };
     let csv = report(&["--csv"]);
     assert!(csv.starts_with(&format!("\u{feff}{KEYS}\r\n\"'=Eve\",\"7B\",\"")), "{csv}");
-    assert!(csv.ends_with("Z\",80,2,1,1,1,3,3,0,2\r\n"), "{csv}");
+    assert!(csv.lines().last().unwrap().contains("Z\",75,2,1,1,1,2,2,0,1,\"20"), "{csv}");
     let json = report(&["--json"]);
     assert!(KEYS.split(',').map(|key| json.find(&format!("\"{key}\":")).unwrap()).is_sorted());
     let table = report(&[]);
     assert!(table.starts_with("Name   Class  Started  ") && table.lines().count() == 5, "{table}");
-    assert!(table.lines().all(|line| line.chars().count() == table.find('\n').unwrap()), "{table}");
+    let lesson_column = table.find("Lesson").unwrap();
+    assert!(
+        table.lines().skip(1).all(|line| line.chars().count() == lesson_column + 16),
+        "{table}"
+    );
     assert_has(&failure(&mut folder.command(&["report", "--marks"])), "--class");
 }
 
 #[test]
-fn the_download_is_the_same_csv_of_the_lessons_shown_without_hidden_names() {
+fn the_download_is_the_same_csv_as_the_command_lines_hidden_names_included() {
     let folder = Folder::new();
     let mut server = folder.server(&["--shutdown-grace=0s"]);
     drop(pupil(&server, "7b", "yesterday"));
@@ -55,21 +62,67 @@ fn the_download_is_the_same_csv_of_the_lessons_shown_without_hidden_names() {
     flush(&server);
     output(&mut folder.command(&["scores", "hide", "rude"]), b"");
 
-    let get = |query: &str| scrape(server.web_address(), &format!("/marks.csv?{query}"));
     for (query, args) in [
-        ("class=7b", &["--since=3h"][..]),
-        ("class=7b&lessons=all&separator=%3B", &["--separator=;"]),
+        ("class=7b", &["--lesson=last"][..]),
+        ("class=7b&lesson=all&separator=%3B", &["--separator=;"]),
     ] {
         let mut report = folder.command(&["report", "--class=7b", "--marks", "--csv"]);
         let csv = output(report.args(args), b"");
-        let shown: String = csv.split_inclusive('\n').filter(|it| !it.contains("Rude")).collect();
-        assert_eq!(shown.contains("Yesterday"), query.contains("all"));
-        let reply = eventually(|| Some(get(query)).filter(|it| it.starts_with("HTTP/1.1 200")));
-        assert_eq!(reply.split_once("\r\n\r\n").unwrap().1, shown);
+        assert_eq!(
+            (csv.contains("Yesterday"), csv.contains("Rude")),
+            (query.contains("all"), true)
+        );
+        assert_eq!(folder.for_teacher(&server, &format!("/marks.csv?{query}")), csv);
     }
-    for bad in ["", "class=7+b", "class=7b&separator=x"] {
-        assert!(get(bad).starts_with("HTTP/1.1 400"), "{bad}");
+    let header = format!("Nimatron-Key: {}\r\n", folder.key());
+    for (query, status) in [
+        ("", 400),
+        ("class=7+b", 400),
+        ("class=7b&separator=x", 400),
+        ("class=7b&zone=../../etc/passwd", 400),
+        ("class=7b&lesson=9223372036854775807", 400),
+        ("class=7b&lesson=5", 404),
+        ("class=8c", 404),
+    ] {
+        let reply = scrape_with(server.web_address(), &format!("/marks.csv?{query}"), &header);
+        assert!(reply.starts_with(&format!("HTTP/1.1 {status}")), "{query}: {reply}");
     }
+}
+
+#[test]
+fn names_are_in_the_order_of_a_dictionary_and_tags_stay_text() {
+    let folder = Folder::new();
+    let server = folder.server(&[WEB]);
+    let sorted = ["Ægir", "Ann-Marie", "Anna", "Łukasz", "Lydia", "Øystein", "Þór", "Ωmega"];
+    let _pupils: Vec<_> = sorted.iter().rev().map(|name| pupil(&server, "007", name)).collect();
+    let everyone = folder.everyone(&server, "class=007");
+    assert_eq!(names(everyone["pupils"].as_array().unwrap()), sorted);
+    assert_eq!(names(&folder.class_report("007", &["--marks"])), sorted);
+    assert_eq!(names(&folder.class_report("007", &["--term"])), sorted);
+    assert_has(&folder.for_teacher(&server, "/marks.csv?class=007"), "\"Anna\",\"'007\",");
+}
+
+#[test]
+fn classes_lists_each_class_and_removes_only_the_one_named() {
+    let folder = Folder::new();
+    fs::write(folder.file(), include_bytes!("../fixtures/scores-v1-term.db")).unwrap();
+    let classes = |args: &[&str]| output(folder.command(&["classes"]).args(args), b"");
+    let head = "Lessons Pupils  Last lesson       Class\n";
+    let first = "      3      6  2026-11-03 08:05  7B\n";
+    assert_eq!(classes(&[]), format!("{head}{first}      3      4  2026-10-23 00:12  8C\n"));
+    let before = folder.class_report("7b", &["--marks"]);
+
+    let error = failure(&mut folder.command(&["classes", "remove", "8x"]));
+    assert_has(&error, "there is no class 8X; recent tags: 7B, 8C");
+    assert_eq!(
+        classes(&["remove", "8c"]),
+        "Removed class 8C: the marks of 4 pupils in 3 lessons. Its last lesson was 2026-10-23 00:12.\n"
+    );
+    assert_eq!(classes(&[]), format!("{head}{first}"));
+    assert_eq!(folder.class_report("7b", &["--marks"]), before);
+    let orphans = "SELECT count(*) FROM (SELECT visit FROM side_lines
+        UNION ALL SELECT visit FROM lines WHERE name != 'Walter') WHERE visit NOT IN (SELECT visit FROM members)";
+    assert_eq!(folder.number(orphans), 0);
 }
 
 #[test]

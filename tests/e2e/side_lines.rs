@@ -8,7 +8,7 @@ use crate::class::{board, names, pupil, seen_with};
 use crate::support::rules::side_figures;
 use crate::support::{
     Client, Folder, HUMAN_STARTS, Server, WEB, assert_fields, assert_has, eventually, failure,
-    numbers, output, top,
+    output, top,
 };
 
 fn report(folder: &Folder, args: &[&str]) -> String {
@@ -214,7 +214,7 @@ fn the_table_and_the_csv_end_with_the_mode_and_the_take() {
 }
 
 #[test]
-fn side_lines_follow_a_new_name_and_are_hidden_removed_and_outlived() {
+fn side_lines_follow_a_new_name_and_are_removed_but_never_outlived() {
     let folder = Folder::new();
     let server = folder.server(&[WEB]);
     let scores = |args: &[&str]| output(folder.command(&["scores"]).args(args), b"");
@@ -237,39 +237,13 @@ fn side_lines_follow_a_new_name_and_are_hidden_removed_and_outlived() {
         assert_eq!(folder.database().execute(age, (hours, name)), Ok(1));
     }
     scores(&["hide", "earlier"]);
-    assert_eq!(names(&side_lines(&folder)), ["Earlier", "Bob"]);
+    assert_eq!(names(&side_lines(&folder)), ["Old", "Earlier", "Bob"]);
     assert_eq!(report(&folder, &["--side-games", "--since=1h"]).lines().count(), 2);
-    let shown = eventually(|| {
-        Some(board(&server, "class=7b&view=everyone")).filter(|it| it["hidden"] == 1)
-    });
-    let found = shown["pupils"].as_array().unwrap().iter();
-    let mut found: Vec<_> =
-        found.map(|it| format!("{} {}", it["name"], it["side"]["found"])).collect();
-    found.sort();
-    assert_eq!(found, ["\"Bob\" 1", "\"Old\" 0"]);
-}
-
-#[test]
-fn a_flood_is_pruned_and_pushes_out_no_pupil_who_has_only_practised() {
-    let folder = Folder::new();
-    let mut server = folder.server(&[]);
-    let mut ada = pupil(&server, "7b", "ada");
-    type_lines(&mut ada, &["/practice 50", "1", "1", "/quit"]);
-    server.stop();
-    // Each of the flood's rows has one move, and is more recent than hers.
-    let numbers = numbers(100_000);
-    let flood = format!(
-        "{numbers} INSERT INTO members SELECT n, 'X', 'Bot', 0, (unixepoch() + 1) * 1000, 1 FROM numbers;
-         {numbers} INSERT INTO side_lines
-             SELECT n, 'duel', 'rows', 0, (unixepoch() + 1) * 1000, 0, 0, 0, 0, 0, 0, 1 FROM numbers"
-    );
-    folder.database().execute_batch(&flood).unwrap();
-
-    let mut server = folder.server(&[]);
-    server.join("bob").answer("/quit");
-    assert_eq!(server.event("score file pruned")["count"], 2002);
-    assert_eq!(folder.number("SELECT count(*) FROM side_lines"), 99_000);
-    assert_eq!(names(&side_lines(&folder)), ["Ada"]);
+    let shown = folder.everyone(&server, "class=7b");
+    let shown = shown["pupils"].as_array().unwrap().iter();
+    let shown: Value =
+        shown.map(|it| json!([it["name"], it["hidden"], it["side"]["found"]])).collect();
+    assert_eq!(shown, json!([["Bob", false, 1], ["Earlier", true, 1], ["Old", false, 1]]));
 }
 
 #[test]
@@ -286,24 +260,32 @@ fn the_board_follows_a_pupil_through_practice_an_invitation_and_a_duel() {
     };
     let side = |chances: u32, found: u32, hints: u32| json!({"chances": chances, "found": found, "hints": hints, "best_run": found.min(1)});
     let mut ada = pupil(&server, "7b", "ada");
-    seen_with(&server, json!({"doing": "own_game", "side": side(0, 0, 0)}));
+    seen_with(&folder, &server, json!({"doing": "own_game", "side": side(0, 0, 0)}));
     type_lines(&mut ada, &["/practice 23 take 4", "/hint"]);
-    seen_with(&server, json!({"doing": "practice", "moved": false, "side": side(0, 0, 1)}));
+    seen_with(
+        &folder,
+        &server,
+        json!({"doing": "practice", "moved": false, "side": side(0, 0, 1)}),
+    );
     counts(1, 0, 1);
     type_lines(&mut ada, &["3", "/practice misere 23 take 4", "2"]);
-    seen_with(&server, json!({"moved": true, "chances": 0, "hints": 0, "side": side(2, 1, 1)}));
+    seen_with(
+        &folder,
+        &server,
+        json!({"moved": true, "chances": 0, "hints": 0, "side": side(2, 1, 1)}),
+    );
     counts(1, 0, 0);
 
     let code = ada.invite("7 take 2");
-    seen_with(&server, json!({"doing": "inviting"}));
+    seen_with(&folder, &server, json!({"doing": "inviting"}));
     let mut friend = server.join("friend");
     friend.answer(&format!("/join {code}"));
     ada.until_prompt();
     ada.answer("1");
-    seen_with(&server, json!({"doing": "duel", "side": side(3, 2, 1)}));
+    seen_with(&folder, &server, json!({"doing": "duel", "side": side(3, 2, 1)}));
     counts(0, 1, 0);
     drop(ada);
-    seen_with(&server, json!({"doing": null, "here": false}));
+    seen_with(&folder, &server, json!({"doing": null, "here": false}));
     counts(0, 0, 0);
 }
 
@@ -331,4 +313,30 @@ fn a_file_with_side_lines_opens_whole() {
     ada.answer(expected["answer"].as_str().unwrap());
     flush(&server);
     assert_eq!(lines(), expected["side_games_after"]);
+}
+
+#[test]
+fn a_resume_after_a_crash_counts_the_moves_that_the_duel_has_kept() {
+    let folder = Folder::new();
+    let mut server = folder.server(&[]);
+    let mut ada = pupil(&server, "7b", "ada");
+    let mut bob = server.join("bob");
+    pair(&mut ada, &mut bob, "3");
+    flush(&server);
+    // As if the server were killed between saving the duel and saving her visit.
+    let keep = "CREATE TABLE kept AS SELECT * FROM visits";
+    folder.database().execute_batch(keep).unwrap();
+    assert_has(&ada.answer("3"), "Congratulations, Ada!");
+    server.stop();
+    let step_back =
+        "DELETE FROM side_lines; DELETE FROM visits; INSERT INTO visits SELECT * FROM kept";
+    folder.database().execute_batch(step_back).unwrap();
+
+    let server = folder.server(&[]);
+    for may_have_lost_moves in [true, false] {
+        let reply = server.resume(&ada.code).1;
+        assert_eq!(reply.contains("moves may have been lost"), may_have_lost_moves, "{reply}");
+        flush(&server);
+        assert_fields(&side_lines(&folder)[0], &json!({"wins": 1, "chances": 1, "found": 1}));
+    }
 }

@@ -32,6 +32,14 @@ pub fn texts(board: &Browser, selector: &str) -> Vec<Value> {
     serde_json::from_value(texts).unwrap()
 }
 
+/// Gives the teacher's key, once *Everyone* asks for it.
+pub fn unlock(board: &Browser, folder: &Folder) {
+    board.wait_for("#unlock", "nimatron key");
+    board.tap("#key");
+    board.keys(&format!("{}{ENTER}", folder.key()));
+    board.wait_for("#lock", "Lock");
+}
+
 #[test]
 fn the_board_shows_the_last_hour_then_a_new_class_through_a_restart() {
     let (folder, address) = (Folder::new(), free_address("127.0.5.4"));
@@ -39,8 +47,9 @@ fn the_board_shows_the_last_hour_then_a_new_class_through_a_restart() {
     let mut server = start();
     let Some(board) = Browser::open(PROJECTOR, &format!("http://{address}/board")) else { return };
     board.wait_for("#empty", "Finish a game");
-    assert!((5_000..=80_000).contains(&board.bytes_loaded()), "{}", board.bytes_loaded());
+    assert!((5_000..=100_000).contains(&board.bytes_loaded()), "{}", board.bytes_loaded());
     assert_has(&board.text("#warning"), "No student can reach");
+    assert_has(&board.text("#classless"), "This board is no class's");
 
     let mut all = vec![play(server.join("<i>emma</i>"), true, 10)];
     all.extend((0..69).map(|number| play(server.join(&format!("student {number}")), false, 1)));
@@ -62,7 +71,7 @@ fn the_board_shows_the_last_hour_then_a_new_class_through_a_restart() {
     let _early = play(join(&server, "7b", "early"), false, 1);
     board.tap("#new");
     board.keys(&format!("7b{ENTER}"));
-    board.wait_for("#problem", "7B has been used, by 1 student.");
+    board.wait_for("#problem", "7B is having a lesson now, with 1 student.");
     board.inspect("board-naming");
     assert_eq!(board.text("#open"), "Open it anyway");
     board.tap("#open");
@@ -84,6 +93,7 @@ fn the_board_shows_the_last_hour_then_a_new_class_through_a_restart() {
     board.wait_for("#reached", "0 of 2");
     board.go(&format!("http://{address}/board?class=7_b"));
     board.wait_for("#status", "bad class tag");
+    assert_eq!(board.eval("$('#qr').getClientRects().length"), 0);
 }
 
 #[test]
@@ -121,7 +131,7 @@ fn new_class_suggests_a_harmless_tag_and_gives_the_rule_for_a_bad_one() {
     // Going on past the warning for one tag does not skip it for the next.
     for _ in 0..2 {
         retype(&format!("maths-7a-7b-7c{ENTER}"));
-        board.wait_for("#problem", "MATHS-7A-7B-7C has been used");
+        board.wait_for("#problem", "MATHS-7A-7B-7C is having a lesson now");
     }
     board.keys(ENTER);
     board.wait_for("#tag", "MATHS-7A-7B-7C");
@@ -173,6 +183,7 @@ fn rows_keep_their_place_and_their_selection_while_they_are_read() {
     let Some(board) = Browser::open(DESKTOP, "about:blank") else { return };
     board.prepare("window.skipped = 0; performance.now = ((now) => () => now() + skipped)(performance.now.bind(performance))");
     board.go(&format!("http://{}/board?class=7b&view=everyone", server.web_address()));
+    unlock(&board, &folder);
     board.wait_for("#count", "3 joined");
     let order = || texts(&board, "tbody bdi");
     // Lets a minute pass on the page's clock, and waits until it has drawn a further hint of Cy's.
@@ -181,7 +192,7 @@ fn rows_keep_their_place_and_their_selection_while_they_are_read() {
     let mut a_minute_later = || {
         board.eval("skipped += 60000");
         hints += 1;
-        cy.answer("/practice 50");
+        cy.answer(&format!("/practice {}", 50 - 4 * hints));
         cy.answer("/hint");
         let row = "$$('tbody tr').find((it) => it.innerText.startsWith('Cy'))";
         board.wait(&format!("{row}.lastChild.previousSibling.innerText === '{hints}'"));
@@ -234,6 +245,8 @@ fn the_qr_code_has_the_class_and_the_picks_but_no_login() {
     board.wait(&format!("$('#qr').naturalWidth && {QR_ADDRESS} === {link}"));
     board.inspect("board-smallest");
     board.tap("#view");
+    board.inspect("board-smallest-key");
+    unlock(&board, &folder);
     board.wait_for("#pupils", "Ada");
     board.inspect("board-smallest-everyone");
 
@@ -307,6 +320,9 @@ fn two_classes_beside_a_flood_each_see_their_own_and_who_is_stuck() {
         let earlier = "UPDATE members SET started = started - 300000, last_move = last_move - 300000 WHERE name IN (?, ?, ?)";
         assert_eq!(folder.database().execute(earlier, stalled.clone()), Ok(3));
         board.tap("#view");
+        if class == "7B" {
+            unlock(&board, &folder);
+        }
         board.wait("$$('#pupils tr').filter((it) => /5.min/.test(it.innerText)).length === 3");
         board.tap("#resort");
         board.wait("!$('.due')");

@@ -3,11 +3,11 @@
 
 use serde_json::{Value, json};
 
-use super::board::{NAMES, texts};
+use super::board::{NAMES, texts, unlock};
 use super::driver::{Browser, PHONE, PROJECTOR, Screen};
 use crate::class::pupil;
 use crate::side_lines::{finish_duel, pair, side_lines};
-use crate::support::rules::figures;
+use crate::support::rules::side_figures;
 use crate::support::{Client, Folder, HUMAN_STARTS, WEB, assert_fields, assert_has, project_file};
 
 /// The manual's commands, each with its rules as the tests' own players know them.
@@ -106,9 +106,10 @@ fn the_teacher_sees_the_whole_lesson() {
     assert_eq!(board.text("#aside"), "28 practising · 0 in pairs");
     board.inspect("lesson-practice");
     board.tap("#view");
+    unlock(&board, &folder);
     board.wait("$$('tbody tr').filter((it) => !it.innerText.includes('0 of 0\\t0\\t0\\t0 of 0')).length === 29");
     for (student, name) in class.iter().zip(["Ada", "Ben", "Chloé"]) {
-        let marks = figures(SET_UPS[0].1, name, &student.client.screen);
+        let marks = side_figures(SET_UPS[0].1, name, &student.client.screen);
         let found = format!("{} of {}", marks["found"], marks["chances"]);
         let hints = marks["hints"].to_string();
         let run = marks["best_run"].to_string();
@@ -158,15 +159,19 @@ fn the_teacher_sees_the_whole_lesson() {
     board.resize(PHONE);
     board.inspect("lesson-everyone-phone");
 
-    // The manual says how many chances a won game of each set-up has. Ada has won three of each.
+    // Ada has won three games of each set-up.
     let lines = side_lines(&folder);
-    for (variant, take, chances) in
-        [("classic", 2, 6..=9), ("classic", 4, 12..=15), ("misere", 4, 15..=15)]
-    {
-        let is_hers =
-            |it: &&Value| it["name"] == "Ada" && it["variant"] == variant && it["take"] == take;
-        let line = lines.iter().find(is_hers).unwrap();
-        assert_fields(line, &json!({"wins": 3, "found": line["chances"]}));
-        assert!(chances.contains(&line["chances"].as_u64().unwrap()), "{line}");
+    let hers: Vec<_> = lines.iter().filter(|line| line["name"] == "Ada").collect();
+    assert_eq!(hers.len(), SET_UPS.len());
+    hers.iter().for_each(|line| assert_fields(line, &json!({"wins": 3, "found": line["chances"]})));
+
+    // The manual says how many chances the first won game of each has.
+    for ((command, rules), chances) in SET_UPS.into_iter().zip([2..=3, 4..=5, 5..=5]) {
+        let mut eve = server.join("eve");
+        eve.screen.clear();
+        eve.answer(command);
+        eve.finish_in(rules, true);
+        let counted = side_figures(rules, "Eve", &eve.screen);
+        assert!(chances.contains(&counted["chances"].as_u64().unwrap()), "{counted}");
     }
 }

@@ -1,6 +1,7 @@
 //! The pages in real browsers, mostly Chromium. Screenshots are left in `target/tmp/screenshots`.
 
 mod board;
+mod board_key;
 mod driver;
 mod duel_ends;
 mod duels;

@@ -4,21 +4,26 @@ use std::fs;
 
 use serde_json::json;
 
-use super::board::texts;
+use super::board::{texts, unlock};
 use super::driver::{Browser, DESKTOP, ENTER, PHONE, SMALLEST};
 use crate::class::pupil;
 use crate::side_lines::type_lines;
-use crate::support::{Folder, Server, WEB, assert_has, eventually, output};
+use crate::support::{Folder, Server, WEB, assert_has, eventually, free_address, output};
+
+/// Far from UTC, and not by whole hours.
+const ZONE: &str = "Pacific/Chatham";
 
 #[test]
-fn the_board_shows_this_lesson_offers_the_earlier_ones_and_downloads_what_it_shows() {
+fn the_board_follows_the_latest_lesson_offers_the_others_and_downloads_what_it_shows() {
     let folder = Folder::new();
     let mut server = folder.server(&["--shutdown-grace=0s"]);
     type_lines(&mut pupil(&server, "7b", "ada"), &["/practice 7", "3"]);
     server.stop();
     folder.let_minutes_pass(7 * 24 * 60);
-    let server = folder.server(&[WEB]);
-    let address = format!("http://class.example:{}/board", server.web_address().port());
+    let listen = free_address("127.0.5.61");
+    let web = format!("--web-listen={listen}");
+    let server = folder.server(&[&web]);
+    let address = format!("http://{listen}/board");
     let link = format!("{address}?class=7b&variant=rows&opponent=perfect");
     let Some(board) = Browser::open(DESKTOP, &link) else { return };
     board.wait_for("#empty", "There are earlier lessons");
@@ -27,7 +32,12 @@ fn the_board_shows_this_lesson_offers_the_earlier_ones_and_downloads_what_it_sho
     assert_eq!([board.text("#reached"), board.text("#picks")], ["0 of 0", how]);
     board.inspect("board-next-lesson");
 
+    board.tap("#new");
+    board.keys(&format!("7b{ENTER}"));
+    board.wait_for("#problem", "7B has had lessons before");
+
     board.replace_tab();
+    board.devtools("Emulation.setTimezoneOverride", json!({"timezoneId": ZONE}));
     board.go(&address);
     assert_eq!(board.text("#last"), "Open class 7B");
     board.wait("$('#qr').naturalWidth");
@@ -35,7 +45,8 @@ fn the_board_shows_this_lesson_offers_the_earlier_ones_and_downloads_what_it_sho
     board.tap("#last");
     board.wait_for("#picks", "rows against perfect");
     board.tap("#view");
-    board.wait_for("#earlier", "There are earlier lessons");
+    unlock(&board, &folder);
+    board.wait_for("#pupils", "1 of 1");
     let mut ada = pupil(&server, "7b", "ada");
     type_lines(&mut ada, &["/practice 7", "1", "/back"]);
     board.wait_for("#pupils", "own game, on classic");
@@ -44,37 +55,55 @@ fn the_board_shows_this_lesson_offers_the_earlier_ones_and_downloads_what_it_sho
     let downloads = tempfile::tempdir().unwrap();
     let into_folder = json!({"behavior": "allow", "downloadPath": downloads.path()});
     board.devtools("Browser.setDownloadBehavior", into_folder);
-    let download = || {
-        board.tap("#download");
+    let download = |button| {
+        board.tap(button);
         let file = eventually(|| {
             let mut files = fs::read_dir(&downloads).unwrap().map(|file| file.unwrap().path());
             files.find(|path| path.extension().is_some_and(|it| it == "csv"))
         });
-        assert_has(file.to_str().unwrap(), "marks-7B-");
         let text = fs::read_to_string(&file).unwrap();
-        fs::remove_file(file).unwrap();
-        text
+        fs::remove_file(&file).unwrap();
+        (file.file_name().unwrap().to_str().unwrap().to_owned(), text)
     };
-    let report =
-        |arg| output(&mut folder.command(&["report", "--class=7b", "--marks", "--csv", arg]), b"");
-    assert_eq!(download(), report("--since=3h"));
+    let report = |args: &[&str]| {
+        output(folder.command(&["report", "--class=7b", "--csv"]).args(args).env("TZ", ZONE), b"")
+    };
+    let options = texts(&board, "#lesson option");
+    let [today, last_week] = [1, 2].map(|index| options[index].as_str().unwrap());
+    assert_has(&board.text("#which"), &today[..16]);
+    assert!(last_week.ends_with(", 1 student"), "{last_week}");
+    let file_name = |lesson: &str| format!("marks-7B-{}.csv", &lesson[..10]);
+    assert_eq!(download("#download"), (file_name(today), report(&["--lesson=last"])));
 
-    board.tap("#lessons option:last-child");
+    board.tap("#lesson option:nth-child(3)");
+    board.wait_for("#which", &last_week[..16]);
+    board.reload();
+    board.wait_for("#pupils", "100%");
+    assert_eq!(
+        download("#download"),
+        (file_name(last_week), report(&["--lesson", &last_week[..10]]))
+    );
+
+    board.tap("#lesson option:last-child");
     board.wait_for("#count", "2 lines");
     assert_eq!(texts(&board, "tbody td:nth-child(3)"), ["100%", "0%"]);
-    let dates = texts(&board, "tbody td:nth-child(2)");
-    assert!(dates[0] != dates[1] && !dates[0].as_str().unwrap().contains("ago"), "{dates:?}");
+    assert_eq!(texts(&board, "tbody td:nth-child(2)"), [&last_week[..16], &today[..16]]);
     board.tap("#separator option:last-child");
-    assert_eq!(download(), report("--separator=;"));
+    board.reload();
+    output(&mut folder.command(&["scores", "hide", "ada"]), b"");
+    board.wait_for("#pupils", "hidden name");
+    assert_eq!(download("#download").1, report(&["--marks", "--separator=;"]));
+    assert_eq!(download("#term"), ("term-7B.csv".to_owned(), report(&["--term", "--separator=;"])));
     board.inspect("board-all-lessons");
     board.resize(SMALLEST);
     board.inspect("board-all-lessons-phone");
-    board.tap("#view");
-    board.wait_for("#reached", "0 of 1");
 
     drop(server);
-    board.eval("$('#download').click()");
-    board.wait("$('#failure').textContent.includes('Try again')");
+    board.wait_for("#status", "Reconnecting");
+    board.tap("#download");
+    board.wait_for("#failure", "Try again");
+    let _server = folder.server(&[&web]);
+    board.wait("!$('#failure').textContent");
 }
 
 #[test]

@@ -137,10 +137,11 @@ fn equals_share_a_rank() {
             wins, losses, 0, 4 + losses, 3, best_streak, 9 FROM players;",
     );
     let server = folder.server(&[]);
-    for command in ["/top", "/recent"] {
+    // D has had more chances than B and C. That is a mark, so the order of `/recent` must not show it.
+    for (command, expected) in [("/top", [1, 2, 2, 4]), ("/recent", [1, 2, 2, 2])] {
         let screen = top(&mut server.visit(), command);
         let ranks = screen.lines().filter_map(|line| line.split_whitespace().next()?.parse().ok());
-        assert_eq!(Vec::<u32>::from_iter(ranks)[..4], [1, 2, 2, 4], "{screen}");
+        assert_eq!(Vec::<u32>::from_iter(ranks)[..4], expected, "{screen}");
     }
 }
 
@@ -157,4 +158,34 @@ fn pruning_spares_the_best_ten_that_players_see_behind_100_000_hidden_names() {
         eventually(|| (folder.number("SELECT count(*) FROM players") == 100_000).then_some(()));
     }
     assert_eq!(folder.number("SELECT count(*) FROM players WHERE name NOT LIKE 'Old %'"), 3);
+}
+
+#[test]
+fn a_player_outside_the_best_ten_sees_their_own_row_and_rank_after_them() {
+    // 150 rows are better than one loss, and 50 of those are hidden. One is equal, and one worse.
+    let folder = Folder::holding(&format!(
+        "{} INSERT INTO players SELECT 'random', iif(n > 100, 'Spam ', 'Other ') || n, n % 7 + 1, 0, 1, 0 FROM numbers;
+         INSERT INTO players VALUES ('random', 'Equal', 0, 1, 0, 0), ('random', 'Worse', 0, 5, 0, 0);
+         INSERT INTO hidden VALUES ('spam')",
+        numbers(150)
+    ));
+    let server = folder.server(&[]);
+    let rows = |name: &str, resigns: bool| {
+        let mut player = server.join(name);
+        if resigns {
+            player.answer("/resign");
+        }
+        let reply = top(&mut player, "/top");
+        let rows = reply.lines().filter(|line| line.trim_start().starts_with(char::is_numeric));
+        rows.map(|row| row.split_whitespace().map(str::to_owned).collect()).collect::<Vec<Vec<_>>>()
+    };
+    let ada = rows("ada", true);
+    assert_eq!(
+        (ada.len(), &ada[10][..4], &*ada[10][5]),
+        (11, &["101", "0", "0", "1"].map(String::from)[..], "Ada")
+    );
+    assert_eq!(rows("worse", false)[10][0], "103");
+    for without_a_further_row in ["newcomer", "other 13", "spam 101"] {
+        assert_eq!(rows(without_a_further_row, false).len(), 10);
+    }
 }

@@ -1,5 +1,6 @@
-//! Files of every released format open whole, and keep the layout that the first release needs.
+//! Files of every released format open whole.
 
+use std::collections::BTreeSet;
 use std::fs;
 
 use serde_json::{Value, json};
@@ -20,24 +21,17 @@ fn a_version_1_file_opens_whole() {
 }
 
 #[test]
-fn a_version_1_file_reads_as_it_is_and_keeps_its_tables_and_version() {
+fn a_version_1_file_is_read_without_a_change_and_gains_its_tables_when_a_server_writes() {
     let folder = Folder::new();
     fs::write(folder.file(), FIRST_RELEASE).unwrap();
     assert!(folder.report().is_empty());
     assert_eq!(output(&mut folder.command(&["scores", "hide"]), b""), "");
     assert_eq!(fs::read(folder.file()).unwrap(), FIRST_RELEASE);
 
-    let needs = "SELECT group_concat(sql), user_version, application_id
-        FROM sqlite_schema, pragma_user_version, pragma_application_id
-        WHERE name IN ('tallies', 'players', 'ranking', 'recency')";
-    let layout = || -> (String, i32, i32) {
-        folder.database().query_row(needs, [], |row| row.try_into()).unwrap()
-    };
-    let before = layout();
     let mut server = folder.server(&[]);
     play_one_game(&server, "ada");
     server.stop();
-    assert_eq!((layout(), folder.report().len()), (before, 1));
+    assert_eq!(folder.report().len(), 1);
 }
 
 #[test]
@@ -126,6 +120,33 @@ fn a_file_with_closed_lines_an_unseen_end_and_a_changed_set_up_opens_whole() {
     for (tag, fields) in expected["lines_afterwards"].as_object().unwrap() {
         assert_fields(&folder.class_report(tag, &[])[0], fields);
     }
+}
+
+#[test]
+fn a_file_with_a_terms_marks_keeps_every_one_and_shows_its_lessons() {
+    let folder = Folder::new();
+    fs::write(folder.file(), include_bytes!("../../fixtures/scores-v1-term.db")).unwrap();
+    let expected: Value =
+        serde_json::from_str(include_str!("../../fixtures/scores-v1-term.json")).unwrap();
+    // First as the file is, and then once a server has added to it.
+    for _ in 0..2 {
+        for (tag, class) in expected.as_object().unwrap() {
+            let mut marks = folder.class_report(tag, &["--marks"]);
+            let lessons =
+                marks.iter_mut().map(|line| line.as_object_mut().unwrap().remove("lesson"));
+            let lessons: BTreeSet<_> =
+                lessons.map(|it| it.unwrap().as_str().unwrap().to_owned()).collect();
+            let began = class["lessons"].as_array().unwrap().iter();
+            let began = began.map(|it| it["began"].as_str().unwrap()[..16].replace('T', " "));
+            assert_eq!(lessons, began.collect());
+            let mut before = class["marks"].as_array().unwrap().clone();
+            [&mut marks, &mut before].into_iter().for_each(|it| it.sort_by_key(Value::to_string));
+            assert_eq!(marks, before);
+        }
+        folder.server(&[]).stop();
+    }
+    let may_be_pruned = "SELECT group_concat(name) = 'Walter' FROM classless_lines JOIN lines ON lines.rowid = line";
+    assert_eq!(folder.number(may_be_pruned), 1);
 }
 
 /// All stay connected, since two of them may be in a duel.

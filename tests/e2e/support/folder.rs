@@ -7,13 +7,23 @@ use rusqlite::Connection;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use super::{Client, PATIENCE, Server, eventually, nimatron, output};
+use super::{Client, Clock, PATIENCE, Server, eventually, nimatron, output, scrape_with};
 
-pub struct Folder(pub TempDir);
+/// With the clock of every program that uses it, if that is not the real one.
+pub struct Folder(pub TempDir, Option<Clock>);
 
 impl Folder {
     pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self(tempfile::tempdir().unwrap(), None)
+    }
+
+    /// With a clock that starts at `time`. `None` if faketime is not installed.
+    pub fn at(time: &str) -> Option<Self> {
+        Some(Self(tempfile::tempdir().unwrap(), Some(Clock::at(time)?)))
+    }
+
+    pub fn set_clock(&self, time: &str) {
+        self.1.as_ref().unwrap().set(time);
     }
 
     /// With a score file that holds what `sql` puts in it.
@@ -41,7 +51,10 @@ impl Folder {
 
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = nimatron(args);
-        command.arg("--state-dir").arg(self.0.path());
+        command.arg("--state-dir").arg(self.0.path()).env("TZ", "UTC");
+        if let Some(clock) = &self.1 {
+            clock.rule(&mut command);
+        }
         command
     }
 
@@ -61,6 +74,24 @@ impl Folder {
     pub fn class_report(&self, tag: &str, args: &[&str]) -> Vec<Value> {
         let mut report = self.command(&["report", "--json", "--class", tag]);
         serde_json::from_str(&output(report.args(args), b"")).unwrap()
+    }
+
+    pub fn key(&self) -> String {
+        output(&mut self.command(&["key"]), b"").trim_end().to_owned()
+    }
+
+    /// The body of what `server` gives the teacher at `path`, once a busy machine has let it.
+    pub fn for_teacher(&self, server: &Server, path: &str) -> String {
+        let header = format!("Nimatron-Key: {}\r\n", self.key());
+        let ask = || scrape_with(server.web_address(), path, &header);
+        let reply = eventually(|| Some(ask()).filter(|it| !it.starts_with("HTTP/1.1 503")));
+        assert!(reply.starts_with("HTTP/1.1 200"), "{reply}");
+        reply.split_once("\r\n\r\n").unwrap().1.to_owned()
+    }
+
+    /// What *Everyone* is given for this query.
+    pub fn everyone(&self, server: &Server, query: &str) -> Value {
+        serde_json::from_str(&self.for_teacher(server, &format!("/marks.json?{query}"))).unwrap()
     }
 
     /// Makes every visit and line this much older, as if the time had passed. Stop the server first.

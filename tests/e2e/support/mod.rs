@@ -1,6 +1,7 @@
 //! What the tests share.
 
 mod client;
+mod clock;
 mod folder;
 mod program;
 pub mod referee;
@@ -14,12 +15,13 @@ use std::time::{Duration, Instant};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 pub use client::{Client, Style, code_line};
+use clock::Clock;
 pub use folder::{Folder, numbers, top};
 pub use program::{
     Process, failure, installed, installed_file, nimatron, nimatron_after, output,
     output_and_remarks, play, project_file,
 };
-pub use server::{Server, scrape};
+pub use server::{Server, scrape, scrape_with};
 
 /// The bound on every wait. It is reached only when a test fails.
 pub const PATIENCE: Duration = Duration::from_secs(60);

@@ -149,9 +149,15 @@ impl Server {
 
 /// The whole HTTP response.
 pub fn scrape(address: SocketAddr, path: &str) -> String {
+    scrape_with(address, path, "")
+}
+
+/// Each of the further `headers` ends in CRLF.
+pub fn scrape_with(address: SocketAddr, path: &str, headers: &str) -> String {
     let mut stream = TcpStream::connect(address).unwrap();
     stream.set_read_timeout(Some(PATIENCE)).unwrap();
-    stream.write_all(format!("GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n").as_bytes()).unwrap();
+    let request = format!("GET {path} HTTP/1.1\r\nHost: localhost\r\n{headers}\r\n");
+    stream.write_all(request.as_bytes()).unwrap();
     let mut response = String::new();
     stream.read_to_string(&mut response).unwrap();
     response
