@@ -228,7 +228,8 @@ fn the_qr_code_has_the_class_and_the_picks_but_no_login() {
     let folder = Folder::new();
     let server = folder.server(&[WEB]);
     let address = format!("class.example:{}", server.web_address().port());
-    let _ada = play(join(&server, "7b", "ada"), true, 1);
+    let _players =
+        [("7b", "ada"), ("", "walter")].map(|(tag, name)| play(join(&server, tag, name), true, 1));
     let Some(board) = Browser::open(SMALLEST, &format!("http://me:secret@{address}/board")) else {
         return;
     };
