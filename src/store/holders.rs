@@ -26,8 +26,8 @@ struct Holder {
 }
 
 impl Holders {
-    pub(super) fn count(&self) -> usize {
-        self.by_code.len()
+    pub(super) fn in_no_class(&self) -> usize {
+        self.by_code.len().saturating_sub(self.by_class.values().map(HashMap::len).sum())
     }
 
     /// `None` if no session here holds the visit.

@@ -138,12 +138,12 @@ impl Visits {
         Ok((Loaded { saved, duel }, false))
     }
 
-    /// How many people are connected here: in a class, or in all.
+    /// How many people are connected here: in a class, or in none.
     pub(crate) fn playing(&self, class: Option<&Class>) -> usize {
         let holders = self.holders.lock();
         match class {
             Some(class) => holders.in_class(class).map_or(0, HashMap::len),
-            None => holders.count(),
+            None => holders.in_no_class(),
         }
     }
 

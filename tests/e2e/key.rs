@@ -131,6 +131,8 @@ fn only_her_own_class_sees_a_pupils_run() {
     assert_eq!(shown(top(&mut pupil(&server, "8c", "bob"), "/recent")), [false, false]);
     assert_eq!(shown(top(&mut server.visit(), "/recent")), [false, true]);
     assert_eq!(shown(board(&server, "").to_string()), [false, true]);
+    let _here = pupil(&server, "7b", "bob");
+    eventually(|| (board(&server, "")["playing"] == 0).then_some(()));
 }
 
 #[test]
