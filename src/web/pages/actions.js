@@ -1,7 +1,7 @@
 // What the player can do. Nearly all of it is sending a line that they could have typed.
 
 import { connection } from "./connection.js";
-import { memory } from "./memory.js";
+import { abandoned, memory } from "./memory.js";
 import { closeDialog } from "./modal.js";
 import { redraw, state } from "./state.js";
 import * as transcript from "./transcript.js";
@@ -16,6 +16,9 @@ function moveOn() {
 
 /** @param {Line} line */
 export function say(line) {
+	// A tap can come before any timer has run, when a laptop has only just woken.
+	if (askWhoIsPlayingAfterBreak()) return false;
+	memory.noteAct();
 	const isTaken = connection.send(line);
 	if (isTaken) moveOn();
 	return isTaken;
@@ -38,35 +41,51 @@ export function remark(text) {
 	redraw();
 }
 
+/** A side game counts on no board, so from there this shows the board that the player has picked. */
 export function showBestTen() {
-	const { game, next } = state.view ?? {};
-	say({ text: game ? `/top ${game.variant} ${game.opponent ?? next?.opponent}` : "/top" });
+	const { game, mode } = state.view ?? {};
+	say({ text: game && mode === "ordinary" ? `/top ${game.variant} ${game.opponent}` : "/top" });
 }
 
-export function carryOn() {
+/** Opens a new socket, at which the server knows nothing of what was said on the last. */
+export function reconnect() {
 	connection.restart();
 	moveOn();
 }
 
-export function acceptOffer() {
-	if (!memory.offer) return;
-	memory.code = memory.offer.code;
-	beginAgain();
-	carryOn();
+export function carryOn() {
+	if (askWhoIsPlayingAfterBreak()) return;
+	memory.takeUp();
+	reconnect();
 }
 
-export function hasCompany() {
-	const mode = state.view?.mode;
-	return connection.state === "open" && (mode === "duel" || mode === "invitation");
+export function acceptOffer() {
+	memory.takeUp();
+	beginAgain();
+	reconnect();
 }
 
 export function startAsNewPlayer() {
-	// Otherwise the friend would wait for someone who is not coming back.
-	if (hasCompany()) connection.send({ text: "/back" });
+	abandoned.set(memory.visit);
 	memory.handOver();
+	showFirstScreen();
+}
+
+/**
+ * Whoever is at the machine after a long break must not play on as its last player unasked. This tells
+ * whether there has been such a break.
+ */
+export function askWhoIsPlayingAfterBreak() {
+	if (!memory.hasHadBreak) return false;
+	memory.putOnOffer();
+	showFirstScreen();
+	return true;
+}
+
+function showFirstScreen() {
 	beginAgain();
 	closeDialog();
-	carryOn();
+	reconnect();
 }
 
 /**

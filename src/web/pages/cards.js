@@ -12,6 +12,7 @@ import { largeCode, marked, verbatim } from "./words.js";
 const QR_RETRY_MS = 3000;
 const UNREACHABLE = "No friend can open this link. Open this page by the computer's network address instead.";
 const DEAD_LINK = "The link and its QR code are hidden, because they may no longer work.";
+const NO_NEWS = "Your friend may have joined by now. Tap Carry on to find out.";
 
 export function drawCards() {
 	const { view } = state;
@@ -20,11 +21,21 @@ export function drawCards() {
 	fill("challenge", challenge(wishes), () => marked(challenge(wishes), view));
 	fill("joining", [wishes?.class, memory.offer], () => joining(wishes?.class));
 	fill("tag", wishes?.class || memory.offer?.class ? "Change class" : "In a class? Enter its tag");
+	const lines = view?.menu?.welcome ?? [];
+	fill("from-operator", lines, () => (lines.length > 0 ? [lines.join("\n")] : []));
 
 	const invitation = view?.invitation;
-	fill("invitation", [invitation, connection.isOutOfReach], () =>
-		invitation ? invitationCard(invitation) : [],
-	);
+	const doubt = doubtAboutInvitation();
+	fill("invitation", [invitation, doubt], () => {
+		if (!invitation) return [];
+		return doubt ? [make("p", { id: "warning" }, doubt)] : invitationCard(invitation);
+	});
+}
+
+/** Why the invitation's link may be of no use by now, if there is a reason. */
+function doubtAboutInvitation() {
+	if (connection.state === "paused" || connection.state === "ended") return NO_NEWS;
+	return connection.isOutOfReach ? DEAD_LINK : "";
 }
 
 /** @param {Wishes | null} [wishes] */
@@ -39,13 +50,12 @@ function joining(tag) {
 	const { offer } = memory;
 	if (!tag) return offer?.class ? [verbatim(offer.name), " is in class ", verbatim(offer.class), "."] : [];
 	if (!offer || !isInAnotherClass(offer)) return ["You are joining class ", verbatim(tag), "."];
-	const kept = [verbatim(offer.name), "'s marks so far stay with class ", verbatim(offer.class), "."];
-	return ["This link is for class ", verbatim(tag), ". ", ...kept];
+	const change = [verbatim(offer.name), " would leave class ", verbatim(offer.class), "."];
+	return ["This link is for class ", verbatim(tag), ". ", ...change];
 }
 
 /** @param {Invitation} invitation */
 function invitationCard({ code }) {
-	if (connection.isOutOfReach) return [make("p", { id: "warning" }, DEAD_LINK)];
 	const address = here(`?join=${code}`).href;
 	const src = `qr.svg?${new URLSearchParams({ address })}`;
 	const qr = make("img", { src, alt: "The link, as a QR code" });

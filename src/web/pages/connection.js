@@ -1,8 +1,9 @@
 // Keeps one visit going over any number of sockets, and queues the player's lines for them.
 
 import { here } from "./dom.js";
-import { enter, finishWishes, refusalIn, retryDelay } from "./entry.js";
+import { answerTo, arrive, enter, retryDelay } from "./entry.js";
 import { memory } from "./memory.js";
+import { refusalIn } from "./refusals.js";
 import { REPLY_MS, Socket } from "./socket.js";
 
 /** @import {ConnectionState, Line, Listener, Menu, Message, Trouble} from "./page" */
@@ -30,7 +31,7 @@ class Connection {
 	/** @type {Trouble} */
 	trouble = "";
 	/** @type {Menu} */
-	menu = { variants: [], opponents: [], keeps_games: true };
+	menu = { variants: [], opponents: [], keeps_games: true, welcome: [] };
 	/** main.js sets this before the first socket opens. */
 	listener = /** @type {Listener} */ ({});
 	/** @type {Socket | undefined} */
@@ -176,11 +177,11 @@ class Connection {
 			const line = this.#queue[0];
 			const hadName = Boolean(memory.code);
 			this.listener.sent(line);
-			const answer = await socket.ask(line.text, line.question);
+			const answer = await answerTo(socket, line);
 			this.#queue.shift();
-			this.listener.heard(answer, line);
+			if (!hadName && answer.view?.name) await arrive(socket, this.listener, answer, line);
+			else this.listener.heard(answer, line);
 			line.answered?.(refusalIn(answer));
-			if (!hadName && memory.code) await finishWishes(socket, this.listener, answer);
 		}
 		this.#isSending = false;
 		this.listener.changed();

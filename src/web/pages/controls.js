@@ -1,4 +1,4 @@
-// Draws the question, the answers, the tools and the notes.
+// Draws the question, the answers and the tools.
 // A control that does not apply just now is dimmed, so that the others keep their places.
 
 import { connection } from "./connection.js";
@@ -6,8 +6,8 @@ import { byId, fill, make, times } from "./dom.js";
 import { memory } from "./memory.js";
 import { isPaused } from "./pause.js";
 import { duelEndOnTable, state } from "./state.js";
-import { stonesAreSmall, takeLabel } from "./stones.js";
-import { marked, pairing, paragraph, picksDiffer, verbatim } from "./words.js";
+import { pilesAreNumbers, stonesAreSmall, takeLabel } from "./stones.js";
+import { marked, pairing, picksDiffer, verbatim } from "./words.js";
 
 /** @import {Stage, View} from "./page" */
 
@@ -23,13 +23,13 @@ export function drawControls(stage, canAct) {
 	document.body.dataset.stage = stage;
 	drawQuestion(stage, view);
 	drawAnswers(stage, view);
+	if (stage === "take")
+		byId("answers").style.setProperty("--moves-height", `${byId("answers").offsetHeight}px`);
 	drawTools(stage, view);
 	field.placeholder = stage === "name" ? "Your name" : "Or type, like /help";
 
 	const tag = view?.class ?? view?.wishes?.class ?? memory.offer?.class;
 	fill("class", tag, () => (tag ? ["Class ", verbatim(tag)] : []));
-	const notes = [outOfReachNote(), duelNote(), state.hint, ...state.notes].filter(Boolean);
-	fill("note", notes, () => notes.map((note) => paragraph(note, view)));
 
 	// Not `disabled`, which would throw the keyboard's focus away on every turn.
 	for (const control of document.querySelectorAll("#piles button, #answers button, [data-tool]")) {
@@ -40,27 +40,13 @@ export function drawControls(stage, canAct) {
 	}
 }
 
-/** The browser's memory belongs to this address, so at a new one only the code brings the game back. */
-function outOfReachNote() {
-	if (!connection.isOutOfReach || !memory.code) return "";
-	return `Your code is ${memory.code}. At a new address, enter it under Menu to carry on.`;
-}
-
-function duelNote() {
-	if (!state.duelEnd || duelEndOnTable()) return "";
-	const { names, score, left, game } = state.duelEnd;
-	const [you, rival] = names;
-	const parting = left === "you" ? `You have left the duel with ${rival}.` : `${rival} has left your duel.`;
-	const result = game.winner ? ` ${game.winner === "you" ? "You" : rival} won the last game.` : "";
-	return `${parting}${result} Score: ${you} ${score[0]}, ${rival} ${score[1]}.`;
-}
-
 /** @param {Stage} stage @param {View} [view] */
 function question(stage, view) {
 	const rival = view?.names?.[1];
 	if (stage === "choose") return "Welcome back! Who is playing?";
 	if (stage === "refused") return "This page keeps trying.";
 	if (stage === "parted") return "The duel is over.";
+	if (stage === "paused" || stage === "ended") return state.explanation ?? "Thanks for playing!";
 	if (!view || stage !== view.asks) return "";
 	if (stage === "friend") return "Waiting for your friend…";
 	if (stage === "rival" && view.rival_away) return `${rival} is away.`;
@@ -70,6 +56,7 @@ function question(stage, view) {
 	if (stage === "again" && view.mode === "ordinary" && picksDiffer(view))
 		return `Play ${pairing(view.next)}?`;
 	if (stage === "take" && !view.game?.take) {
+		if (pilesAreNumbers()) return "Tap a pile, then how many.";
 		return stonesAreSmall() ? "Tap a stone, then confirm." : "Tap a stone to take that many.";
 	}
 	return view.ask;
@@ -89,6 +76,7 @@ function drawQuestion(stage, view) {
 /** @param {Stage} stage @param {View} [view] */
 function answerRow(stage, view) {
 	if (stage === "paused") return "ended";
+	if (stage === "again" && view?.duel?.next) return "proposal";
 	if (stage !== "take" && stage !== "rival") return stage;
 	if (view?.game?.winner) return "again";
 	if (view?.game?.take) return "takes";
@@ -101,9 +89,11 @@ function drawAnswers(stage, view) {
 	for (const row of document.querySelectorAll("[data-row]")) {
 		row.toggleAttribute("hidden", row.getAttribute("data-row") !== shownRow);
 	}
+	const isAfterGame = Boolean(document.querySelector(".after-game:not([hidden])"));
+	byId("answers").classList.toggle("is-after-game", isAfterGame);
 	for (const button of byId("yes-no").children) button.classList.toggle("idle", stage === "rival");
 
-	const limit = (view?.mode !== "invitation" && view?.game?.take) || 0;
+	const limit = (duelEndOnTable() ?? view)?.game?.take ?? 0;
 	const most = stage === "take" ? (view?.sources[0]?.most ?? 0) : 0;
 	const { chosen } = state;
 	document.body.toggleAttribute("data-two-rows", limit > MOST_IN_ONE_ROW);
@@ -116,6 +106,8 @@ function drawAnswers(stage, view) {
 	fill("take", chosen ? takeLabel(chosen.source, chosen.count) : "Take…");
 	byId("take").dataset.answer = chosen ? `${chosen.source.typed}${chosen.count}` : "";
 	byId("take").classList.toggle("idle", !chosen);
+	byId("fewer").classList.toggle("idle", !chosen || chosen.count === 1);
+	byId("more").classList.toggle("idle", !chosen || chosen.count === chosen.source.most);
 
 	fill("put", `Put ${slider.value}`);
 	byId("put").dataset.answer = slider.value;
@@ -140,6 +132,7 @@ function takeButton(count, limit) {
 function toolsFor(stage, view) {
 	const isOver = Boolean(view?.game?.winner);
 	if (stage === "ended") return isOver ? ["review", "top"] : ["top"];
+	if (stage === "parted") return duelEndOnTable()?.game.winner ? ["review"] : [];
 	if (stage === "name") return ["rules", "top", "picker"];
 	if (stage !== view?.asks) return [];
 	if (view.mode === "invitation") return ["back", "rules"];
@@ -166,11 +159,8 @@ function drawTools(stage, view) {
 function status(stage, view) {
 	const promise = connection.menu.keeps_games ? " Your game will come back." : "";
 	const restarting = `The server is restarting.${promise}`;
-	if (stage === "refused") return `${state.refusal}${memory.code ? " Your game is kept." : ""}`;
-	if (connection.state !== "connecting") {
-		if (view?.stopping) return restarting;
-		return view?.rival_away && stage !== "rival" ? `${view.names?.[1]} is away.` : "";
-	}
+	if (stage === "refused") return `${state.explanation}${memory.code ? " Your game is kept." : ""}`;
+	if (connection.state !== "connecting") return view?.stopping ? restarting : "";
 	if (!navigator.onLine) return "You are offline. Your game will come back.";
 	if (connection.isOutOfReach) return "The server is out of reach. Its address may have changed.";
 	return {

@@ -1,17 +1,19 @@
 // The menu, and the small dialogs that ask for one thing or for a confirmation.
 
-import { answer, carryOn, hasCompany, say, showBestTen, startAsNewPlayer } from "./actions.js";
+import { answer, reconnect, say, showBestTen, startAsNewPlayer } from "./actions.js";
 import { wished, withdraw, withdrawSideGame } from "./address.js";
 import { connection } from "./connection.js";
 import { byId, make } from "./dom.js";
-import { memory, withdrawInherited } from "./memory.js";
+import { keepsFriendWaiting, memory, withdrawInherited } from "./memory.js";
 import { button, closeDialog, MAIN, openDialog, SENDS } from "./modal.js";
+import { ownAdvice } from "./refusals.js";
 import { duelEndOnTable, state } from "./state.js";
 import { capital, largeCode, marked, paragraph, picksDiffer, sentencesOf } from "./words.js";
 
-/** @import {Reply, TextRequest, View} from "./page" */
+/** @import {Line, Reply, TextRequest, View} from "./page" */
 
 export const PICKER = "Your next game";
+const STARTS_AT_ONCE = "A pick starts at once. If Nimatron has already moved, that ends your streak.";
 
 /** @param {string} command */
 const can = (command) => Boolean(state.view?.can.includes(command));
@@ -22,6 +24,7 @@ export function openMenu() {
 	const item = (id, label, action, more = SENDS) => button(label, action, { id: `menu-${id}`, ...more });
 	const items = [
 		item("rules", "Rules", () => say({ text: "/rules" })),
+		hasName ? item("review", "Review the last game", () => say({ text: "/review" })) : "",
 		item("top", "Best ten", showBestTen),
 		can("resign") && !duelEndOnTable() ? item("resign", "Resign", askToResign) : "",
 		can("join") || !hasName ? item("join", "Enter a friend's code", askForInvitation) : "",
@@ -46,7 +49,8 @@ function askForText({ command, title, label, value = "", warning, otherChoice, s
 	function answered(refusal) {
 		if (!form.isConnected) return;
 		if (!refusal) return closeDialog();
-		error.replaceChildren(...marked(sentencesOf(refusal).join(" "), state.view));
+		const words = [...sentencesOf(refusal), ownAdvice(refusal, state.view) ?? ""].join(" ");
+		error.replaceChildren(...marked(words, state.view));
 		input.focus();
 		input.select();
 	}
@@ -83,7 +87,7 @@ export function askForClass() {
 		withdraw("class");
 		withdrawInherited(["variant", "opponent"]);
 		closeDialog();
-		carryOn();
+		reconnect();
 	};
 	askForText({
 		command: "class",
@@ -116,15 +120,23 @@ export function showCode() {
 function forgettingWarning() {
 	const { name = "", code = "" } = memory.visit ?? {};
 	const warning = `This browser will forget ${name}, with the game and the score. To come back later, write down this code first:`;
-	return make("p", {}, ...marked(warning, state.view), largeCode(code));
+	const forgetting = make("p", {}, ...marked(warning, state.view), largeCode(code));
+	return keepsFriendWaiting(memory.visit) ? make("div", {}, costToFriend(), forgetting) : forgetting;
+}
+
+function costToFriend() {
+	const { view } = state;
+	if (connection.state !== "open" || !view?.name) {
+		return paragraph("If a friend is still waiting for you here, this ends your duel or your invitation.");
+	}
+	const cost = view.names ? `This ends your duel with ${view.names[1]}.` : "This withdraws your invitation.";
+	return paragraph(cost, view);
 }
 
 export function askForNewPlayer() {
-	const { view } = state;
-	const cost = view?.names ? `This ends your duel with ${view.names[1]}.` : "This withdraws your invitation.";
 	openDialog({
 		title: "Start as a new player?",
-		body: [hasCompany() ? paragraph(cost, view) : "", forgettingWarning()],
+		body: [forgettingWarning()],
 		buttons: [button("New player", startAsNewPlayer, MAIN)],
 	});
 }
@@ -139,10 +151,13 @@ export function closingButton(label, action, look = MAIN) {
 }
 
 export function askToResign() {
-	const counts = state.view?.mode === "ordinary";
+	const { view } = state;
+	const counts = view?.mode === "ordinary";
 	openDialog({
 		title: "Give up this game?",
-		body: [paragraph(counts ? "It counts as a loss, and ends your streak." : "Your rival wins it.")],
+		body: [
+			paragraph(counts ? "It counts as a loss, and ends your streak." : `${view?.names?.[1]} wins it.`, view),
+		],
 		buttons: [closingButton("Resign", () => answer("/resign"))],
 		applies: () => can("resign"),
 	});
@@ -165,18 +180,25 @@ export function askToWithdraw() {
 	});
 }
 
-/** @param {string} text A `/practice` or a `/join` that the server has refused during a game of a duel. */
-export function askToLeaveDuelFor(text) {
+/** @param {Line} line A `/practice` or a `/join` that the server has refused, because of a duel or an invitation. */
+export function askToLeaveFor(line) {
 	const { view } = state;
-	const verb = /^\s*\/?practi/i.test(text) ? "practise" : "join";
+	const verb = /^\s*\/?practi/i.test(line.text) ? "practise" : "join";
 	const purpose = verb === "join" ? "join the new one" : verb;
-	const question = `You are still in a duel with ${view?.names?.[1]}. End it for both of you, and ${purpose}?`;
+	const isDuel = view?.mode === "duel";
+	const question = isDuel
+		? `You are still in a duel with ${view.names?.[1]}. End it for both of you, and ${purpose}?`
+		: `Your invitation is still open. Withdraw it, and ${purpose}?`;
+	const agree = () => say({ text: line.text, wish: line.wish, mayLeave: true });
 	openDialog({
-		title: "Leave your duel?",
+		title: isDuel ? "Leave your duel?" : "Withdraw your invitation?",
 		body: [paragraph(question, view)],
-		buttons: [closingButton(`Leave and ${verb}`, () => say({ text: "/back" }) && say({ text }))],
-		closeLabel: "Stay",
-		closed: withdrawSideGame,
+		buttons: [closingButton(`${isDuel ? "Leave" : "Withdraw"} and ${verb}`, agree)],
+		closeLabel: isDuel ? "Stay" : "Keep waiting",
+		declined: withdrawSideGame,
+		// If the rival leaves or the friend joins meanwhile, the player still wants what they asked for.
+		applies: () => state.view?.mode === view?.mode,
+		outdated: () => say({ text: line.text, wish: line.wish }),
 	});
 }
 
@@ -197,8 +219,9 @@ export function openPicker() {
 		make("h3", {}, "Opponent"),
 		make("div", { class: "options" }, ...ways),
 	];
-	const isInGame = can("resign");
+	const isInGame = can("resign") && !can("change");
 	if (isInGame) body.unshift(paragraph("A pick starts after this game."));
+	if (can("change")) body.unshift(paragraph(STARTS_AT_ONCE));
 	openDialog({ title: PICKER, body, buttons: isInGame ? [startNowButton(view)] : [], closeLabel: "Done" });
 	byId("close").className = "main";
 }

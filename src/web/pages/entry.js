@@ -2,13 +2,17 @@
 // and the wishes in the address.
 
 import { nameThePracticeVariant, WORDS, wished, withdraw, withdrawSideGame } from "./address.js";
-import { adoptInherited, isOwnLink, memory, withdrawInherited } from "./memory.js";
+import { abandoned, adoptInherited, generationOf, isOwnLink, memory, withdrawInherited } from "./memory.js";
+import { blamingLink, needsLeaving, refusalIn } from "./refusals.js";
 
-/** @import {Line, Listener, Message} from "./page" */
+/** @import {Line, Listener, Message, Prefix, Wish} from "./page" */
 /** @import {Socket} from "./socket.js" */
 
 const FIRST_RETRY_MS = 500;
 const LONGEST_RETRY_MS = 10_000;
+const GONE = "Your earlier game is no longer on the server, so this is a fresh start.";
+const RESUMED_ELSEWHERE =
+	"Your game has gone on in another tab or on another device. Continue brings it back here.";
 
 /**
  * The wait doubles with each failure. It is partly random, so that a class does not come back all at once.
@@ -19,13 +23,10 @@ export function retryDelay(failures) {
 	return (most * (1 + Math.random())) / 2;
 }
 
-/** @param {Message} message */
-export const refusalIn = ({ replies }) => replies.find(({ to }) => to === "invalid" || to === "busy");
-
-/** @param {Socket} socket @param {string} text */
-async function insist(socket, text) {
+/** Sends a line until the disk is no longer busy. @param {Socket} socket @param {string} text @param {Prefix} prefix */
+async function insist(socket, text, prefix) {
 	for (let failures = 0; ; failures++) {
-		const answer = await socket.ask(text, "link");
+		const answer = await socket.ask(text, prefix);
 		if (refusalIn(answer)?.to !== "busy") return answer;
 		await new Promise((resolve) => setTimeout(resolve, retryDelay(failures)));
 	}
@@ -37,26 +38,54 @@ async function insist(socket, text) {
  */
 export async function enter(socket, introduction, listener, otherVisit) {
 	nameThePracticeVariant(introduction.view?.menu?.variants ?? []);
-	let resumed;
-	if (otherVisit) {
-		resumed = await socket.ask(otherVisit.text);
-		otherVisit.answered?.(refusalIn(resumed));
-		if (resumed.view?.name) listener.beginAgain();
-		// A pupil who brings a class of their own does not take on this machine's.
-		if (resumed.view?.class) withdrawInherited(WORDS);
-	}
-	if (!resumed?.view?.name && memory.code) resumed = await insist(socket, `/resume ${memory.code}`);
+	if (memory.hasHadBreak) memory.putOnOffer();
+	let resumed = otherVisit && (await resumeOtherVisit(socket, listener, otherVisit));
+	if (!resumed && memory.code) resumed = await resumeOwnVisit(socket);
 	if (resumed?.view?.name) {
 		listener.heard(resumed);
+		await endAbandonedDuel(socket, listener);
 		return carryOutWishes(socket, listener);
 	}
+
+	const isElsewhere = resumed && refusalIn(resumed)?.why === "resumed_elsewhere";
+	if (isElsewhere) memory.putOnOffer();
+	else if (resumed) memory.handOver();
 	listener.beginAgain();
 	listener.heard(introduction);
-	if (memory.code) {
-		memory.handOver();
-		listener.remark("Your earlier game is no longer on the server, so this is a fresh start.");
-	}
+	if (resumed) listener.remark(isElsewhere ? RESUMED_ELSEWHERE : GONE);
+	await endAbandonedDuel(socket, listener);
 	return lodgeWishes(socket, listener);
+}
+
+/** Gives the answer only if the code worked. @param {Socket} socket @param {Listener} listener @param {Line} line */
+async function resumeOtherVisit(socket, listener, line) {
+	const answer = await socket.ask(line.text);
+	line.answered?.(refusalIn(answer));
+	if (!answer.view?.name) return undefined;
+	if (answer.view.code !== memory.code && memory.code) abandoned.set(memory.visit);
+	listener.beginAgain();
+	// A pupil who brings a class of their own does not take on this machine's.
+	if (answer.view.class) withdrawInherited(WORDS);
+	return answer;
+}
+
+/**
+ * A page that comes back by itself must not take the visit from a device to which its player has moved.
+ * @param {Socket} socket
+ */
+function resumeOwnVisit(socket) {
+	/** @type {Prefix} */
+	const prefix = memory.isAskedFor ? "link" : `wake:${generationOf(memory.visit)}`;
+	return insist(socket, `/resume ${memory.code}`, prefix);
+}
+
+/** Otherwise the friend would wait for someone who is not coming back. @param {Socket} socket @param {Listener} listener */
+async function endAbandonedDuel(socket, listener) {
+	const visit = abandoned.get();
+	if (!visit) return;
+	const answer = await insist(socket, `/resume ${visit.code}`, `abandon:${generationOf(visit)}`);
+	abandoned.clear();
+	listener.heard({ ...answer, text: [], replies: [] });
 }
 
 /**
@@ -67,29 +96,30 @@ async function lodgeWishes(socket, listener) {
 	for (const word of WORDS.filter(wished)) {
 		// The visit on offer returns to its own duel by itself. The link stays, in case it is not taken up.
 		if (word === "join" && isOwnLink(memory.offer)) continue;
-		const answer = await insist(socket, `/${word} ${wished(word)}`);
-		const refusal = refusalIn(answer);
-		if (refusal) withdraw(word);
-		// The welcome shows what was accepted. A refusal's advice is for someone who typed the line.
-		listener.heard({ ...answer, replies: refusal ? [{ ...refusal, advice: null }] : [] });
+		const answer = await insist(socket, lineFor(word).text, "link");
+		if (refusalIn(answer)) {
+			withdraw(word);
+			listener.heard(blamingLink(answer, word));
+		} else {
+			// The welcome shows what was accepted.
+			listener.heard({ ...answer, replies: [] });
+		}
 	}
 }
 
 /**
- * The server has just been given a name or a code, and has carried out the wishes that it kept.
- * @param {Socket} socket @param {Listener} listener @param {Message} answer
+ * The server has just been given a name or a code, and has tried the wishes that it kept. Any that it
+ * refused is still in the address, so it is tried again, and its refusal is dealt with then.
+ * @param {Socket} socket @param {Listener} listener @param {Message} answer @param {Line} line
  */
-export function finishWishes(socket, listener, answer) {
-	withdraw("class");
-	if (refusalIn(answer)?.why !== "in_a_duel") withdrawSideGame();
-	// A visit that came by its code has kept its own variant and opponent.
+export function arrive(socket, listener, answer, line) {
+	const replies = answer.replies.filter(({ to }) => to !== "invalid" && to !== "busy");
+	if (!refusalIn(answer)) withdrawSideGame();
+	listener.heard({ ...answer, replies }, line);
 	return carryOutWishes(socket, listener);
 }
 
-/**
- * With a name, each wish is a command that takes effect at once. Then it leaves the address.
- * @param {Socket} socket @param {Listener} listener
- */
+/** With a name, each wish is a command that takes effect at once. @param {Socket} socket @param {Listener} listener */
 async function carryOutWishes(socket, listener) {
 	adoptInherited();
 	if (isOwnLink(memory.visit)) withdraw("join");
@@ -97,10 +127,25 @@ async function carryOutWishes(socket, listener) {
 		if (wished(word).toUpperCase() === memory.visit?.[word].toUpperCase()) withdraw(word);
 	}
 	for (const word of WORDS.filter(wished)) {
-		const answer = await insist(socket, `/${word} ${wished(word)}`);
-		const refusal = refusalIn(answer);
-		// A side game stays wished for while the page asks whether to leave a duel for it.
-		if (refusal?.why !== "in_a_duel") withdraw(word);
-		listener.heard(word === "join" && !refusal ? { ...answer, replies: [] } : answer);
+		const line = lineFor(word);
+		listener.heard(await answerTo(socket, line), line);
 	}
+}
+
+/** @param {Wish} word @returns {Line} */
+const lineFor = (word) => ({ text: `/${word} ${wished(word)}`, wish: word });
+
+/**
+ * Sends a line, and gives its answer. A wish leaves the address once it has been carried out, or has
+ * proved impossible. It stays while the page asks whether to leave a duel for it.
+ * @param {Socket} socket @param {Line} line
+ */
+export async function answerTo(socket, { text, question, wish, mayLeave }) {
+	if (!wish) return socket.ask(text, mayLeave ? "leave" : question);
+	const answer = await insist(socket, text, mayLeave ? "leave" : "link");
+	const refusal = refusalIn(answer);
+	if (!needsLeaving(refusal)) withdraw(wish);
+	// A link may name both a position and a friend, and then the friend comes first.
+	if (wish === "join" && !refusal) withdraw("practice");
+	return blamingLink(answer, wish);
 }

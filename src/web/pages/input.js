@@ -35,6 +35,9 @@ const ACTIONS = {
 	carryOn,
 	ownGame: leaveDuelEnd,
 	copy: copyLink,
+	leaveDuel: dialogs.askToLeaveDuel,
+	takeFewer: () => changeTake(-1),
+	takeMore: () => changeTake(1),
 	smallerPile: () => slider.stepDown(),
 	largerPile: () => slider.stepUp(),
 };
@@ -45,12 +48,18 @@ function goBack() {
 	else say({ text: "/back" });
 }
 
+/** @param {number} step */
+function changeTake(step) {
+	if (state.chosen) state.chosen.count += step;
+}
+
 /** @param {HTMLElement} stone @param {boolean} isAimed Whether a finger or a mouse did it, and not a key. */
 function pressStone(stone, isAimed) {
 	const source = state.view?.sources.find(({ typed }) => typed === stone.dataset.source);
 	if (!source || document.body.dataset.stage !== "take" || !connection.isReady) return;
 	const count = Number(stone.dataset.count);
-	if (isAimed && stonesAreSmall()) state.chosen = { source, count };
+	const needsConfirming = stone.matches(".pile") || (isAimed && stonesAreSmall());
+	if (needsConfirming) state.chosen = { source, count };
 	else answer(`${source.typed}${count}`);
 }
 

@@ -5,6 +5,14 @@
 	const LOST = "A part of this page did not arrive. Please reload it.";
 	const TOO_OLD = "This page needs a browser no older than Safari 15, Firefox 102 or Chrome 100.";
 	const root = document.documentElement;
+	const thisScript = /** @type {HTMLScriptElement} */ (document.currentScript);
+	const ownFolder = new URL(".", thisScript.src).pathname;
+
+	/**
+	 * An extension or a school's filter may add files of its own, and the page works without them.
+	 * @param {string | undefined} address
+	 */
+	const isOwn = (address) => String(address).includes(ownFolder);
 
 	const showTrouble = () => {
 		const notice = document.getElementById("unstarted");
@@ -19,9 +27,11 @@
 	// A file's failure does not bubble, so this listens on the way down.
 	addEventListener(
 		"error",
-		({ target, error }) => {
-			if (target instanceof Element && target.matches("script, [rel=stylesheet]")) report(LOST);
-			else if (error instanceof SyntaxError) report(TOO_OLD);
+		({ target, error, filename }) => {
+			if (target instanceof HTMLScriptElement && isOwn(target.src)) report(LOST);
+			if (target instanceof HTMLLinkElement && target.rel === "stylesheet" && isOwn(target.href))
+				report(LOST);
+			if (error instanceof SyntaxError && isOwn(filename)) report(TOO_OLD);
 		},
 		true,
 	);

@@ -1,13 +1,14 @@
 // The game's page. It sends what the player does as lines, and draws the latest view that comes back.
 // docs/architecture.md has a map of its scripts.
 
-import { beginAgain, remark } from "./actions.js";
+import { askWhoIsPlayingAfterBreak, beginAgain, remark } from "./actions.js";
 import { drawCards } from "./cards.js";
 import { connection } from "./connection.js";
 import { drawControls, drawStatus, slider } from "./controls.js";
 import { started } from "./dom.js";
 import { keepFocus } from "./input.js";
 import { drawDialog, isClosing } from "./modal.js";
+import { drawNotes } from "./notes.js";
 import { isPausing, pause, WHOLE_PAGE } from "./pause.js";
 import { receive } from "./receive.js";
 import { currentStage, state } from "./state.js";
@@ -15,6 +16,9 @@ import { drawTable } from "./table.js";
 import * as transcript from "./transcript.js";
 
 /** @import {Stage} from "./page" */
+
+/** One long timer would not do, since timers stand still while a laptop sleeps. */
+const BREAK_CHECK_MS = 1000;
 
 /** The stage that was last drawn. All the stages of a game count as one. */
 let lastScreen = "";
@@ -41,6 +45,7 @@ function draw() {
 	drawCards();
 	drawTable();
 	drawControls(stage, canAct);
+	drawNotes();
 	keepFocus(stage);
 }
 
@@ -57,6 +62,7 @@ addEventListener("offline", () => (connection.state === "open" ? connection.lose
 addEventListener("online", () => connection.hurry());
 // A phone that slept is often not told that its socket has gone.
 addEventListener("visibilitychange", () => document.hidden || connection.hurry());
+setInterval(askWhoIsPlayingAfterBreak, BREAK_CHECK_MS);
 
 connection.restart();
 started();

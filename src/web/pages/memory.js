@@ -5,6 +5,9 @@ import { recall, store } from "./storage.js";
 
 /** @import {DuelEnd, Shelf, View, Visit, Wish} from "./page" */
 
+/** A break this long ends a class's lesson, and somebody else may be at the machine after it. */
+const BREAK_MS = 3 * 60 * 60 * 1000;
+
 /** @param {Shelf} shelf @param {string} key */
 function recallVisit(shelf, key) {
 	const fields = Object.fromEntries(new URLSearchParams(recall(shelf, key)));
@@ -35,22 +38,78 @@ export function withdrawInherited(words) {
 /** The wishes are the present player's own from now on. */
 export const adoptInherited = () => store("sessionStorage", "inherited", "");
 
+/** @param {Visit | undefined} visit */
+export const generationOf = (visit) => Number(visit?.generation ?? 0);
+
+/**
+ * Whether somebody would be left waiting if this browser forgot the visit. An invitation is kept if
+ * the page was opened by its own link, since the next player has come to accept it.
+ * @param {Visit | undefined} visit
+ */
+export const keepsFriendWaiting = (visit) =>
+	visit?.mode === "duel" || (visit?.mode === "invitation" && !isOwnLink(visit));
+
+/** A visit that this browser has forgotten, and whose duel or invitation the server has yet to end. */
+export const abandoned = {
+	get: () => recallVisit("sessionStorage", "abandoned"),
+	clear: () => store("sessionStorage", "abandoned", ""),
+
+	/** @param {Visit | undefined} visit */
+	set(visit) {
+		if (keepsFriendWaiting(visit)) store("sessionStorage", "abandoned", String(new URLSearchParams(visit)));
+	},
+};
+
 export const memory = {
 	/** The code that each new socket resumes. It is empty until somebody is playing. */
 	code: recall("sessionStorage", "code"),
 	/** The visit that this tab plays. While there is no `code`, the visit is only on offer. */
 	visit: recallVisit("sessionStorage", "visit"),
+	/** Whether the player has just asked for the visit, so that it may be taken from another device. */
+	isAskedFor: false,
 
 	get offer() {
 		return this.code ? undefined : this.visit;
 	},
 
+	/** Whether the player has done nothing for so long that the page must ask who is playing. */
+	get hasHadBreak() {
+		// The clock may have been put back.
+		const idleMs = Math.abs(Date.now() - Number(this.visit?.actedAt ?? 0));
+		return Boolean(this.code) && idleMs >= BREAK_MS;
+	},
+
+	noteAct() {
+		if (this.visit) this.visit.actedAt = String(Date.now());
+	},
+
+	/** The player has tapped Continue or Carry on. */
+	takeUp() {
+		this.code = this.visit?.code ?? "";
+		this.isAskedFor = true;
+		this.noteAct();
+	},
+
+	putOnOffer() {
+		this.code = "";
+	},
+
 	/** @param {View} view @param {DuelEnd} [duelEnd] */
-	keep({ code, name, class: tag, next, mode, invitation, duel }, duelEnd) {
+	keep({ code, name, class: tag, next, mode, invitation, duel, generation }, duelEnd) {
 		if (!code || !name) return;
+		const isSameVisit = code === this.code;
+		this.visit = {
+			code,
+			name,
+			class: tag ?? "",
+			...next,
+			mode,
+			duel: (invitation ?? duel ?? duelEnd)?.code ?? "",
+			generation: String(generation),
+			actedAt: isSameVisit && this.visit ? this.visit.actedAt : String(Date.now()),
+		};
 		this.code = code;
-		const duelCode = (invitation ?? duel ?? duelEnd)?.code ?? "";
-		this.visit = { code, name, class: tag ?? "", ...next, mode, duel: duelCode };
+		this.isAskedFor = false;
 		const fields = String(new URLSearchParams(this.visit));
 		store("sessionStorage", "code", code);
 		store("sessionStorage", "visit", fields);
@@ -82,4 +141,4 @@ export const memory = {
 
 // Machines are shared, so a new tab only offers the last visit. So does a link to another class.
 if (!memory.code) memory.visit = recallVisit("localStorage", "last");
-if (isInAnotherClass(memory.visit)) memory.code = "";
+if (isInAnotherClass(memory.visit)) memory.putOnOffer();

@@ -51,7 +51,7 @@ export function openDialog(dialog) {
 	current = dialog;
 
 	const offline = make("p", { id: "offline", hidden: "" }, "Not connected to the server just now.");
-	const close = button(closeLabel, closeDialog, { id: "close" });
+	const close = button(closeLabel, decline, { id: "close" });
 	const footer = make("div", { id: "footer" }, offline, ...buttons, close);
 	box.replaceChildren(make("h2", { id: "title" }, title), ...body, footer);
 	shade.hidden = false;
@@ -63,18 +63,24 @@ export function openDialog(dialog) {
 
 export function closeDialog() {
 	if (!current) return;
-	const { closed } = current;
 	current = undefined;
 	shade.hidden = true;
 	box.replaceChildren();
 	if (opener instanceof HTMLElement) opener.focus({ preventScroll: true });
-	closed?.();
 	pause(WHOLE_PAGE);
 	changed();
 }
 
+function decline() {
+	current?.declined?.();
+	closeDialog();
+}
+
 export function closeDialogIfOutdated() {
-	if (current?.applies?.() === false) closeDialog();
+	if (current?.applies?.() !== false) return;
+	const { outdated } = current;
+	closeDialog();
+	outdated?.();
 }
 
 export function drawDialog() {
@@ -125,16 +131,16 @@ addEventListener("popstate", () => {
 	const wasThePlayer = !isClosing();
 	clearTimeout(stepBackTimer);
 	stepBackTimer = 0;
-	if (wasThePlayer) closeDialog();
+	if (wasThePlayer) decline();
 	changed();
 });
 addEventListener("resize", showWhetherMoreFollows);
 box.addEventListener("scroll", showWhetherMoreFollows);
 addEventListener("keydown", (event) => {
-	if (current && event.key === "Escape") closeDialog();
+	if (current && event.key === "Escape") decline();
 	if (current && event.key === "Tab") keepFocusInside(event);
 });
-shade.addEventListener("click", ({ target }) => target === shade && closeDialog());
+shade.addEventListener("click", ({ target }) => target === shade && decline());
 
 history.scrollRestoration = "manual";
 // A reload closes the dialog, but keeps its entry.

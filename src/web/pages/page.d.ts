@@ -21,6 +21,10 @@ export type Visit = {
 	mode: string;
 	/** The code of its invitation, or of the one that began its duel. Empty if there is none. */
 	duel: string;
+	/** That of the latest view, in digits. */
+	generation: string;
+	/** When the player last did something, in milliseconds since 1970. */
+	actedAt: string;
 };
 
 export type ConnectionState =
@@ -51,11 +55,11 @@ export interface PageState {
 	duelEnd?: DuelEnd;
 	/** What is worth reading since the player last did something. */
 	notes: string[];
-	/** Why the server last turned the page away. */
-	refusal?: string;
+	/** Why the server last closed the connection, unless the player chose to leave. */
+	explanation?: string;
 	/** The hint for this turn. */
 	hint: string;
-	/** Small stones that have been tapped, and wait to be confirmed. */
+	/** A take that has been chosen, and waits to be confirmed. */
 	chosen?: { source: Source; count: number };
 }
 
@@ -64,6 +68,10 @@ export interface Line {
 	text: string;
 	/** The question that it answers. The server drops the line if another is open by then. */
 	question?: number;
+	/** The part of the page's address that it carries out. */
+	wish?: Wish;
+	/** The player has agreed to give up their duel or their invitation for it. */
+	mayLeave?: boolean;
 	/** Its reply goes only to the transcript. */
 	isQuiet?: boolean;
 	/** For a dialog that shows its own refusals. */
@@ -102,7 +110,10 @@ export interface Dialog {
 	closeLabel?: string;
 	/** The dialog closes by itself once this is false. */
 	applies?: () => boolean;
-	closed?: () => void;
+	/** The player has closed it without taking any of its `buttons`. */
+	declined?: () => void;
+	/** It has closed by itself, because it no longer `applies`. */
+	outdated?: () => void;
 }
 
 /** A dialog that asks for the text that follows a command. */

@@ -3,8 +3,19 @@
 //
 // The page sends lines, as a player would type them, behind a prefix. `@12 2` is the answer 2 to
 // question 12, and the server drops it if another question is open by then. `@ /help` is for
-// whichever question is open. `@link /class 7b` comes from the page's address, and not from the player.
+// whichever question is open. `Prefix` lists the others.
 // An empty message asks whether the server is still there.
+
+export type Prefix =
+	| number
+	/** The line comes from the page's address, and not from the player. */
+	| "link"
+	/** The player gives up their duel or invitation, if this `/join` or `/practice` can begin. */
+	| "leave"
+	/** This `/resume` is refused if anybody has resumed the visit since that generation. */
+	| `wake:${number}`
+	/** This `/resume` only ends the visit's duel or invitation, unless it has been resumed since. */
+	| `abandon:${number}`;
 
 export type Side = "you" | "rival";
 
@@ -43,8 +54,16 @@ export interface Reply {
 		| "recent"
 		| "review"
 		| "code";
-	/** Which refusal, for those that the page acts on. */
-	why: "no_such_code" | "no_such_invitation" | "in_a_duel" | null;
+	/** Which refusal, for those that the page can tell apart. */
+	why:
+		| "no_such_code"
+		| "no_such_invitation"
+		| "in_a_duel"
+		| "inviting"
+		| "resumed_elsewhere"
+		| "tag_as_name"
+		| "class_limit"
+		| null;
 	/** Paragraphs and tables, in order. A refusal has only what is wrong, and a pick only its own line. */
 	body: (string | Table)[];
 	/** What a refusal tells the player to do. */
@@ -75,7 +94,7 @@ export interface DuelEnd {
 }
 
 export interface View {
-	/** It changes whenever the game does, and not for a refusal, a hint or a rival's Yes. */
+	/** It changes whenever the game or the next game's rules do, and not for a refusal, a hint or a rival's Yes. */
 	question: number;
 	asks: "name" | "pile" | "take" | "again" | "friend" | "rival";
 	/** As a terminal shows it: `How many stones do you take? (1-3): `. */
@@ -85,6 +104,8 @@ export interface View {
 	mode: "ordinary" | "practice" | "invitation" | "duel";
 	name: string | null;
 	code: string | null;
+	/** How often the visit has been resumed. */
+	generation: number;
 	class: string | null;
 	next: Picks;
 	names: [string, string] | null;
@@ -156,6 +177,8 @@ export interface Menu {
 	opponents: { name: string; about: string }[];
 	/** False with `no_scores`, where no game comes back after a restart. */
 	keeps_games: boolean;
+	/** The lines of the operator's `welcome`. */
+	welcome: string[];
 }
 
 export interface Variant {

@@ -1,15 +1,16 @@
 // What the page does with each message from the server.
 
-import { recordAccepted, wished } from "./address.js";
+import { recordAccepted } from "./address.js";
 import { connection } from "./connection.js";
-import { askToLeaveDuelFor, openPicker, PICKER, showCode } from "./dialogs.js";
+import { askToLeaveFor, openPicker, PICKER, showCode } from "./dialogs.js";
 import { byId } from "./dom.js";
-import { refusalIn } from "./entry.js";
 import { adoptInherited, memory, withdrawInherited } from "./memory.js";
 import { closeDialog, closeDialogIfOutdated, openTitle } from "./modal.js";
-import { BRIEF_MS, pause, RHYTHM_MS, SURPRISE_MS, WHOLE_PAGE } from "./pause.js";
+import { fitsOnScreen } from "./notes.js";
+import { BRIEF_MS, pause, SURPRISE_MS, WHOLE_PAGE } from "./pause.js";
+import { needsLeaving, ownAdvice, refusalIn } from "./refusals.js";
 import { rememberPractice } from "./setup.js";
-import { needsSheet, openSheet } from "./sheets.js";
+import { needsSheet, openSheet, REVIEW } from "./sheets.js";
 import { currentStage, redraw, state } from "./state.js";
 import * as transcript from "./transcript.js";
 import { sentencesOf } from "./words.js";
@@ -35,12 +36,11 @@ export function receive(message, line) {
 function receiveGoodbye({ text, explanation, answers, duel_ended }) {
 	if (duel_ended) state.duelEnd = duel_ended;
 	const stage = currentStage();
-	// A refused page hears the same at each try, so the status line shows it instead.
-	if (stage === "refused") state.refusal = explanation ?? "";
-	else transcript.tell(text, state.view);
+	state.explanation = explanation ?? undefined;
+	// A refused page hears the same at each try, so only the status line shows it.
+	if (stage !== "refused") transcript.tell(text, state.view);
 	state.notes = [];
 	if (stage !== "ended" && stage !== "paused") return;
-	state.notes = [explanation ?? "Thanks for playing!"];
 	closeDialog();
 	// Other buttons have taken the place of the answers.
 	if (!answers) pause(WHOLE_PAGE, SURPRISE_MS);
@@ -56,8 +56,8 @@ function takeView(view, wasAsked) {
 	memory.keep(view, state.duelEnd);
 	rememberPractice(view);
 	if (before && !view.name) recordAccepted(before, view);
-	if (!before || turnOf(before) !== turnOf(view)) beginTurn(before, view, wasAsked);
 	closeDialogIfOutdated();
+	if (!before || turnOf(before) !== turnOf(view)) beginTurn(before, view, wasAsked);
 	if (openTitle() === PICKER) openPicker();
 	// The last pupil's game was for the last pupil's class. The server has no command that takes a
 	// pick back, but a new socket starts without it.
@@ -73,63 +73,54 @@ function beginTurn(before, view, wasAsked) {
 	// The player may have scrolled down to type.
 	if (isAnotherGame) scrollTo(0, 0);
 	if (!before?.name) return;
-	if (isAnotherGame) closeDialog();
+	// The winner may leave while the loser is still reading the review.
+	if (isAnotherGame && openTitle() !== REVIEW) closeDialog();
 	if (!wasAsked && connection.state === "open") state.notes = [];
 	if (isAnotherGame) return pause(WHOLE_PAGE, wasAsked ? BRIEF_MS : SURPRISE_MS);
 	pause(changedControls(before, view), pauseInSameGame(before, view, wasAsked));
 }
 
 /**
- * The answers are for a new turn. Review takes the place of Hint or Resign only as a game ends or begins.
+ * The answers are for a new turn. The tools move only as a game ends or begins, to make room for Yes and No.
  * @param {View} before @param {View} view
  */
 function changedControls(before, view) {
-	const changesTool = before.game?.winner !== view.game?.winner;
-	const firstTool = changesTool ? document.querySelectorAll("nav > :nth-child(-n + 3)") : [];
-	return [byId("answers"), byId("piles"), ...firstTool];
+	const movesTools = before.game?.winner !== view.game?.winner;
+	return movesTools ? WHOLE_PAGE : [byId("answers"), byId("piles")];
 }
 
 /** @param {View} before @param {View} view @param {boolean} wasAsked */
 function pauseInSameGame(before, view, wasAsked) {
-	const isOver = Boolean(view.game?.winner);
-	// Yes and No have taken the place of the buttons that the player has been tapping turn after turn.
-	if (wasAsked) return isOver ? RHYTHM_MS : BRIEF_MS;
 	// A player who was waiting for the rival's move had no finger on its way to an answer.
-	return before.asks === "rival" && !isOver ? BRIEF_MS : SURPRISE_MS;
-}
-
-/**
- * What the player asked for that can only be had by leaving the duel: by a link, or else by this line.
- * An `/invite` is not that, since it was probably meant for the next game.
- * @param {Line} [line]
- */
-function wantedInsteadOfDuel(line) {
-	const word = /** @type {const} */ (["join", "practice"]).find(wished);
-	if (word) return `/${word} ${wished(word)}`;
-	return line && !/^\s*\/?invite\b/i.test(line.text) ? line.text : "";
+	const wasAwaited = before.asks === "rival" && !view.game?.winner;
+	return wasAsked || wasAwaited ? BRIEF_MS : SURPRISE_MS;
 }
 
 /** @param {Reply} reply @param {Line} [line] */
 function show(reply, line) {
-	const wanted = reply.why === "in_a_duel" && wantedInsteadOfDuel(line);
-	if (wanted) return askToLeaveDuelFor(wanted);
+	// An `/invite` during a duel's game was probably meant for the next game, and not for leaving.
+	if (line && needsLeaving(reply) && !/^\s*\/?invite\b/i.test(line.text)) return askToLeaveFor(line);
 	if (reply.to === "code") return showCode();
 	if (reply.to === "hint") return showHint(reply);
 	if (needsSheet(reply)) return openSheet(reply);
-	const note = [...sentencesOf(reply), reply.advice ?? ""].join(" ").trim();
+	const advice = ownAdvice(reply, state.view) ?? reply.advice;
+	const note = [...sentencesOf(reply), advice ?? ""].join(" ").trim();
 	if (note && !state.notes.includes(note)) state.notes.push(note);
 }
 
-/** A hint is a note, unless it has a table or would run off the screen. @param {Reply} reply */
+/**
+ * A hint is a note, unless it has a table or its reason would run off the screen. The first hint of a
+ * turn says to ask again, so no sheet may cover the button.
+ * @param {Reply} reply
+ */
 function showHint(reply) {
+	const isFirst = !state.hint;
 	const sentences = sentencesOf(reply);
-	state.hint = sentences.join(" ");
+	const whole = sentences.join(" ");
+	const isNote = !needsSheet(reply) && (isFirst || fitsOnScreen(whole));
+	// The first sentence names the move, so it stays when the sheet closes.
+	state.hint = isNote ? whole : sentences[0];
 	// The same button now gives the reason away.
 	pause([...document.querySelectorAll("[data-tool=hint]")]);
-	redraw();
-	const fits = byId("note").getBoundingClientRect().bottom <= innerHeight;
-	if (fits && !needsSheet(reply)) return;
-	// The first sentence names the move, so it stays when the sheet closes.
-	state.hint = sentences[0];
-	openSheet(reply);
+	if (!isNote) openSheet(reply);
 }

@@ -3,14 +3,16 @@
 import { say } from "./actions.js";
 import { connection } from "./connection.js";
 import { dropDown, make, times, valueIn } from "./dom.js";
-import { openDialog } from "./modal.js";
+import { openDialog, openTitle } from "./modal.js";
 import { state } from "./state.js";
 import { capital, namesIn, paragraph, verbatim } from "./words.js";
 
 /** @import {Picks, Reply, Table} from "./page" */
 
+export const REVIEW = "Review";
+
 /** @type {Partial<Record<Reply["to"], string>>} */
-const TITLES = { rules: "Rules", review: "Review", top: "Best ten", recent: "Best runs", help: "Help" };
+const TITLES = { rules: "Rules", review: REVIEW, top: "Best ten", recent: "Best runs", help: "Help" };
 
 /** @param {Reply} reply */
 export const needsSheet = ({ to, body }) => to in TITLES || body.some((part) => typeof part !== "string");
@@ -19,7 +21,11 @@ export const needsSheet = ({ to, body }) => to in TITLES || body.some((part) => 
 export function openSheet({ to, body, board }) {
 	const parts = body.map((part) => (typeof part === "string" ? paragraph(part, state.view) : grid(part)));
 	if (board) parts.unshift(boardChoices(board));
-	openDialog({ title: TITLES[to] ?? capital(to), body: parts });
+	const title = TITLES[to] ?? capital(to);
+	const wasOpen = openTitle() === title;
+	openDialog({ title, body: parts });
+	// A reader who is choosing among the boards keeps the drop-downs in view.
+	if (!wasOpen) document.querySelector("#dialog [aria-current]")?.scrollIntoView({ block: "nearest" });
 }
 
 /** @param {Table} table */

@@ -3,7 +3,7 @@
 
 import { here } from "./dom.js";
 
-/** @import {Message, SocketOwner} from "./page" */
+/** @import {Message, Prefix, SocketOwner} from "./page" */
 
 const VERSION = 2;
 /** After this long without a message, the page asks whether the server is still there. */
@@ -34,7 +34,7 @@ export class Socket {
 	/**
 	 * Sends a line, and gives its answer. If the socket is lost first, the promise never settles,
 	 * so whatever was to follow the answer is simply not done.
-	 * @param {string} text @param {number | "link"} [prefix] @returns {Promise<Message>}
+	 * @param {string} text @param {Prefix} [prefix] @returns {Promise<Message>}
 	 */
 	ask(text, prefix) {
 		return new Promise((resolve) => {

@@ -22,13 +22,15 @@ export function drawTable() {
 	const rival = names?.[1] ?? "";
 	const mover = view?.asks === "rival" ? "rival" : "you";
 	const turn = ended || game?.winner ? undefined : mover;
+	// While the page is not connected, it cannot know whether the rival is still away.
+	const away = view?.rival_away && connection.state === "open" ? "rival" : undefined;
 	const hasMoved = game?.takes.some(({ by }) => by === "you");
 	const dice = turn && !hasMoved ? game?.dice : undefined;
 
 	document.body.dataset.mode = ended ? "duel" : (view?.mode ?? "");
 	byId("game").hidden = !game;
-	fill("score", [names, score, turn], () =>
-		(names ?? []).map((name, seat) => badge(name, seat, score, turn)),
+	fill("score", [names, score, turn, away], () =>
+		(names ?? []).map((name, seat) => badge(name, SIDES[seat], score?.[seat], turn, away)),
 	);
 	fill("dice", [dice, rival], () => (dice ?? []).map((faces, seat) => roll(faces, seat, rival)));
 	fill("news", [game, rival, dice], () => (game ? news(game, rival, Boolean(dice)) : []));
@@ -61,10 +63,10 @@ function comingGoal({ invitation, next, wishes }) {
 	return (invitation ?? wishes?.join ?? wishes?.practice)?.about ?? goal ?? "";
 }
 
-/** @param {string} name @param {number} seat @param {number[] | null} [score] @param {Side} [turn] */
-function badge(name, seat, score, turn) {
-	const look = SIDES[seat] === turn ? `${turn} turn` : SIDES[seat];
-	return make("p", { class: look }, verbatim(name), make("b", {}, `${score?.[seat] ?? ""}`));
+/** @param {string} name @param {Side} side @param {number} [wins] @param {Side} [turn] @param {Side} [away] */
+function badge(name, side, wins, turn, away) {
+	const who = make("span", {}, verbatim(name), side === away ? make("small", {}, " is away") : "");
+	return make("p", { class: side === turn ? `${side} turn` : side }, who, make("b", {}, `${wins ?? ""}`));
 }
 
 /** @param {Side} side @param {string} rival @param {string} yours @param {string} theirs */

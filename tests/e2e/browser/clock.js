@@ -1,7 +1,7 @@
 // The tests run this before the page's own scripts, to put its timers in their hands.
 // The page pauses after each change. Here a pause ends at once, unless `clock.holdsPauses` is set.
 (() => {
-	const PAUSES = [500, 1000, 1500];
+	const PAUSES = [500, 1500];
 	const [startTimer, stopTimer] = [setTimeout, clearTimeout];
 	const timers = new Map();
 	let skipped = 0;
@@ -14,10 +14,14 @@
 		action();
 	}
 
+	// The date moves for all tabs, and stays moved through a reload.
+	const realDate = Date.now;
+	Date.now = () => realDate() + Number(localStorage.minutesPassed ?? 0) * 60000;
+
 	window.setTimeout = (action, ms = 0) => {
 		const pause = window.clock.holdsPauses ? 1e6 : 1;
 		const id = startTimer(() => fire(id), PAUSES.includes(ms) ? pause : ms);
-		timers.set(id, { action, ms, left: ms, due: now() + ms });
+		timers.set(id, { action, ms, due: now() + ms });
 		return id;
 	};
 	window.clearTimeout = (id) => {
@@ -32,12 +36,9 @@
 			this.holdsPauses = false;
 			for (const [id, { ms }] of [...timers]) if (PAUSES.includes(ms)) fire(id);
 		},
-		/** Lets this much time pass for the pauses that are being held. */
-		advancePauses(passed) {
-			for (const [id, timer] of [...timers]) {
-				timer.left -= passed;
-				if (PAUSES.includes(timer.ms) && timer.left <= 0) fire(id);
-			}
+		/** Moves the date, and runs no timer, as when a laptop sleeps. */
+		sleep(minutes) {
+			localStorage.minutesPassed = Number(localStorage.minutesPassed ?? 0) + minutes;
 		},
 		/** Jumps to the next timer, and gives the time for which that was set. */
 		skip() {

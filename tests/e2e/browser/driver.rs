@@ -31,6 +31,9 @@ pub struct Screen {
 }
 
 pub const SMALLEST: Screen = Screen { width: 320, height: 568, touch: true };
+/// Phones on their sides, with the browser's bars showing.
+pub const LOW: Screen = Screen { width: 640, height: 280, touch: true };
+pub const LOWEST: Screen = Screen { width: 568, height: 232, touch: true };
 pub const SMALL: [Screen; 4] = [
     SMALLEST,
     Screen { width: 360, height: 560, touch: true },
@@ -179,6 +182,17 @@ impl Browser {
         let place =
             self.eval(&format!("({middle})($({}).getBoundingClientRect())", json!(selector)));
         serde_json::from_value(place).unwrap()
+    }
+
+    /// Whether all of an element is on the screen, and nothing covers its middle.
+    #[track_caller]
+    pub fn is_in_view(&self, selector: &str) -> bool {
+        let in_view = "(it) => {
+            const { left, right, top, bottom } = it.getBoundingClientRect();
+            const atMiddle = document.elementFromPoint((left + right) / 2, (top + bottom) / 2);
+            return top > -1 && bottom < innerHeight + 1 && it.contains(atMiddle);
+        }";
+        self.eval(&format!("({in_view})($({}))", json!(selector))) == true
     }
 
     /// On whatever is there.

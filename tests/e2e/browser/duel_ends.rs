@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use super::driver::{Browser, PHONE, SMALLEST};
-use super::relay::Relay;
+use super::driver::{Browser, LOWEST, PHONE, SMALLEST};
+use super::relay::{Fault, Relay};
 use crate::support::{Server, WEB, assert_has};
 
 #[test]
@@ -92,6 +92,91 @@ fn a_pair_changes_the_game_and_then_one_leaves_for_a_practice_link() {
     page.go(&practice);
     page.press("#confirm");
     assert_eq!((page.text("#playing").as_str(), page.piles()), ("Practice", vec![23]));
+}
+
+#[test]
+fn a_new_game_is_shown_whole_and_can_be_played_countered_or_left() {
+    let server = Server::start(&[WEB]);
+    let mut ann = server.join("annabella featherstonehaugh");
+    let Some(page) = Browser::join(SMALLEST, server.web_address(), "bob") else { return };
+    page.enter("join", &ann.invite("2"));
+    ann.send("2\n");
+    page.wait_at("again");
+
+    // Bob's Yes was for the old rules, so he is asked again.
+    page.press("[data-answer=y]");
+    ann.send("/invite misere 9\n");
+    page.wait_for("#ask", "wants a new game. Play it?");
+    let code_of_ann = ann.code.clone();
+    drop(ann);
+    page.wait_for("#score .rival", "is away");
+    for screen in [LOWEST, SMALLEST] {
+        page.resize(screen);
+        assert_eq!(page.text("#goal"), "Stones: 9. Take 1 to 3. The last stone loses.");
+        for part in ["#caption", "#score .rival small", "#ask", "[data-row=proposal]"] {
+            assert!(page.is_in_view(part), "{part} at {}", screen.width);
+        }
+        assert_eq!(page.eval("$('#ask').scrollWidth > $('#ask').clientWidth"), false);
+    }
+    page.inspect("smallest-away-with-rules");
+
+    let (mut ann, _) = server.resume(&code_of_ann);
+    page.act("leaveDuel");
+    assert_has(&page.text("#dialog"), "Leave the duel?");
+    page.press("#close");
+    page.act("position");
+    page.select("pile0", "5");
+    page.press("#confirm");
+    ann.until_told("Stones: 5.");
+    ann.send("/invite misere 8\n");
+    page.wait_for("#goal", "Stones: 8.");
+    page.press("[data-row=proposal] [data-answer=y]");
+    assert_eq!((page.piles(), page.text("#result").as_str()), (vec![8], ""));
+}
+
+#[test]
+fn a_yes_that_crosses_a_change_of_the_rules_starts_no_game() {
+    let server = Server::start(&[WEB]);
+    let relay = Relay::to(server.web_address());
+    let mut ann = server.join("ann");
+    let Some(page) = Browser::join(PHONE, relay.address, "bob") else { return };
+    page.enter("join", &ann.invite("2"));
+    ann.send("2\n");
+    page.wait_at("again");
+    page.ready();
+    relay.set(Fault::Delay);
+    ann.send("/invite misere 9\n");
+    ann.until_told("The next game is misere");
+    page.tap("[data-answer=y]");
+    relay.set(Fault::None);
+    assert_eq!([page.ready(), page.text("#ask")], ["again", "Ann wants a new game. Play it?"]);
+}
+
+#[test]
+fn the_review_outlives_the_winners_leaving_and_a_yes() {
+    let server = Server::start(&[WEB]);
+    let mut bob = server.join("bob");
+    let Some(page) = Browser::join(PHONE, server.web_address(), "ada") else { return };
+    page.enter("join", &bob.invite("3 second"));
+    page.press("#takes [data-answer='1']");
+    bob.send("2\n");
+    page.wait_at("again");
+    page.tool("review");
+    let review = "you held a win, and let it go";
+    assert_has(&page.text("#dialog"), review);
+    bob.send("n\n");
+    page.wait_at("parted");
+    assert_has(&page.text("#dialog"), review);
+    page.press("#close");
+    page.tool("review");
+    assert_has(&page.text("#dialog"), review);
+    page.press("#close");
+
+    page.type_line("/practice 3");
+    page.press("#takes [data-answer='3']");
+    page.press("[data-answer=y]");
+    page.menu("review");
+    assert_has(&page.text("#dialog"), "you never let a win go");
 }
 
 #[test]

@@ -96,7 +96,7 @@ fn a_guest_joins_by_link_as_anyone_or_by_hand_and_is_told_when_the_host_is_away(
 
     // The link has been used, and says so.
     page.go(&format!("{site}?join={code}"));
-    page.wait_for("#note", "no such invitation");
+    page.wait_for("#note", "This link has been used");
 
     let (_host, code) = invite("bob");
     page.reopen(&format!("{site}?join={code}"));
@@ -110,6 +110,7 @@ fn a_guest_joins_by_link_as_anyone_or_by_hand_and_is_told_when_the_host_is_away(
     page.act("join");
     page.keys(&format!("0{ENTER}"));
     page.wait_for("#error", "no such invitation");
+    assert_has(&page.text("#error"), "If you were in that duel");
     page.keys(&format!("{}{ENTER}", code.to_lowercase()));
     page.wait_for("#score .rival", "Cy");
     assert_eq!(page.text("#dialog"), "");

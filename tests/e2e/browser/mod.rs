@@ -2,6 +2,7 @@
 
 mod board;
 mod board_key;
+mod devices;
 mod driver;
 mod duel_ends;
 mod duels;
@@ -9,6 +10,7 @@ mod engines;
 mod game;
 mod launch;
 mod lesson;
+mod links;
 mod loading;
 mod next_lesson;
 mod page;
@@ -18,5 +20,7 @@ mod reading;
 mod recovery;
 mod relay;
 mod screens;
+mod site;
 mod slips;
+mod tables;
 mod wishes;

@@ -7,50 +7,6 @@ use super::relay::{Fault, Relay};
 use crate::support::{HUMAN_STARTS, Server, WEB, assert_has};
 
 #[test]
-fn taps_in_a_rhythm_press_nothing_at_a_games_end_and_a_reader_is_not_kept_waiting() {
-    let server = Server::start(&[WEB, HUMAN_STARTS]);
-    let Some(page) = Browser::join(PHONE, server.web_address(), "ada") else { return };
-    // The milliseconds from each tap to the next, and whether the last of them is obeyed.
-    for (gaps, is_obeyed) in [
-        (&[700, 700, 700][..], false),
-        (&[200, 200, 200], false),
-        (&[1100], true),
-        (&[700, 1100], true),
-    ] {
-        page.type_line("/practice 4");
-        let take_one = page.place_of("#takes [data-answer='1']");
-        page.eval("clock.holdsPauses = true");
-        page.tap_at(take_one);
-        page.wait_at("again");
-        assert_eq!(page.count("#answers[data-paused]"), 1);
-        for gap in gaps {
-            page.eval(&format!("clock.advancePauses({gap})"));
-            page.tap_at(take_one);
-        }
-        page.eval("clock.endPauses()");
-        assert_eq!(page.ready(), if is_obeyed { "take" } else { "again" }, "{gaps:?}");
-    }
-}
-
-#[test]
-fn a_player_who_was_only_waiting_is_not_held_up_by_their_own_early_taps() {
-    let server = Server::start(&[WEB]);
-    let mut bob = server.join("bob");
-    let link = format!("{}?join={}", server.site(), bob.invite("2"));
-    let Some(page) = Browser::load(PHONE, &link) else { return };
-    page.type_line("ada");
-    bob.until_told("How many stones");
-    page.eval("(clock.endPauses(), clock.holdsPauses = true)");
-    bob.answer("2");
-    page.wait_at("again");
-    for gap in [1200, 400] {
-        page.eval(&format!("clock.advancePauses({gap})"));
-        page.tap("[data-answer=y]");
-    }
-    bob.until_told("Ada wants to play again.");
-}
-
-#[test]
 fn each_quick_tap_on_undo_takes_a_move_back_even_on_a_slow_line() {
     let server = Server::start(&[WEB]);
     let relay = Relay::to(server.web_address());

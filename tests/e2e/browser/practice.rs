@@ -37,6 +37,9 @@ fn practice_is_set_up_taken_back_and_left_by_taps_and_a_game_is_resigned() {
     assert_eq!(page.piles(), [16]);
     assert_eq!(offers(&page), "Hint, Undo, Practice, Play a friend");
     page.inspect("phone-practice");
+    page.menu("resign");
+    assert_has(&page.text("#dialog"), "Nimatron wins it.");
+    page.press("#close");
     page.tool("undo");
     assert_eq!(page.piles(), [21]);
 
@@ -66,6 +69,24 @@ fn practice_is_set_up_taken_back_and_left_by_taps_and_a_game_is_resigned() {
     assert_eq!([page.text("#result"), page.text("#news")], ["Nimatron wins", "You resigned"]);
     server.stop();
     assert_fields(server.logged("closed")[0], &json!({"wins": 0, "losses": 2}));
+}
+
+#[test]
+fn a_game_that_the_player_has_not_begun_is_changed_at_once_and_for_nothing() {
+    let server = Server::start(&[WEB, HUMAN_STARTS]);
+    let Some(page) = Browser::join(PHONE, server.web_address(), "ada") else { return };
+    let change_to = |variant: &str| {
+        page.tool("picker");
+        assert_has(&page.text("#dialog"), "A pick starts at once.");
+        page.press(&format!("#{variant}"));
+        assert_eq!(page.count("#now"), 0, "there is nothing to resign");
+        page.press("#close");
+        [page.text("#playing"), page.text("#score .rival b")]
+    };
+    assert_eq!(change_to("rows"), ["Rows against random", "0"]);
+    page.type_line("/resign");
+    page.press("[data-answer=y]");
+    assert_eq!(change_to("wythoff"), ["Wythoff against random", "1"]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::driver::{Browser, PHONE, SMALLEST};
+use super::driver::{Browser, LOWEST, PHONE, SMALLEST, Screen};
 use crate::support::{Folder, HUMAN_STARTS, Server, WEB, assert_has};
 
 const AT_THE_END: &str =
@@ -62,6 +62,64 @@ fn a_hint_that_would_run_off_the_screen_opens_as_a_sheet() {
     page.tool("hint");
     assert_eq!(page.text("#dialog"), "");
     assert_has(&page.text("#note"), "leaves me 20");
+}
+
+#[test]
+fn the_first_hint_is_in_view_and_leaves_its_button_free() {
+    let server = Server::start(&[WEB]);
+    let Some(page) = Browser::join(SMALLEST, server.web_address(), "ada") else { return };
+    for screen in [SMALLEST, LOWEST] {
+        page.resize(screen);
+        page.type_line("/practice 20 take 9");
+        page.tool("hint");
+        assert_has(&page.text("#note"), "Ask for another hint");
+        assert!(page.is_in_view("#note p") && page.is_in_view("[data-tool=hint]"));
+    }
+}
+
+#[test]
+fn a_refused_names_reason_is_above_the_keyboard() {
+    let server = Server::start(&[WEB]);
+    let Some(page) = Browser::visit(SMALLEST, server.web_address()) else { return };
+    // A keyboard takes the screen's lower half, and the browser shows the field just above it.
+    page.resize(Screen { height: 300, ..SMALLEST });
+    page.eval("$('#line').scrollIntoView({block: 'end'})");
+    page.type_line("123");
+    assert_has(&page.text("#note"), "a name needs a letter");
+    assert!(page.is_in_view("#note p") && page.is_in_view("#line"));
+    assert!(page.place_of("#note")[1] < page.place_of("#line")[1]);
+}
+
+#[test]
+fn a_tag_is_not_taken_for_a_name_and_an_empty_class_is_noticed() {
+    let server = Server::start(&[WEB]);
+    let mut sam = server.join("sam");
+    sam.answer("/class 7b");
+    let Some(page) = Browser::visit(LOWEST, server.web_address()) else { return };
+    page.type_line("7b");
+    assert_eq!(page.ready(), "name");
+    assert_has(&page.text("#note"), "Enter the tag with the button");
+
+    page.go(&format!("{}?class=7c", server.site()));
+    page.type_line("7c");
+    assert_has(&page.text("#note"), "You are joining class 7C, so type only your name.");
+    page.type_line("ada");
+    assert_has(&page.text("#note"), "Nobody else");
+    assert!(page.is_in_view("#note p"));
+}
+
+#[test]
+fn the_operators_welcome_is_on_the_first_screen_as_text() {
+    let welcome = "Run by <b>the maths club</b>.\nAsk in room 4.";
+    let server = Server::start(&[WEB, &format!("--welcome={welcome}")]);
+    let Some(page) = Browser::visit(SMALLEST, server.web_address()) else { return };
+    assert_eq!(page.text("#from-operator"), welcome);
+    assert!(page.is_in_view("#from-operator") && page.is_in_view("#line"));
+    page.inspect("smallest-operator");
+    page.type_line("ada");
+    assert_eq!(page.text("#from-operator"), "");
+    page.reopen(&server.site());
+    page.wait_for("#from-operator", "room 4");
 }
 
 #[test]

@@ -2,18 +2,16 @@
 
 use serde_json::json;
 
-use super::driver::{Browser, ENTER, PHONE};
+use super::driver::{Browser, ENTER, PHONE, SMALLEST};
 use super::relay::{Fault, Relay};
+use super::site::Site;
 use crate::support::{Folder, HUMAN_STARTS, Server, WEB, assert_fields, assert_has, free_address};
 
 #[test]
 fn a_reload_a_lost_network_a_restart_and_a_closed_tab_come_back_to_the_same_game() {
-    let (folder, address) = (Folder::new(), free_address("127.0.5.1"));
-    let start = || {
-        folder.server(&[HUMAN_STARTS, &format!("--web-listen={address}"), "--shutdown-grace=0s"])
-    };
-    let (mut server, site) = (start(), format!("http://{address}/"));
-    let Some(page) = Browser::join(PHONE, address, "ada") else { return };
+    let site = Site::at("127.0.5.1");
+    let mut server = site.start(&[]);
+    let Some(page) = Browser::join(PHONE, site.address, "ada") else { return };
     page.tap_a_move("classic");
     let (table, secret) = (page.text("#table"), page.code());
     let is_back = || {
@@ -44,12 +42,12 @@ fn a_reload_a_lost_network_a_restart_and_a_closed_tab_come_back_to_the_same_game
     page.inspect("phone-restarting");
     assert_eq!(page.eval("$('#confirm').disabled"), true, "it would do nothing");
     assert_has(&page.text("#dialog"), "Not connected");
-    let _server = start();
+    let _server = site.start(&[]);
     page.wait("!$('#confirm').disabled");
     page.press("#close");
     is_back();
 
-    page.reopen(&site);
+    page.reopen(&site.url());
     assert_eq!(
         (page.ready().as_str(), page.text("#continue").as_str()),
         ("choose", "Continue as Ada")
@@ -60,7 +58,7 @@ fn a_reload_a_lost_network_a_restart_and_a_closed_tab_come_back_to_the_same_game
 
     // A classroom's next player is not offered this visit, but its code still works.
     page.new_player();
-    page.reopen(&site);
+    page.reopen(&site.url());
     assert_eq!(page.ready(), "name");
     page.enter("resume", &secret);
     is_back();
@@ -134,18 +132,10 @@ fn a_visit_that_is_taken_waits_for_a_tap_and_one_that_is_gone_starts_afresh() {
 
 #[test]
 fn a_refused_page_says_why_and_gets_in_later_and_an_idle_one_waits_for_a_tap() {
-    let (folder, address) = (Folder::new(), free_address("127.0.5.3"));
-    let start = |flag| {
-        folder.server(&[
-            HUMAN_STARTS,
-            &format!("--web-listen={address}"),
-            "--shutdown-grace=0s",
-            flag,
-        ])
-    };
-    let mut server = start("--max-sessions=1");
+    let site = Site::at("127.0.5.3");
+    let mut server = site.start(&["--max-sessions=1"]);
     let other = server.visit();
-    let Some(page) = Browser::load(PHONE, &format!("http://{address}/")) else { return };
+    let Some(page) = Browser::load(PHONE, &site.url()) else { return };
     page.wait_for("#status", "full");
     page.inspect("phone-full");
     drop(other);
@@ -154,8 +144,7 @@ fn a_refused_page_says_why_and_gets_in_later_and_an_idle_one_waits_for_a_tap() {
 
     // Somebody else takes the only place while the page is away.
     page.type_line("/quit");
-    server.stop();
-    let mut server = start("--max-sessions=1");
+    site.restart(&mut server, &["--max-sessions=1"]);
     let other = server.visit();
     page.tap("#again");
     page.wait_for("#status", "Your game is kept");
@@ -163,12 +152,10 @@ fn a_refused_page_says_why_and_gets_in_later_and_an_idle_one_waits_for_a_tap() {
     drop(other);
     assert_eq!(page.ready(), "pile");
 
-    server.stop();
-    let mut server = start("--idle-timeout=3s");
+    site.restart(&mut server, &["--idle-timeout=1s"]);
     page.wait_at("paused");
     assert_eq!(server.event("closed")["reason"], "idle_timeout");
-    server.stop();
-    let mut server = start("--idle-timeout=15m");
+    site.restart(&mut server, &[]);
     page.press("#again");
     assert_eq!(page.ready(), "pile");
     assert_fields(&server.event("joined"), &json!({"name": "Ada", "resumed": true}));
@@ -237,15 +224,33 @@ fn a_waiting_page_notices_a_line_that_has_died_without_closing() {
 
 #[test]
 fn a_player_who_times_out_on_the_rivals_turn_is_not_called_idle() {
-    let server = Server::start(&[WEB, "--idle-timeout=4s"]);
-    let Some(page) = Browser::visit(PHONE, server.web_address()) else { return };
+    let site = Site::at("127.0.5.21");
+    let mut server = site.start(&[]);
     let code = server.join("bob").invite("20");
-    page.go(&format!("{}?join={code}", server.site()));
-    page.press("#line");
-    page.keys(&format!("ada{ENTER}"));
+    let Some(page) = Browser::load(PHONE, &format!("{}?join={code}", site.url())) else { return };
+    page.type_line("ada");
+    site.restart(&mut server, &["--idle-timeout=1s"]);
     page.wait_at("paused");
-    let note = page.text("#note");
-    assert!(!note.is_empty() && !note.contains("idle"), "{note}");
+    let reason = page.text("#ask");
+    assert!(!reason.is_empty() && !reason.contains("idle"), "{reason}");
+    site.restart(&mut server, &[]);
     page.press("#again");
-    page.wait_for("#score .rival", "Bob");
+    assert_eq!([page.ready(), page.text("#score .rival bdi")], ["rival", "Bob"]);
+}
+
+#[test]
+fn after_a_crash_the_page_says_that_moves_may_have_been_lost() {
+    let site = Site::at("127.0.5.22");
+    let mut server = site.start(&[]);
+    let Some(page) = Browser::join(SMALLEST, site.address, "ada") else { return };
+    page.tap_a_move("classic");
+    site.restart(&mut server, &[]);
+    assert_eq!(server.event("joined")["resumed"], true);
+    assert_eq!((page.ready().as_str(), page.text("#note").as_str()), ("take", ""));
+
+    page.tap_a_move("classic");
+    drop(server);
+    let _server = site.start(&[]);
+    page.wait_for("#note", "moves may have been lost");
+    assert!(page.is_in_view("#note p"));
 }

@@ -2,13 +2,13 @@
 
 use serde_json::json;
 
-use super::driver::{Browser, SMALL, SMALLEST, Screen};
+use super::driver::{Browser, LOW, SMALL, SMALLEST, Screen};
 use crate::support::{HUMAN_STARTS, Server, WEB};
 
 /// What is off the screen, on top of something else, or too small for a finger.
 const MISFITS: &str = "(() => {
     scrollTo(0, 0);
-    const parts = $$(`#score p, .die, #result, .stones > :is(.stone, .pair), .row b, #count, #news span, #caption,
+    const parts = $$(`#score p, .die, #result, .stones > :is(.stone, .pair), .pile, .row b, #count, #news span, #caption,
         #invitation > *, [data-tool], #ask, #answers button, #size`).filter((it) => it.getClientRects().length);
     const boxes = parts.map((it) => it.getBoundingClientRect());
     const overlap = (a, b) => a !== b && a.left + 1 < b.right && b.left + 1 < a.right && a.top + 1 < b.bottom && b.top + 1 < a.bottom;
@@ -38,7 +38,7 @@ fn the_largest_positions_fit_the_smallest_screens() {
     ];
     for (name, line) in steps {
         page.type_line(line);
-        for screen in [Screen { width: 568, height: 320, touch: true }]
+        for screen in [Screen { width: 568, height: 320, touch: true }, LOW]
             .into_iter()
             .chain(SMALL.into_iter().rev())
         {
@@ -51,7 +51,7 @@ fn the_largest_positions_fit_the_smallest_screens() {
     page.inspect("smallest-invitation");
     page.eval("scrollTo(0, 999)");
     page.type_line("/back");
-    assert_eq!(page.eval("scrollY"), 0, "a line typed far down the page shows its effect");
+    assert!(page.is_in_view("#score"), "a line typed far down the page shows its effect");
     page.resize(SMALL[2]);
     page.inspect("sideways");
     page.tool("practice");
@@ -91,7 +91,9 @@ const BROKEN_CONTROLS: &str = "$$('button').filter((it) => it.getClientRects().l
 #[test]
 fn a_zoomed_phone_and_a_large_font_keep_every_label_whole_and_on_the_screen() {
     let server = Server::start(&[WEB, HUMAN_STARTS]);
-    for (name, width, height, font) in [("zoom", 195, 375, 16), ("font", 390, 750, 32)] {
+    for (name, width, height, font) in
+        [("zoom", 195, 375, 16), ("font", 390, 750, 32), ("small-font", 320, 568, 32)]
+    {
         let Some(page) = Browser::load(Screen { width, height, touch: true }, "about:blank") else {
             return;
         };
@@ -127,6 +129,18 @@ fn a_zoomed_phone_and_a_large_font_keep_every_label_whole_and_on_the_screen() {
         page.type_line("cy");
         page.tool("picker");
         check("picker");
+    }
+}
+
+#[test]
+fn text_that_a_phone_enlarges_unknown_to_the_style_sheet_splits_no_tools_label() {
+    let server = Server::start(&[WEB]);
+    let Some(page) = Browser::join(SMALLEST, server.web_address(), "ada") else { return };
+    // Unlike the browser's own font size, this changes no media query.
+    page.eval("document.documentElement.style.fontSize = '130%'");
+    for line in ["/pile", "/resign", "/practice 7"] {
+        page.type_line(line);
+        assert_eq!(page.eval(BROKEN_CONTROLS), json!([]), "{line}");
     }
 }
 

@@ -2,8 +2,9 @@
 
 use serde_json::json;
 
-use super::driver::{Browser, ENTER, PHONE, SMALL, SMALLEST};
+use super::driver::{Browser, ENTER, LOW, LOWEST, PHONE, SMALL, SMALLEST};
 use super::relay::{Fault, Relay};
+use super::site::Site;
 use crate::support::{HUMAN_STARTS, Server, WEB, assert_has};
 
 /// Taps `first`, and then `second` within the rest, however slow the machine is.
@@ -58,35 +59,38 @@ fn no_double_tap_reaches_the_next_screen_and_an_input_method_finishes_first() {
 
 #[test]
 fn a_name_that_is_being_typed_and_the_picks_outlive_the_time_for_a_name() {
-    let mut server = Server::start(&[WEB, "--name-timeout=3s"]);
-    let Some(page) = Browser::visit(PHONE, server.web_address()) else { return };
+    let site = Site::at("127.0.5.23");
+    let mut server = site.start(&[]);
+    let Some(page) = Browser::visit(PHONE, site.address) else { return };
     page.type_line("/variant wythoff");
     page.keys("ad");
-    page.wait_for("#log", "Goodbye!");
+    site.restart(&mut server, &["--name-timeout=1s"]);
+    page.wait("$('#log').innerText.includes('time for giving a name') && 'ready' in document.body.dataset");
+    site.restart(&mut server, &[]);
     assert_eq!((page.ready().as_str(), page.text("#note")), ("name", String::new()));
     page.keys(&format!("a{ENTER}"));
     assert_eq!(server.event("joined")["name"], "Ada");
     assert_eq!((page.ready().as_str(), page.piles().len()), ("take", 2));
 }
 
-/// Where the row of answers and each tool are. Review takes the place of Hint or Resign.
+/// Where the row of answers and each tool are.
 const CONTROLS: &str = "$$('[data-row], [data-tool], header button').filter((it) => it.getClientRects().length)
     .map((it) => it.getBoundingClientRect()).map((it) => [it.x + scrollX, it.y + scrollY, it.width, it.height].map(Math.round))";
 /// Where each stone is, or was.
 const STONES: &str = "$$('.stones > *').map((it) => it.getBoundingClientRect()).map((it) => [it.x + scrollX, it.y + scrollY].map(Math.round))";
 
 #[test]
-fn the_controls_keep_their_place_through_a_game_and_at_its_end() {
+fn the_controls_keep_their_place_through_a_game() {
     let server = Server::start(&[WEB, HUMAN_STARTS]);
     let Some(page) = Browser::join(SMALLEST, server.web_address(), "ada") else { return };
     let play = |variant: &str| {
         let (controls, stones) = (page.eval(CONTROLS), page.eval(STONES));
         while page.ready() != "again" {
+            assert_eq!(page.eval(CONTROLS), controls, "{variant}");
             assert_eq!(page.eval(STONES), stones, "{variant}");
             page.tool("hint");
             assert_eq!(page.eval(CONTROLS), controls, "{variant}, with a hint");
             page.tap_a_move(variant);
-            assert_eq!(page.eval(CONTROLS), controls, "{variant}");
         }
     };
     let before_the_pile = page.eval(CONTROLS);
@@ -102,6 +106,7 @@ fn the_controls_keep_their_place_through_a_game_and_at_its_end() {
     play("classic");
 
     // Undo stays in its place when nothing is left to undo, so one tap too many does nothing.
+    page.tool("undo");
     let undo = page.place_of("[data-tool=undo]");
     for _ in 0..4 {
         page.tap_at(undo);
@@ -109,6 +114,63 @@ fn the_controls_keep_their_place_through_a_game_and_at_its_end() {
     }
     assert_eq!((page.piles(), page.text("#playing").as_str()), (vec![5], "Practice"));
     assert_eq!(page.text("#dialog") + &page.text("#note"), "");
+}
+
+/// Notes where the buttons and the stones that make a move are.
+const NOTE_MOVES: &str = "void (window.moves = $$('#answers button, #piles [data-answer]')
+    .filter((it) => it.getClientRects().length).map((it) => it.getBoundingClientRect()))";
+/// The controls that are now in one of those places.
+const IN_PLACE_OF_MOVES: &str = "$$('button, input').filter((it) => {
+    const box = it.getBoundingClientRect();
+    return !it.matches('.idle') && moves.some((move) =>
+        box.left < move.right && move.left < box.right && box.top < move.bottom && move.top < box.bottom);
+}).map((it) => it.outerHTML)";
+
+#[test]
+fn when_a_game_ends_nothing_that_acts_takes_the_place_of_a_move() {
+    let server = Server::start(&[WEB]);
+    let Some(page) = Browser::join(PHONE, server.web_address(), "ada") else { return };
+    for (screen, font) in [(PHONE, 16), (SMALLEST, 16), (LOW, 16), (LOWEST, 16), (SMALLEST, 32)] {
+        page.devtools("Page.setFontSizes", json!({"fontSizes": {"standard": font}}));
+        page.resize(screen);
+        for (position, last_move) in [("4", "1"), ("10 take 9", "9"), ("wythoff 1 2", "A1")] {
+            let case = format!("{position} at {} px wide, in a font of {font} px", screen.width);
+            page.type_line(&format!("/practice {position}"));
+            page.eval("$('#answers').scrollIntoView({block: 'nearest'})");
+            page.eval(NOTE_MOVES);
+            // Real keys would scroll the field into view.
+            page.eval(&format!("($('#line').value = '{last_move}', $('#typing').requestSubmit())"));
+            page.wait_at("again");
+            assert_eq!(page.eval(IN_PLACE_OF_MOVES), json!([]), "{case}");
+            assert!(font > 16 || page.is_in_view("#yes-no"), "{case}");
+        }
+    }
+}
+
+#[test]
+fn taps_that_go_on_past_the_end_of_a_game_or_a_duel_press_nothing() {
+    let server = Server::start(&[WEB]);
+    let Some(page) = Browser::join(SMALLEST, server.web_address(), "ada") else { return };
+    // Each tap waits until the page would obey it, so no pause can be what stops it.
+    let tap_on = |place| {
+        for _ in 0..4 {
+            page.tap_at(place);
+            page.ready();
+        }
+    };
+    page.type_line("/practice 8");
+    let take_three = page.place_of("#takes [data-answer='3']");
+    tap_on(take_three);
+    assert_eq!([page.ready(), page.text("#playing")], ["again", "Practice"]);
+
+    let mut bob = server.join("bob");
+    page.enter("join", &bob.invite("20 second"));
+    let take_three = page.place_of("#takes [data-answer='3']");
+    bob.send("/back\n");
+    page.wait_at("parted");
+    page.ready();
+    tap_on(take_three);
+    assert_eq!(page.ready(), "parted");
 }
 
 #[test]
@@ -121,13 +183,13 @@ fn a_tap_that_was_meant_for_a_game_that_the_rival_has_ended_does_nothing() {
     page.enter("join", &code);
     bob.until_told("Waiting for Ada");
 
-    // No has just taken the place of Take 3.
-    let take_three = page.place_of("#takes [data-answer='3']");
+    // No takes the place of this tool.
+    let tool = page.place_of("[data-tool=practice]");
     page.eval("clock.holdsPauses = true");
     bob.answer("/resign");
     page.wait_at("again");
     assert_eq!(page.eval("clock.running().includes(1500)"), true);
-    page.tap_at(take_three);
+    page.tap_at(tool);
     page.eval("clock.endPauses()");
     assert_eq!((page.ready().as_str(), page.text("#result").as_str()), ("again", "You win!"));
 
@@ -161,6 +223,38 @@ fn a_small_stone_is_chosen_and_then_confirmed_and_a_large_one_is_taken_at_once()
     assert_eq!(page.eval("$('#piles .stone').offsetHeight >= 32"), true);
     page.press("#piles [data-answer=A1]");
     assert_has(&page.text("#news"), "You took 1 from A");
+}
+
+#[test]
+fn where_stones_cannot_be_told_apart_a_pile_is_a_number_and_the_take_is_stepped() {
+    let server = Server::start(&[WEB]);
+    let Some(page) = Browser::join(LOW, server.web_address(), "ada") else { return };
+    let numbers = || page.eval("$$('.pile').map((it) => it.textContent)");
+    for screen in [LOW, LOWEST] {
+        page.resize(screen);
+        page.type_line("/practice wythoff 18 20");
+        assert_eq!(numbers(), json!(["A 18", "B 20", "Both"]));
+        assert_eq!(page.count("#piles .stone"), 0);
+        page.press(".pile[data-source=AB]");
+        for step in ["#fewer", "#more", "#more", "#more", "#fewer"] {
+            page.press(step);
+        }
+        assert_eq!(page.text("#take"), "Take 3 from both");
+        page.inspect(&format!("numbers-{}", screen.width));
+        page.press("#take");
+        assert_has(&page.text("#news"), "You took 3 from both");
+    }
+
+    // The take stops at the whole pile, and outlives a turn of the phone.
+    page.type_line("/practice rows 2 15 15 15");
+    page.press(".pile[data-source=A]");
+    (0..3).for_each(|_| page.press("#more"));
+    page.resize(SMALLEST);
+    assert_eq!((page.text("#take").as_str(), page.count(".stone.chosen")), ("Take 2 from A", 2));
+
+    page.resize(LOWEST);
+    page.type_line("/practice 50");
+    assert_eq!((page.text("#piles").as_str(), page.count("#piles .stone")), ("50 stones", 0));
 }
 
 #[test]

@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use super::driver::{BACKSPACE, Browser, ENTER, PHONE, SMALLEST};
-use crate::support::{Folder, HUMAN_STARTS, Server, WEB, assert_has, free_address, output};
+use super::site::Site;
+use crate::support::{Folder, HUMAN_STARTS, Server, WEB, assert_has, output};
 
 /// The names on a class's report, in order.
 fn pupils(folder: &Folder, tag: &str) -> Vec<String> {
@@ -100,7 +101,7 @@ fn the_first_screen_takes_a_tag_and_another_classs_link_asks_who_is_playing() {
 
     page.reopen(&format!("{}?class=tue", server.site()));
     page.wait_for("#continue", "Continue as Rae");
-    assert_has(&page.text("#welcome"), "stay with class MON");
+    assert_has(&page.text("#welcome"), "Rae would leave class MON.");
     page.inspect("smallest-other-class");
     page.press("#continue");
     assert_eq!([page.text("#score .you bdi"), page.text("#class")], ["Rae", "Class TUE"]);
@@ -112,19 +113,17 @@ fn the_first_screen_takes_a_tag_and_another_classs_link_asks_who_is_playing() {
     page.wait_for("#continue", "Continue as Rae");
     drop(classmate);
     server.stop();
-    assert_eq!(pupils(&folder, "mon"), ["Rae"]);
+    assert!(pupils(&folder, "mon").is_empty(), "so soon after joining, her marks come along");
     assert_eq!(pupils(&folder, "tue"), ["Rae", "Sam"]);
 }
 
 #[test]
 fn wishes_outlive_a_reload_a_restart_the_time_for_a_name_and_a_copy_of_the_address() {
-    let (folder, address) = (Folder::new(), free_address("127.0.5.6"));
-    let start =
-        |flag| folder.server(&[&format!("--web-listen={address}"), "--shutdown-grace=0s", flag]);
-    let mut server = start("--name-timeout=10m");
+    let site = Site::at("127.0.5.6");
+    let mut server = site.start(&[]);
     let mut host = server.join("emma");
     let code = host.invite("misere 6 take 2");
-    let Some(page) = Browser::visit(SMALLEST, address) else { return };
+    let Some(page) = Browser::visit(SMALLEST, site.address) else { return };
     page.type_line("/class 7b");
     page.type_line("/practice 9 take 4");
     assert_has(&page.text("#welcome"), "A position to practise");
@@ -149,11 +148,10 @@ fn wishes_outlive_a_reload_a_restart_the_time_for_a_name_and_a_copy_of_the_addre
     page.reopen(copied.as_str().unwrap());
     shows_the_wishes();
 
-    server.stop();
-    let mut server = start("--name-timeout=3s");
-    page.wait_for("#log", "Goodbye!");
+    site.restart(&mut server, &["--name-timeout=1s"]);
     page.wait_for("#log", "time for giving a name");
     shows_the_wishes();
+    site.restart(&mut server, &[]);
     page.type_line("bob");
     assert_eq!([page.text("#score .rival bdi"), page.text("#class")], ["Emma", "Class 7B"]);
     assert_eq!((page.query().as_str(), page.piles()), ("", vec![6]));
@@ -177,6 +175,7 @@ fn a_link_acts_once_is_only_text_and_costs_no_game() {
     assert_eq!(page.piles(), piles);
     page.tool("back");
     assert_eq!(page.text("#playing"), "Rows against perfect");
+    page.tap_a_move("rows");
     let own_game = page.text("#game");
 
     page.reopen(&format!("{site}?variant=misere&opponent=clever"));
@@ -193,7 +192,7 @@ fn a_link_acts_once_is_only_text_and_costs_no_game() {
     ] {
         page.go(&format!("{site}?{query}"));
         assert_eq!((page.ready().as_str(), page.text("#game")), ("take", own_game.clone()));
-        assert_eq!(page.text("#note").contains("That is invalid"), query != "resign=1");
+        assert_eq!(page.text("#note").contains("This link"), query != "resign=1");
         assert_eq!((page.count("#log b, #note b"), page.query().as_str()), (0, ""));
     }
 
@@ -246,7 +245,7 @@ fn a_duel_that_was_left_open_is_returned_to_by_its_own_link_and_left_for_a_new_o
     // A newcomer hears that a link has been used before giving a name.
     page.eval("localStorage.clear()");
     page.reopen(&link(&second));
-    page.wait_for("#note", "no such invitation");
+    page.wait_for("#note", "This link has been used");
     assert_eq!(
         [page.ready(), page.text("#challenge"), page.query()],
         ["name", "Can you beat Nimatron?", ""]

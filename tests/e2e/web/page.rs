@@ -65,8 +65,9 @@ fn the_view_tells_the_game_that_was_played_and_survives_a_resume() {
     let resume = format!("/resume {}", view["code"].as_str().unwrap());
     let resumed =
         eventually(|| Some(page.say(&resume)).filter(|it| it["replies"][0]["to"] != "busy"));
-    // Each connection numbers its own questions.
     let mut view = view;
+    view["generation"] = json!(1);
+    // Each connection numbers its own questions.
     view["question"] = resumed["view"]["question"].clone();
     assert_eq!(resumed["view"], view);
     let top = eventually(|| {
