@@ -30,7 +30,7 @@ impl Session<'_> {
             Action::Invite(setup) => self.invite(setup).await?,
             Action::Join(code) => self.join(code, may_leave).await?,
             Action::Back => self.leave_side_game(),
-            Action::Class(class) => self.enter_class(class).await?,
+            Action::Class(class) => self.enter_class(class),
             Action::Name(name) => self.rename(name).await?,
         }
         Ok(())

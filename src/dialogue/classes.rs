@@ -4,20 +4,15 @@ use super::session::Session;
 use crate::limits::TooManyPupils;
 use crate::player::Activity;
 use crate::say::notices;
-use crate::terminal::Leave;
 use crate::text::Class;
 use crate::visit::{SideGame, UnixTime};
 
 impl Session<'_> {
-    pub(super) async fn enter_class(&mut self, class: Class) -> Result<(), Leave> {
+    pub(super) fn enter_class(&mut self, class: Class) {
         let closes_lines = self.player.visit.entering_closes_lines(&class);
-        if closes_lines {
-            self.connection.pay_for_name().await?;
-        }
         let adds_a_line = closes_lines || self.player.visit.class.is_none();
         if adds_a_line && let Err(limit) = self.admit_pupil() {
-            self.say(notices::class_refused(&class, limit));
-            return Ok(());
+            return self.say(notices::class_refused(&class, limit));
         }
 
         let closed = closes_lines.then(|| self.player.visit.close_lines(UnixTime::now()));
@@ -32,7 +27,6 @@ impl Session<'_> {
         let left = before.filter(|before| *before != class);
         self.say(notices::class_joined(&class, others, left.as_ref(), closes_lines));
         self.say_if_teacher_sees_practice();
-        Ok(())
     }
 
     /// Call this before anything that would change a pupil's lines. A connection can outlast a

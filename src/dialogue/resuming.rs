@@ -39,10 +39,10 @@ impl Session<'_> {
         self.change_visit(visit, lease);
         self.welcome_back(Returning { side, duel, may_have_lost_moves });
         // The tag was meant for the player, as it would have been at the name prompt.
-        match class {
-            Some(class) => self.enter_class(class).await,
-            None => Ok(()),
+        if let Some(class) = class {
+            self.enter_class(class);
         }
+        Ok(())
     }
 
     pub(super) fn welcome_back(
