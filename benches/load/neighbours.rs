@@ -15,6 +15,7 @@ use tokio::time::sleep;
 use crate::crowd::{Crowd, answer_to};
 use crate::line::Door;
 use crate::process::{Contender, Reaped, Server};
+use crate::report::verdict;
 
 const SPEND_THE_BURST: Duration = Duration::from_secs(6);
 const MEASURE: Duration = Duration::from_secs(10);
@@ -105,10 +106,10 @@ pub fn run() -> io::Result<()> {
         // The bots use every seat's own allowance too, on top of the address's budget.
         let floods = log >= MOST_LOG_KB && !matches!(load, Load::Bots(_));
         if floods || stranger.max(classmate) >= SLOWEST_TURN_MS {
-            missed.push(name);
+            missed.push(name.to_owned());
         }
     }
-    if missed.is_empty() { Ok(()) } else { Err(io::Error::other(format!("missed: {missed:?}"))) }
+    verdict(&missed)
 }
 
 fn runtime() -> io::Result<tokio::runtime::Runtime> {

@@ -46,7 +46,11 @@ impl Contender {
 
     /// Nimatron runs with its defaults, except for `flags`.
     pub fn start(self, flags: &[&str]) -> io::Result<Server> {
-        let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
+        self.start_in(new_folder()?, flags)
+    }
+
+    /// The same, with a state folder that may already hold a score file.
+    pub fn start_in(self, folder: TempDir, flags: &[&str]) -> io::Result<Server> {
         let mut command = Command::new(match self {
             Self::Floor | Self::Textbook => env::current_exe()?,
             Self::Baseline => env::var_os(BASELINE).unwrap_or_default().into(),
@@ -75,6 +79,11 @@ impl Contender {
     }
 }
 
+/// On the build's disk, because `/tmp` may be in memory.
+pub fn new_folder() -> io::Result<TempDir> {
+    tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))
+}
+
 pub struct Server {
     pub contender: Contender,
     child: Reaped,
@@ -86,7 +95,7 @@ pub struct Server {
 impl Server {
     /// The address in the log's line with this message.
     fn announced(&self, message: &str) -> io::Result<SocketAddr> {
-        for _ in 0..1000 {
+        for _ in 0..6000 {
             let log = fs::read_to_string(self.file("log"))?;
             let rest = log
                 .split_once(message)

@@ -8,6 +8,9 @@ use crate::crowd::Crowd;
 use crate::process::{Server, stolen_milliseconds};
 
 pub const CPU_PER_TURN: &str = "CPU per turn, us";
+pub const SESSION_MEMORY: &str = "memory a session, kB";
+pub const FEW_BUSY: &str = "200 busy";
+pub const WAITING: &str = "10,000 waiting";
 
 /// Named figures, and the number of moves that the log must then hold.
 type Measured = (Vec<(&'static str, f64)>, u64);
@@ -22,14 +25,14 @@ pub enum Scenario {
 
 /// Each with its number of rounds.
 pub const ALL: [(&str, usize, Scenario); 6] = [
-    ("200 busy", 15, Scenario::Busy(200)),
+    (FEW_BUSY, 15, Scenario::Busy(200)),
     ("1,000 busy", 7, Scenario::Busy(1000)),
     (
         "10,000 busy",
         7,
         Scenario::Alone(|server| Ok(busy(slice::from_ref(server), 10_000)?.remove(0))),
     ),
-    ("10,000 waiting", 3, Scenario::Alone(waiting)),
+    (WAITING, 3, Scenario::Alone(waiting)),
     ("10,000 paced", 3, Scenario::Alone(paced)),
     ("5,000 arriving", 5, Scenario::Alone(arriving)),
 ];
@@ -75,7 +78,7 @@ fn waiting(server: &Server) -> Outcome {
     let figures = vec![
         ("CPU in a second, ms", (server.cpu_time()? - cpu_before).as_secs_f64() * 1e3),
         ("memory with none, MB", empty / 1e6),
-        ("memory a session, kB", (server.resident_bytes()? - empty) / 10_000.0 / 1e3),
+        (SESSION_MEMORY, (server.resident_bytes()? - empty) / 10_000.0 / 1e3),
     ];
     Ok((figures, crowd.moves))
 }
@@ -88,7 +91,7 @@ fn paced(server: &Server) -> Outcome {
     crowd.play_paced(10)?;
     let mut figures = Vec::from(latencies(&crowd));
     figures.push(("stolen by host, ms", stolen_milliseconds()? - stolen_before));
-    figures.push(("memory a session, kB", (server.resident_bytes()? - empty) / 10_000.0 / 1e3));
+    figures.push((SESSION_MEMORY, (server.resident_bytes()? - empty) / 10_000.0 / 1e3));
     Ok((figures, crowd.moves))
 }
 

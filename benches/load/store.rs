@@ -1,8 +1,8 @@
 //! The store with 100,000 rows in each table: how long a resume takes, and what a kill loses.
 
 use std::fs;
-use std::io::{self, Read, Write};
-use std::net::{Ipv4Addr, SocketAddr, TcpStream};
+use std::io::{self, Write};
+use std::net::{Ipv4Addr, SocketAddr};
 use std::os::unix::fs::symlink;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
@@ -10,16 +10,15 @@ use std::thread::{self, sleep};
 use std::time::{Duration, Instant};
 
 use rusqlite::Connection;
-use socket2::{Domain, Socket, Type};
 
 use crate::crowd::answer_to;
-use crate::process::Contender;
+use crate::player::{SLOWEST_RESUME, connect, drop_and_resume, exchange};
+use crate::process::{Contender, new_folder};
+use crate::report::verdict;
 
 const ROUNDS: usize = 3;
 const WARM_UP: Duration = Duration::from_secs(2);
 const MEASURE: Duration = Duration::from_secs(4);
-const PATIENCE: Duration = Duration::from_secs(30);
-const SLOWEST_RESUME: Duration = Duration::from_millis(500);
 const MOST_LOST: Duration = Duration::from_secs(1);
 
 /// Each name outranks any newcomer. A visit's state is as long as a real one.
@@ -35,19 +34,25 @@ struct Load {
     /// Each plays one game after another under a new name, as fast as its budget and `pause` allow.
     addresses: u8,
     pause: Duration,
+    /// How often each types `/top` after the game. Their own row is then 100,000 rows down the board.
+    tops: usize,
     hidden: bool,
 }
 
-const TWENTY_A_SECOND: Duration = Duration::from_millis(50);
-const LOADS: [Load; 3] = [
-    Load {
-        name: "200 addresses at their budgets",
-        addresses: 200,
-        pause: Duration::ZERO,
-        hidden: false,
-    },
-    Load { name: "20 names a second", addresses: 1, pause: TWENTY_A_SECOND, hidden: false },
-    Load { name: "the same, 100,000 hidden", addresses: 1, pause: TWENTY_A_SECOND, hidden: true },
+const FLOOD: Load = Load {
+    name: "200 addresses at their budgets",
+    addresses: 200,
+    pause: Duration::ZERO,
+    tops: 0,
+    hidden: false,
+};
+const TRICKLE: Load =
+    Load { name: "20 names a second", addresses: 1, pause: Duration::from_millis(50), ..FLOOD };
+const LOADS: [Load; 4] = [
+    FLOOD,
+    Load { name: "the same, each asking /top", tops: 10, ..FLOOD },
+    TRICKLE,
+    Load { name: "the same, 100,000 hidden", hidden: true, ..TRICKLE },
 ];
 
 #[derive(Default)]
@@ -93,17 +98,17 @@ pub fn run() -> io::Result<()> {
                 lost.as_millis(),
             );
             if contender == Contender::Text && (resume >= SLOWEST_RESUME || lost > MOST_LOST) {
-                missed.push(load.name);
+                missed.push(load.name.to_owned());
             }
         }
     }
-    if missed.is_empty() { Ok(()) } else { Err(io::Error::other(format!("missed: {missed:?}"))) }
+    verdict(&missed)
 }
 
 fn round(contender: Contender, load: &Load, figures: &mut Figures) -> io::Result<()> {
     let server = contender.start(&[])?;
     // The server's folder goes with the server, and the file has to outlive it.
-    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
+    let folder = new_folder()?;
     let (file, address) = (folder.path().join("scores.db"), server.address);
     fs::rename(server.file("scores.db"), &file)?;
     symlink(&file, server.file("scores.db"))?;
@@ -115,7 +120,7 @@ fn round(contender: Contender, load: &Load, figures: &mut Figures) -> io::Result
         for source in 1..=load.addresses {
             scope.spawn(move || {
                 while !over.load(Ordering::Relaxed) {
-                    if piped_game(Ipv4Addr::new(127, 0, 1, source), address).is_ok() {
+                    if piped_game(Ipv4Addr::new(127, 0, 1, source), address, load.tops).is_ok() {
                         names.fetch_add(1, Ordering::Relaxed);
                     }
                     sleep(load.pause);
@@ -130,7 +135,13 @@ fn round(contender: Contender, load: &Load, figures: &mut Figures) -> io::Result
             sleep(MEASURE);
             figures.cpu += server.cpu_time()? - before.0;
             figures.names += names.load(Ordering::Relaxed) - before.1;
-            (0..5).try_for_each(|_| drop_and_resume(address, figures))?;
+            for _ in 0..5 {
+                let (mut resumed, took) = drop_and_resume(address)?;
+                figures.resumes.push(took);
+                figures.tops += 1;
+                let top = exchange(&mut resumed, "/top\r\n")?;
+                figures.stale_tops += u32::from(top.contains("may be missing"));
+            }
             // Long enough for saves to fall back into their own time, and at any point of it.
             sleep(Duration::from_millis(rand::random_range(1000..1500)));
             io::Result::Ok(Instant::now())
@@ -152,37 +163,20 @@ fn round(contender: Contender, load: &Load, figures: &mut Figures) -> io::Result
     Ok(())
 }
 
-fn query<T>(file: &Path, work: impl FnOnce(Connection) -> rusqlite::Result<T>) -> io::Result<T> {
+pub fn query<T>(
+    file: &Path,
+    work: impl FnOnce(Connection) -> rusqlite::Result<T>,
+) -> io::Result<T> {
     Connection::open(file).and_then(work).map_err(io::Error::other)
 }
 
-fn connect(source: Ipv4Addr, address: SocketAddr) -> io::Result<TcpStream> {
-    let socket = Socket::new(Domain::IPV4, Type::STREAM, None)?;
-    socket.bind(&SocketAddr::from((source, 0)).into())?;
-    socket.connect(&address.into())?;
-    socket.set_read_timeout(Some(PATIENCE))?;
-    Ok(socket.into())
-}
-
-fn piped_game(source: Ipv4Addr, address: SocketAddr) -> io::Result<u64> {
+fn piped_game(source: Ipv4Addr, address: SocketAddr, tops: usize) -> io::Result<u64> {
     let mut stream = connect(source, address)?;
     // Too short to be taken for a code.
     let name = rand::random_range(0..100_000_000);
-    stream.write_all(format!("new name {name}\n10\n{}n\n", "1\n".repeat(25)).as_bytes())?;
+    let (moves, tops) = ("1\n".repeat(25), "/top\n".repeat(tops));
+    stream.write_all(format!("new name {name}\n10\n{moves}{tops}n\n").as_bytes())?;
     io::copy(&mut stream, &mut io::sink())
-}
-
-/// Sends `line`, and gives the reply up to the next prompt.
-fn exchange(stream: &mut TcpStream, line: &str) -> io::Result<String> {
-    stream.write_all(line.as_bytes())?;
-    let (mut heard, mut input) = (String::new(), [0; 4096]);
-    while answer_to(&heard, 0).is_none() {
-        match stream.read(&mut input)? {
-            0 => return Err(io::ErrorKind::UnexpectedEof.into()),
-            size => heard += &String::from_utf8_lossy(&input[..size]),
-        }
-    }
-    Ok(heard)
 }
 
 /// Plays until the server dies, and tells when each game ended.
@@ -202,26 +196,4 @@ fn witness(address: SocketAddr) -> Vec<Instant> {
     };
     let _ = play();
     finished
-}
-
-/// A resume that has to try again counts from its first try.
-fn drop_and_resume(address: SocketAddr, figures: &mut Figures) -> io::Result<()> {
-    let arrive = || {
-        let mut stream = connect(Ipv4Addr::new(127, 0, 2, 2), address)?;
-        exchange(&mut stream, "").map(|introduction| (stream, introduction))
-    };
-    let ((mut first, introduction), (mut second, _)) = (arrive()?, arrive()?);
-    exchange(&mut first, "ada\r\n")?;
-    drop(first);
-    let command = introduction.split_once("type: ").and_then(|it| it.1.lines().next());
-    let (command, start) = (format!("{}\r\n", command.unwrap_or_default()), Instant::now());
-    while !exchange(&mut second, &command)?.contains("Welcome back") {
-        if start.elapsed() > PATIENCE {
-            return Err(io::Error::other("a visit could not be resumed"));
-        }
-    }
-    figures.resumes.push(start.elapsed());
-    figures.tops += 1;
-    figures.stale_tops += u32::from(exchange(&mut second, "/top\r\n")?.contains("may be missing"));
-    Ok(())
 }
