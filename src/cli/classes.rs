@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use jiff::tz::TimeZone;
 
+use super::dates::system_zone;
 use super::output::{Error, print, remark};
 use super::settings::Settings;
 use super::values;
@@ -32,13 +33,14 @@ enum Edit {
 
 pub(super) fn run(settings: &Settings, args: Args) -> Result<(), Error> {
     let file = settings.store()?;
+    let zone = system_zone()?;
     match args.edit {
-        Some(Edit::Remove { tag }) => remove(&file, &tag),
-        None => list(&file),
+        Some(Edit::Remove { tag }) => remove(&file, &tag, &zone),
+        None => list(&file, &zone),
     }
 }
 
-fn list(file: &ScoreFile) -> Result<(), Error> {
+fn list(file: &ScoreFile, zone: &TimeZone) -> Result<(), Error> {
     let classes = file.classes()?;
     if classes.is_empty() {
         remark(&format!("{}: there is no class yet", file.path().display()));
@@ -47,16 +49,16 @@ fn list(file: &ScoreFile) -> Result<(), Error> {
     for summary in &classes {
         let lessons = summary.lessons.len();
         let pupils = count_pupils(&summary.names);
-        let last = last_lesson(summary).unwrap_or_default();
+        let last = last_lesson(summary, zone).unwrap_or_default();
         // Writing to memory cannot fail.
         let _ = writeln!(text, "{lessons:7} {pupils:6}  {last}  {}", summary.class.as_str());
     }
     print(&text)
 }
 
-fn remove(file: &ScoreFile, class: &Class) -> Result<(), Error> {
+fn remove(file: &ScoreFile, class: &Class, zone: &TimeZone) -> Result<(), Error> {
     let removed = file.remove_class(class)?;
-    let Some(last) = last_lesson(&removed) else {
+    let Some(last) = last_lesson(&removed, zone) else {
         return Err(Error::Failed(no_such_class(class, &file.tags()?)));
     };
     let counted = |count, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
@@ -68,9 +70,9 @@ fn remove(file: &ScoreFile, class: &Class) -> Result<(), Error> {
     ))
 }
 
-fn last_lesson(summary: &ClassSummary) -> Option<String> {
+fn last_lesson(summary: &ClassSummary, zone: &TimeZone) -> Option<String> {
     let last = Pick::Last.among(&summary.lessons).first()?;
-    Some(last.began.in_zone(&TimeZone::system()))
+    Some(last.began.in_zone(zone))
 }
 
 /// `known` has every class, the latest first.

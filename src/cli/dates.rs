@@ -1,9 +1,12 @@
-//! The dates that `nimatron report` takes. They are in the system's time zone.
+//! The system's time zone, and the dates in it that `nimatron report` takes.
+
+use std::env;
 
 use jiff::ToSpan;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 
+use super::output::Error;
 use super::values;
 use crate::store::Pick;
 use crate::visit::UnixTime;
@@ -12,6 +15,16 @@ use crate::visit::UnixTime;
 pub(super) struct LessonArg {
     pub(super) pick: Pick,
     pub(super) typed: String,
+}
+
+/// A mistyped `TZ` must not pass for UTC, in which a lesson may be on another day.
+pub(super) fn system_zone() -> Result<TimeZone, Error> {
+    TimeZone::try_system().or_else(|_| match env::var("TZ") {
+        Ok(name) => {
+            Err(Error::Settings(format!("TZ={name} is not a time zone like Europe/Berlin")))
+        }
+        Err(_) => Ok(TimeZone::UTC),
+    })
 }
 
 pub(super) fn since(text: &str) -> Result<UnixTime, &'static str> {
@@ -31,7 +44,7 @@ fn began_on(text: &str) -> Result<Pick, jiff::Error> {
     let start: DateTime = text.parse()?;
     let end = start.checked_add(if text.contains(':') { 1.minute() } else { 1.day() })?;
     let [start, end] = [moment(start)?, moment(end)?];
-    // When the clocks go forward, the minute before the jump's end can seem to end before it starts.
+    // If the clocks go forward from 02:00 to 03:00, then 02:59 is read as 03:59, which is after 03:00.
     Ok(Pick::Began(start..end.max(start)))
 }
 

@@ -52,37 +52,35 @@ pub(super) struct Args {
 
 pub(super) fn run(settings: &Settings, args: &Args) -> Result<(), Error> {
     let file = settings.store()?;
+    let zone = dates::system_zone()?;
     let since = args.since.unwrap_or_default();
-    let Some(class) = &args.class else { return args.show(OWN_GAMES, &file.report(since)?) };
-    let pick = args.lesson.as_ref().map(|lesson| existing(&file, class, lesson)).transpose()?;
+    let Some(class) = &args.class else { return args.show(OWN_GAMES, &file.report(since)?, &zone) };
+    let pick =
+        args.lesson.as_ref().map(|lesson| existing(&file, class, lesson, &zone)).transpose()?;
     let sheet =
         |pick| file.sheet(&SheetQuery { class: class.clone(), pick, most_lines: usize::MAX });
 
     let line_count = if args.term {
         // Only whole lessons, or a cell could be the percent of half a lesson.
         let sheet = sheet(Pick::Began(since..UnixTime(i64::MAX)))?;
-        print(&write_term(&sheet, args.format(), &TimeZone::system())?)?;
+        if sheet.lessons.is_empty() {
+            return Err(Error::Failed(no_such_class(class, &file.tags()?)));
+        }
+        print(&write_term(&sheet, args.format(), &zone)?)?;
         sheet.lines.len()
     } else if args.side_games {
-        let mut rows = file.side_games(class, since)?;
-        if let Some(pick) = pick {
-            let lessons = file.lessons(class)?;
-            let picked = pick.among(&lessons);
-            rows.retain(|row| {
-                picked.iter().any(|it| (it.began..=it.last_active).contains(&row.started))
-            });
-        }
-        args.show(SIDE_GAMES, &rows)?;
+        let rows = file.side_games(class, &pick.unwrap_or(Pick::ALL), since)?;
+        args.show(SIDE_GAMES, &rows, &zone)?;
         rows.len()
     } else if args.marks || pick.is_some() {
         let mut lines = sheet(pick.unwrap_or(Pick::ALL))?.lines;
         lines.retain(|marks| marks.last_active() >= since);
         sort_by_name(&mut lines);
-        args.show(MARKS, &lines)?;
+        args.show(MARKS, &lines, &zone)?;
         lines.len()
     } else {
         let rows = file.own_games(class, since)?;
-        args.show(OWN_GAMES, &rows)?;
+        args.show(OWN_GAMES, &rows, &zone)?;
         let is_zeros = |row: &ReportRow| [row.wins, row.losses, row.hints, row.chances] == [0; 4];
         if !rows.is_empty() && rows.iter().all(is_zeros) {
             remark("this report leaves out practice and pairs; add --marks to see them");
@@ -96,8 +94,13 @@ pub(super) fn run(settings: &Settings, args: &Args) -> Result<(), Error> {
 }
 
 impl Args {
-    fn show<Row>(&self, columns: &[Column<Row>], rows: &[Row]) -> Result<(), Error> {
-        print(&self.format().write(columns, rows, &TimeZone::system())?)
+    fn show<Row>(
+        &self,
+        columns: &[Column<Row>],
+        rows: &[Row],
+        zone: &TimeZone,
+    ) -> Result<(), Error> {
+        print(&self.format().write(columns, rows, zone)?)
     }
 
     fn format(&self) -> Format {
@@ -112,7 +115,12 @@ impl Args {
 }
 
 /// An empty sheet could pass for a lesson that nobody attended, so a missing lesson is an error.
-fn existing(file: &ScoreFile, class: &Class, lesson: &LessonArg) -> Result<Pick, Error> {
+fn existing(
+    file: &ScoreFile,
+    class: &Class,
+    lesson: &LessonArg,
+    zone: &TimeZone,
+) -> Result<Pick, Error> {
     let lessons = file.lessons(class)?;
     match &lesson.pick {
         _ if lessons.is_empty() => Err(Error::Failed(no_such_class(class, &file.tags()?))),
@@ -121,18 +129,17 @@ fn existing(file: &ScoreFile, class: &Class, lesson: &LessonArg) -> Result<Pick,
                 "no lesson of class {} began on {}; the nearest: {}",
                 class.as_str(),
                 lesson.typed,
-                nearest(&lessons, period.start)
+                nearest(&lessons, period.start, zone)
             )))
         }
         pick => Ok(pick.clone()),
     }
 }
 
-fn nearest(lessons: &[Lesson], time: UnixTime) -> String {
-    let zone = TimeZone::system();
+fn nearest(lessons: &[Lesson], time: UnixTime, zone: &TimeZone) -> String {
     let earlier = lessons.partition_point(|lesson| lesson.began < time);
     let nearest = lessons.iter().take(earlier + NEAREST).skip(earlier.saturating_sub(NEAREST));
-    Vec::from_iter(nearest.map(|lesson| lesson.began.in_zone(&zone))).join(", ")
+    Vec::from_iter(nearest.map(|lesson| lesson.began.in_zone(zone))).join(", ")
 }
 
 /// `known` has every class, the latest first.

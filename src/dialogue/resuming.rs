@@ -32,8 +32,9 @@ impl Session<'_> {
         // Nobody will come back to the present visit. So a friend must not wait for it, and the
         // teacher must not see it as a second pupil who has done nothing.
         self.leave_duel();
-        let class = self.player.visit.class.clone();
-        if !self.player.visit.has_marks() && !self.player.visit.is_pupil_after_a_break() {
+        // A tag that was given long before the code was another pupil's, who has left this screen.
+        let class = self.player.visit.class.clone().filter(|_| self.player.visit.has_just_come());
+        if class.is_some() && !self.player.visit.has_marks() {
             self.player.visit.class = None;
         }
         self.change_visit(visit, lease);

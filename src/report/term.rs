@@ -8,7 +8,7 @@ use jiff::tz::TimeZone;
 use super::columns::Value::{Name, Number, NumberFor, Word};
 use super::columns::column;
 use super::formats::Format;
-use super::names::{name_order, pupil_key};
+use super::names::{name_order, pupil_keys};
 use crate::store::{Marks, Sheet, Totals};
 use crate::visit::UnixTime;
 
@@ -22,8 +22,9 @@ struct TermRow {
 
 pub(crate) fn write_term(sheet: &Sheet, format: Format, zone: &TimeZone) -> io::Result<String> {
     let mut by_pupil: HashMap<_, Vec<_>> = HashMap::new();
-    for marks in &sheet.lines {
-        by_pupil.entry(pupil_key(&marks.name)).or_default().push(marks);
+    let keys = pupil_keys(sheet.lines.iter().map(|marks| marks.name.as_str()));
+    for (key, marks) in keys.into_iter().zip(&sheet.lines) {
+        by_pupil.entry(key).or_default().push(marks);
     }
     let mut rows: Vec<_> = by_pupil.into_values().map(|lines| TermRow::of(lines, zone)).collect();
     let by_name = name_order();
@@ -49,7 +50,7 @@ pub(crate) fn write_term(sheet: &Sheet, format: Format, zone: &TimeZone) -> io::
 impl TermRow {
     /// From all the lines with one pupil's name.
     fn of(mut lines: Vec<&Marks>, zone: &TimeZone) -> Self {
-        lines.sort_by_key(|marks| marks.started);
+        lines.sort_by_key(|marks| (marks.lesson, marks.started));
         let add_up = |lines: &[&Marks]| {
             lines.iter().map(|marks| marks.totals()).fold(Totals::default(), Totals::plus)
         };

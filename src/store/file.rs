@@ -132,7 +132,7 @@ impl ScoreFile {
                 .map_err(Problem::Folder)?;
         }
         // Open the file ourselves first. SQLite would create it readable by all, although it holds
-        // the codes for `/resume` and the teacher's key. SQLite also would not say why an open has failed.
+        // marks, codes and the teacher's key. SQLite also would not say why an open has failed.
         let mut options = File::options();
         options.read(true).write(access != Access::Read).create(!exists).mode(0o600);
         let problem = if exists { Problem::Unopenable } else { Problem::Io };
@@ -192,7 +192,7 @@ pub(crate) struct StoreError {
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Problem {
-    #[error("there is no score file here")]
+    #[error("there is no score file here; start the server first, or give its --state-dir")]
     Missing,
     #[error("cannot create its folder: {0}")]
     Folder(io::Error),

@@ -81,8 +81,8 @@ impl StoreHandle {
         (board, is_fresh)
     }
 
-    /// The standing of a class, or else of the last hour, and whether it includes the games that have just ended here. It
-    /// does not if the disk was too slow.
+    /// The standing of a class, or else of the last hour. With it comes whether it includes the games
+    /// that have just ended here, which it does not if the disk was too slow.
     pub(crate) async fn recent(
         &self,
         variant: Variant,

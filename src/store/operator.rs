@@ -13,7 +13,7 @@ use super::tables::boards::{self, Board};
 use super::tables::classes::{self, ClassSummary};
 use super::tables::hidden::{self, Hidden};
 use super::tables::key;
-use super::tables::lessons::{self, Lesson};
+use super::tables::lessons::{self, Lesson, Pick};
 use super::tables::marks::{self, Sheet, SheetQuery};
 use super::tables::report::{self, ReportRow};
 use crate::game::{Opponent, Variant};
@@ -26,6 +26,7 @@ const NAMED: [(&str, &str); 3] =
     [("players", "last_played * 1000"), ("lines", "last_played"), ("members", "last_move")];
 /// How far back `hide` looks for the names that it now hides.
 const RECENT_NAMES: Duration = Duration::from_hours(7 * 24);
+const CLASSES_AT_ONCE: usize = 200;
 
 /// What `remove` found.
 #[derive(Default)]
@@ -65,9 +66,10 @@ impl ScoreFile {
     pub(crate) fn side_games(
         &self,
         class: &Class,
+        pick: &Pick,
         since: UnixTime,
     ) -> Result<Vec<ReportRow>, StoreError> {
-        self.transact(Access::Read, |db| report::side_games(db, class, since))
+        self.transact(Access::Read, |db| report::side_games(db, class, pick, since))
     }
 
     pub(crate) fn sheet(&self, query: &SheetQuery) -> Result<Sheet, StoreError> {
@@ -84,17 +86,20 @@ impl ScoreFile {
         self.transact(Access::Read, classes::tags)
     }
 
-    /// In the same order.
+    /// In the same order. A flood can leave very many, so the server gets to save between the parts.
     pub(crate) fn classes(&self) -> Result<Vec<ClassSummary>, StoreError> {
-        self.transact(Access::Read, |db| {
-            classes::tags(db)?.into_iter().map(|class| classes::summary(db, class)).collect()
-        })
+        let mut summaries = Vec::new();
+        for tags in self.tags()?.chunks(CLASSES_AT_ONCE) {
+            let read = |db: &Connection| tags.iter().map(|tag| classes::summary(db, tag)).collect();
+            summaries.append(&mut self.transact(Access::Read, read)?);
+        }
+        Ok(summaries)
     }
 
     /// Deletes every line of a class, and gives what the class had.
     pub(crate) fn remove_class(&self, class: &Class) -> Result<ClassSummary, StoreError> {
         self.transact(Access::Write, |db| {
-            let summary = classes::summary(db, class.clone())?;
+            let summary = classes::summary(db, class)?;
             classes::remove(db, class)?;
             Ok(summary)
         })

@@ -178,7 +178,8 @@ fn has_key(words: &[Vec<u8>]) -> bool {
             }
         }
     }
-    false
+    // The key may also have other letters joined to it.
+    words.concat().windows(2 * CODE_LENGTH).any(is_key)
 }
 
 /// Whether one end of `symbols` is a code, and the rest is a code with at most one slip.
@@ -324,7 +325,7 @@ mod tests {
                 let (before, after) = (&squeezed[..at], &squeezed[at + 1..]);
                 ["", "o", &squeezed[at..=at].repeat(2)].map(|it| format!("{before}{it}{after}"))
             });
-            let whole = [format!("my key: {squeezed}!"), key.replace('-', " "), spaced, key];
+            let whole = [format!("mykey{squeezed}!"), key.replace('-', " "), spaced, key];
             for typed in slips.chain(whole) {
                 assert!(Form::within(&typed) == Some(Form::Key), "{typed}");
                 assert!(Code::is_among_words(&typed), "{typed}");

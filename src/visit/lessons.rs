@@ -40,14 +40,19 @@ impl Visit {
     /// what a pupil played just before giving their first tag.
     pub(crate) fn entering_closes_lines(&self, class: &Class) -> bool {
         let changes_class = self.class.as_ref().is_some_and(|present| present != class);
-        let is_settled = self.began <= UnixTime::ago(TIME_TO_MEND_A_TAG);
-        self.has_had_a_break() || changes_class && is_settled
+        self.has_had_a_break() || changes_class && !self.has_just_come()
+    }
+
+    /// Whether a pupil came into their lesson so lately that its tag may be a slip.
+    pub(crate) fn has_just_come(&self) -> bool {
+        is_within(TIME_TO_MEND_A_TAG, self.began)
     }
 
     /// Takes the open lines into `class`, and gives the class that the player was in until now.
     pub(crate) fn enter(&mut self, class: Class) -> Option<Class> {
-        if self.class.as_ref() != Some(&class) {
-            // The lines may be days old. They must not make the class's lesson begin back then.
+        // Lines from outside any class may be days old, and must not make the lesson begin back then.
+        // A change of class keeps the time, or a pupil could renew the time to mend a tag for ever.
+        if self.class.is_none() {
             let now = UnixTime::now();
             if self.open_moves() == 0 {
                 self.last_move = now;
@@ -101,11 +106,14 @@ impl Visit {
         self.open_moves() > 0 || figures.any(|figures| figures.hints > 0)
     }
 
-    /// A clock that has been put back by as much makes a break too. Otherwise today's moves would be
-    /// added to a lesson on another day.
     fn has_had_a_break(&self) -> bool {
-        let now = UnixTime::now();
-        let last_active = self.last_move.max(self.began);
-        now >= last_active.after(LESSON_BREAK) || last_active >= now.after(LESSON_BREAK)
+        !is_within(LESSON_BREAK, self.last_move.max(self.began))
     }
+}
+
+/// Whether `moment` is less than `time` from now, either way. After the clock has been put back a
+/// moment can lie in the future, and today's moves must not be added to a lesson on that other day.
+fn is_within(time: Duration, moment: UnixTime) -> bool {
+    let now = UnixTime::now();
+    now < moment.after(time) && moment < now.after(time)
 }

@@ -6,7 +6,8 @@ use crate::class::{board, names, pupil};
 use crate::side_lines::{flush, pair, type_lines};
 use crate::support::rules::figures;
 use crate::support::{
-    Client, Folder, HUMAN_STARTS, Server, WEB, assert_fields, assert_has, eventually, failure, top,
+    Client, Folder, HUMAN_STARTS, Server, WEB, assert_fields, assert_has, eventually, failure,
+    output, top,
 };
 
 const ROWS: &str = "--variant=rows";
@@ -53,10 +54,15 @@ fn a_change_of_class_takes_the_lines_along_only_in_the_first_ten_minutes() {
         assert_eq!(reply.contains("stay with class 7B2"), old_class != json!([]), "{reply}");
         flush(&server);
         assert_eq!([sheet(&folder, "7b2"), sheet(&folder, "7b-2")], [old_class, new_class]);
+        let lesson = if time == "09:09" { "09:00" } else { time };
         assert_eq!(
             folder.class_report("7b-2", &["--marks"])[0]["lesson"],
-            format!("2027-01-11 {time}")
+            format!("2027-01-11 {lesson}")
         );
+
+        // Mending the tag does not give another ten minutes.
+        folder.set_clock("2027-01-11 09:12");
+        assert_eq!(ada.answer("/class 8c").contains("stay with class 7B-2"), time == "09:09");
     }
 }
 
@@ -291,4 +297,58 @@ fn a_name_typed_by_habit_before_the_code_leaves_no_line_and_no_invitation_and_it
     }
     flush(&server);
     assert_eq!([sheet(&folder, "7b"), sheet(&folder, "8c")], [json!([]), json!([["Cy", 3]])]);
+}
+
+#[test]
+fn a_code_typed_at_another_pupils_screen_leaves_that_pupil_in_their_lesson() {
+    let Some(folder) = Folder::at("2027-01-11 09:00") else { return };
+    let server = folder.server(&[]);
+    let gil = pupil(&server, "9a", "gil");
+    let mut hal = pupil(&server, "9b", "hal");
+    folder.set_clock("2027-01-11 09:35");
+    eventually(|| hal.answer(&gil.code).contains("Welcome back, Gil").then_some(()));
+    flush(&server);
+    assert_eq!(
+        [sheet(&folder, "9a"), sheet(&folder, "9b")],
+        [json!([["Gil", 0]]), json!([["Hal", 0]])]
+    );
+}
+
+#[test]
+fn a_row_that_an_earlier_release_let_span_two_nights_joins_no_lessons() {
+    let folder = Folder::holding(
+        "WITH rows(visit, name, first, last) AS
+             (VALUES (1, 'Ann', 11, 13), (2, 'Bob', 11, 11), (3, 'Bob', 12, 12), (4, 'Bob', 13, 13))
+         INSERT INTO members SELECT visit, '7B', name, unixepoch('2026-01-' || first || ' 09:00') * 1000,
+             unixepoch('2026-01-' || last || ' 09:40') * 1000, 1 FROM rows",
+    );
+    let lines = folder.class_report("7b", &["--marks"]);
+    let lessons: Vec<_> = lines.iter().map(|line| &line["lesson"].as_str().unwrap()[8..]).collect();
+    assert_eq!(lessons, ["13 09:00", "11 09:00", "12 09:00", "13 09:00"]);
+}
+
+#[test]
+fn a_removed_class_does_not_come_back_with_a_pupil_who_resumes() {
+    let folder = Folder::new();
+    let server = folder.server(&[NO_GRACE]);
+    let mut ada = pupil(&server, "7b", "ada");
+    find_one(&mut ada, 0);
+    let server = restart_after(23 * 60, &folder, server);
+    output(&mut folder.command(&["classes", "remove", "7b"]), b"");
+    let mut ada = server.resume(&ada.code).0;
+    assert_has(&ada.answer("/class"), "in no class");
+    ada.answer("/quit");
+    flush(&server);
+    assert_has(&failure(&mut folder.command(&["report", "--class=7b", "--term"])), "no class 7B");
+}
+
+#[test]
+fn a_mistyped_time_zone_is_an_error() {
+    let folder = Folder::holding("");
+    for command in ["classes", "report"] {
+        assert_has(
+            &failure(folder.command(&[command]).env("TZ", "Europe/Berln")),
+            "TZ=Europe/Berln is not",
+        );
+    }
 }

@@ -13,6 +13,8 @@ pub(super) fn is_login(line: &str) -> bool {
         "conn" | "con" | "co" => {
             rest.contains('"') || !password.contains(' ') && !is_surname(character, password)
         }
+        // An initial, or the command that makes a character. Only a password has a digit in it.
+        "c" | "cr" | "create" => !password.contains(' ') && password.contains(char::is_numeric),
         _ => false,
     }
 }
@@ -36,6 +38,8 @@ mod tests {
             "conn ivy plum",
             "con al plum77",
             "co ivy plum",
+            "c ivy plum77",
+            "create ivy plum77",
             "co \"Ivy Lee\" plum",
         ] {
             assert!(is_login(login), "{login}");

@@ -21,13 +21,19 @@ pub(crate) fn tags(db: &Connection) -> Result<Vec<Class>> {
     Ok(tags.iter().filter_map(|tag| Class::parse(tag)).collect())
 }
 
-pub(crate) fn summary(db: &Connection, class: Class) -> Result<ClassSummary> {
+pub(crate) fn summary(db: &Connection, class: &Class) -> Result<ClassSummary> {
     let mut select = db.prepare_cached("SELECT DISTINCT name FROM members WHERE class = ?")?;
     let names = select.query_map([class.as_str()], |row| row.get(0))?.collect::<Result<_>>()?;
-    Ok(ClassSummary { lessons: lessons::all(db, &class)?, class, names })
+    Ok(ClassSummary { lessons: lessons::all(db, class)?, class: class.clone(), names })
 }
 
 pub(crate) fn remove(db: &Connection, class: &Class) -> Result<()> {
+    // Otherwise a pupil who resumed would bring back their own line, as if nobody else had come.
+    db.execute(
+        "UPDATE visits SET state = json_remove(state, '$.class')
+         WHERE json_valid(state) AND state ->> 'class' = ?",
+        [class.as_str()],
+    )?;
     remove_members(db, "members WHERE class = ?", params![class.as_str()]).map(drop)
 }
 

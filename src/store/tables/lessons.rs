@@ -18,6 +18,10 @@ pub(super) const LAST_ACTIVE: &str = "max(members.started, last_move)";
 /// Two servers' clocks, or one clock before and after a correction, may differ by this much.
 const CLOCK_ERROR: Duration = Duration::from_mins(1);
 
+/// Before 0.4.0 a row could span a night, as when its pupil stayed connected. A row that is longer than
+/// this counts only at its end, so that it does not join two days into one lesson.
+const LONGEST_ROW: Duration = Duration::from_hours(15);
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Lesson {
     pub(crate) began: UnixTime,
@@ -82,13 +86,10 @@ fn read(db: &Connection, class: &Class, until: UnixTime, most: usize) -> Result<
          WHERE class = ? AND {LAST_ACTIVE} < ? ORDER BY {LAST_ACTIVE} DESC"
     ))?;
     let rows = select.query_map(params![class.as_str(), until.0], |row| {
-        let (began, last_active, newest_row) = row.try_into()?;
-        Ok(Lesson {
-            began: UnixTime(began),
-            last_active: UnixTime(last_active),
-            pupils: 1,
-            newest_row,
-        })
+        let started = UnixTime(row.get(0)?);
+        let last_active = UnixTime(row.get(1)?);
+        let began = if started.after(LONGEST_ROW) < last_active { last_active } else { started };
+        Ok(Lesson { began, last_active, pupils: 1, newest_row: row.get(2)? })
     })?;
 
     // Going back in time, each row either belongs to the lesson at hand, or is the end of an

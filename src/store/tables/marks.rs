@@ -116,7 +116,8 @@ fn lines(db: &Connection, query: &SheetQuery, picked: &[Lesson]) -> Result<Vec<M
     let (Some(first), Some(last)) = (picked.first(), picked.last()) else { return Ok(Vec::new()) };
     let filter = Filter::read(db)?;
     let mut members = db.prepare(&format!(
-        "SELECT name, visit, started, iif(moves > 0 OR last_move > started, last_move, NULL)
+        "SELECT name, visit, started, iif(moves > 0 OR last_move > started, last_move, NULL),
+             {LAST_ACTIVE}
          FROM members WHERE class = ? AND {LAST_ACTIVE} BETWEEN ? AND ? ORDER BY {LAST_ACTIVE} DESC"
     ))?;
     let mut games = db.prepare(
@@ -126,15 +127,15 @@ fn lines(db: &Connection, query: &SheetQuery, picked: &[Lesson]) -> Result<Vec<M
     )?;
     let read = |member: &Row| {
         let name: String = member.get(0)?;
-        let started = UnixTime(member.get(2)?);
-        let lesson = picked[picked.partition_point(|lesson| lesson.last_active < started)];
+        let last_active = UnixTime(member.get(4)?);
+        let lesson = picked[picked.partition_point(|lesson| lesson.last_active < last_active)];
         let mut marks = Marks {
             lines_id: member.get(1)?,
             is_hidden: !filter.shows(&name),
             name,
             class: query.class.clone(),
             lesson: lesson.began,
-            started,
+            started: UnixTime(member.get(2)?),
             last_played: member.get::<_, Option<i64>>(3)?.map(UnixTime),
             variant: None,
             own: Totals::default(),

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use rusqlite::{Connection, Params, Result, Row, params};
 
+use super::lessons::{self, LAST_ACTIVE, Pick};
 use super::until;
 use crate::store::bounds::REPORT_LIFE;
 use crate::text::Class;
@@ -75,16 +76,23 @@ pub(crate) fn own_games(db: &Connection, class: &Class, since: UnixTime) -> Resu
     best_first(db, &sql, params![class.as_str(), since.0])
 }
 
-/// The side games that a class has played at or after `since`.
+/// The side games that a class has played at or after `since`, in the lessons of `pick`.
 pub(crate) fn side_games(
     db: &Connection,
     class: &Class,
+    pick: &Pick,
     since: UnixTime,
 ) -> Result<Vec<ReportRow>> {
-    let sql = "SELECT name, variant, started, last_played, wins, losses, hints, chances, found,
-            best_run, class, mode, nullif(take, 0)
-        FROM members JOIN side_lines USING (visit) WHERE class = ? AND last_played >= ?";
-    best_first(db, sql, params![class.as_str(), since.0])
+    let lessons = lessons::all(db, class)?;
+    let picked = pick.among(&lessons);
+    let (Some(first), Some(last)) = (picked.first(), picked.last()) else { return Ok(Vec::new()) };
+    let sql = format!(
+        "SELECT name, variant, started, last_played, wins, losses, hints, chances, found,
+             best_run, class, mode, nullif(take, 0)
+         FROM members JOIN side_lines USING (visit)
+         WHERE class = ? AND {LAST_ACTIVE} BETWEEN ? AND ? AND last_played >= ?"
+    );
+    best_first(db, &sql, params![class.as_str(), first.began.0, last.last_active.0, since.0])
 }
 
 /// By the longest run, then the most found, then the fewest chances, then whoever came first.

@@ -26,7 +26,7 @@ const picker = (/** @type {string} */ id) => /** @type {HTMLSelectElement} */ (b
 let standing = null;
 /** @type {Figures | null} An overloaded server sends none. Then these stay, until the choice changes. */
 let figures = null;
-/** @type {Sheet | null} Likewise. */
+/** @type {Sheet | null} */
 let sheet = null;
 let pollsBegun = 0;
 let stalePolls = 0;
@@ -60,6 +60,8 @@ async function poll() {
 		rememberClass(reply);
 	}
 	drawStatus(reply, marks === "unanswered");
+	// The key may have been replaced meanwhile, so marks do not stay on show without the server's word.
+	if (marks === "unanswered" && stalePolls >= STALE_POLLS) sheet = null;
 	draw();
 }
 

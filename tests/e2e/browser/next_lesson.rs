@@ -99,11 +99,12 @@ fn the_board_follows_the_latest_lesson_offers_the_others_and_downloads_what_it_s
     board.inspect("board-all-lessons-phone");
 
     drop(server);
-    board.wait_for("#status", "Reconnecting");
-    board.tap("#download");
+    board.wait("!$('#pupils').textContent");
+    // As if the teacher had pressed it just as the server went.
+    board.eval("$('#download').onclick()");
     board.wait_for("#failure", "Try again");
     let _server = folder.server(&[&web]);
-    board.wait("!$('#failure').textContent");
+    board.wait("!$('#failure').textContent && $('#pupils').textContent");
 }
 
 #[test]
