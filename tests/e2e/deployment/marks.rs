@@ -1,6 +1,6 @@
 //! What must hold for a class's board and marks behind every shipped proxy.
 
-use crate::support::{Client, Folder, Style, assert_has, eventually, output};
+use crate::support::{Client, Folder, Style, assert_has, eventually};
 
 const MARKS: [&str; 3] =
     ["/marks.json?class=7b", "/marks.csv?class=7b&zone=UTC", "/term.csv?class=7b&zone=UTC"];
@@ -20,8 +20,7 @@ pub fn assert_only_the_key_opens_the_marks(
     ada.finish_game(Style::ToWin);
     eventually(|| projector().contains("Ada").then_some(()));
 
-    let key = output(&mut state.command(&["key"]), b"");
-    let with_key = format!("Nimatron-Key: {}\r\n", key.trim());
+    let with_key = format!("Nimatron-Key: {}\r\n", state.key());
     for path in MARKS {
         let marks = eventually(|| Some(get(path, &with_key)).filter(|it| it.contains("Ada")));
         assert_not_to_be_stored(&marks);
