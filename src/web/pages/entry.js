@@ -12,7 +12,7 @@ const FIRST_RETRY_MS = 500;
 const LONGEST_RETRY_MS = 10_000;
 const GONE = "Your earlier game is no longer on the server, so this is a fresh start.";
 const RESUMED_ELSEWHERE =
-	"Your game has gone on in another tab or on another device. Continue brings it back here.";
+	"Your game has been opened again, perhaps on another device. Continue brings it here.";
 
 /**
  * The wait doubles with each failure. It is partly random, so that a class does not come back all at once.

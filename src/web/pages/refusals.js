@@ -34,7 +34,9 @@ export function ownAdvice({ why }, view) {
  */
 export function blamingLink(answer, word) {
 	const refusal = refusalIn(answer);
-	if (!refusal || needsLeaving(refusal)) return answer;
+	if (!refusal) return answer;
+	// The page asks whether to leave, so nothing is at fault.
+	if (needsLeaving(refusal)) return { ...answer, text: [] };
 	const text = [faultOfLink(refusal, word)];
 	return { ...answer, text, replies: [{ ...refusal, why: null, body: text, advice: null }] };
 }

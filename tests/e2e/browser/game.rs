@@ -88,6 +88,8 @@ fn a_game_of_each_kind_is_played_by_keyboard_alone_and_no_key_answers_at_once() 
     // The 1 key on an AZERTY keyboard, and the N key on a Russian one.
     ["10", "&", "т"].into_iter().for_each(refused);
     while keys(&(page.best_answer("classic") + ENTER)) != "again" {}
+    let height = page.eval("document.documentElement.scrollHeight");
+    assert_eq!(height, DESKTOP.height, "Yes and No bring no scroll bar");
     ["yes", "new game"].into_iter().for_each(refused);
 
     // The picker has the keys after Y too, once the dice allow.

@@ -29,6 +29,7 @@ fn a_host_is_asked_about_a_practice_link_and_asked_anew_if_the_friend_joins_mean
     page.tool("invite");
     page.go(&link);
     page.wait_for("#dialog", "Your invitation is still open. Withdraw it, and practise?");
+    assert!(!page.text("#log").contains("invalid"));
     page.keys(ESCAPE);
     assert_eq!([page.ready(), page.query(), page.text("#note")], ["friend", "", ""]);
 

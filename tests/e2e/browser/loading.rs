@@ -24,21 +24,13 @@ fn a_lost_file_asks_for_a_reload_and_blames_no_browser() {
 }
 
 #[test]
-fn a_file_that_an_extension_or_a_filter_adds_may_fail() {
+fn a_script_that_an_extension_or_a_filter_adds_may_fail() {
     let server = Server::start(&[WEB]);
+    let relay = Relay::to(server.web_address());
+    relay.set(Fault::AddScript);
     let Some(page) = Browser::load(PHONE, "about:blank") else { return };
-    // The events come at once, and so before the page's own scripts have started.
-    page.prepare(
-        "document.addEventListener('readystatechange', () => {
-            if (document.readyState !== 'interactive') return;
-            for (const [tag, attributes] of [['script', {src: '/filter.js'}], ['link', {rel: 'stylesheet', href: '/filter.css'}]]) {
-                document.head.appendChild(Object.assign(document.createElement(tag), attributes)).dispatchEvent(new Event('error'));
-            }
-            dispatchEvent(new ErrorEvent('error', {error: new SyntaxError(), filename: origin + '/filter.js'}));
-        })",
-    );
     for path in ["", "board"] {
-        page.go(&format!("{}{path}", server.site()));
+        page.go(&format!("http://{}/{path}", relay.address));
         assert_eq!([page.count("[src='/filter.js']"), page.count("#unstarted")], [1, 0], "/{path}");
     }
 }

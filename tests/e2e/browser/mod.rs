@@ -1,5 +1,6 @@
 //! The pages in real browsers, mostly Chromium. Screenshots are left in `target/tmp/screenshots`.
 
+mod best_ten;
 mod board;
 mod board_key;
 mod devices;
@@ -22,5 +23,4 @@ mod relay;
 mod screens;
 mod site;
 mod slips;
-mod tables;
 mod wishes;

@@ -20,6 +20,8 @@ pub enum Fault {
     OtherVersion,
     /// Puts a word that the browser does not know in the scripts.
     UnknownSyntax,
+    /// Adds a script that does not exist to each page, as a school's filter may.
+    AddScript,
     /// Closes each connection that asks for a file of this name.
     LoseFile(&'static str),
     /// Passes nothing on any connection, as when the server has moved to another address.
@@ -103,6 +105,7 @@ impl Relay {
                 Fault::NoUpgrade => spoil(bytes, b"\nUpgrade"),
                 Fault::OtherVersion => spoil(bytes, b"\"version\":2"),
                 Fault::UnknownSyntax => spoil(bytes, b"\nexport"),
+                Fault::AddScript => add_script(bytes),
                 _ => {}
             }
             drop(state);
@@ -110,6 +113,16 @@ impl Relay {
         }
         if state.lock().dead == Some(number) { Ok(()) } else { to.shutdown(Shutdown::Both) }
     }
+}
+
+/// The script takes the place of the page's icon, so that the length in the header stays true.
+fn add_script(bytes: &mut [u8]) {
+    let script = b"<script src=\"/filter.js\"></script>";
+    let icon = b"<link rel=\"icon\"";
+    let Some(start) = bytes.windows(icon.len()).position(|it| it == icon) else { return };
+    let tag = bytes[start..].split_inclusive_mut(|&byte| byte == b'>').next().unwrap();
+    tag.fill(b' ');
+    tag[..script.len()].copy_from_slice(script);
 }
 
 /// Changes the last byte of `mark`, if it is there.
