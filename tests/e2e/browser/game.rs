@@ -13,8 +13,7 @@ fn every_variant_is_won_by_taps_on_a_phone() {
     let folder = Folder::new();
     let mut server = folder.server(&[WEB, HUMAN_STARTS]);
     let Some(page) = Browser::visit(PHONE, server.web_address()) else { return };
-    // At 1 Mbit/s, which is a poor phone signal, this many bytes take two seconds.
-    assert!((10_000..=250_000).contains(&page.bytes_loaded()), "{}", page.bytes_loaded());
+    assert!((10_000..=200_000).contains(&page.bytes_loaded()), "{}", page.bytes_loaded());
     assert_eq!(page.eval(FIELD_HAS_FOCUS), false);
     page.inspect("phone-name");
     page.type_line("ada");
