@@ -149,6 +149,34 @@ fn a_file_with_a_terms_marks_keeps_every_one_and_shows_its_lessons() {
     assert_eq!(folder.number(may_be_pruned), 1);
 }
 
+#[test]
+fn a_file_with_a_key_known_positions_and_a_duels_changes_opens_whole() {
+    let folder = Folder::new();
+    fs::write(folder.file(), include_bytes!("../../fixtures/scores-v1-key.db")).unwrap();
+    let expected: Value =
+        serde_json::from_str(include_str!("../../fixtures/scores-v1-key.json")).unwrap();
+    let renew = "UPDATE duels SET seen = ?;
+        UPDATE visits SET seen = ?, state = json_set(state, '$.began', ?, '$.last_move', ?)";
+    folder.database().execute_batch(&renew.replace('?', "unixepoch() * 1000")).unwrap();
+    assert_eq!(folder.key(), expected["key"]);
+    assert_eq!(folder.number("SELECT count(*) FROM classless_lines"), 1);
+
+    let mut server = folder.server(&["--shutdown-grace=0s"]);
+    // The host has changed the next game ten times.
+    let mut host = server.resume(expected["host"].as_str().unwrap()).0;
+    assert_has(&host.answer("/invite 30"), "changed too often");
+    // The pupil has found the move from 7 stones, and then resigned on a chance.
+    let mut pupil = server.resume(expected["pupil"].as_str().unwrap()).0;
+    assert_has(&pupil.answer("/review"), "You resigned");
+    pupil.answer("/practice 7");
+    pupil.answer("3");
+    server.stop();
+    assert_fields(
+        &folder.class_report("7b", &["--marks"])[0],
+        &json!({"name": "Ada", "side_found": 1}),
+    );
+}
+
 /// All stay connected, since two of them may be in a duel.
 fn assert_resumes(server: &Server, expected: &Value) {
     let mut connected = Vec::new();
