@@ -151,7 +151,7 @@ pub(crate) fn class_refused(class: &Class, limit: TooManyPupils) -> Reply<'stati
         TooManyPupils::InAll => "Too many pupils have joined classes on this server.",
     });
     text.line("Please tell your teacher. Your game goes on.");
-    Reply::ClassRefused(text)
+    Reply::Shown(Topic::Class, text)
 }
 
 pub(crate) fn teacher_sees_practice() -> Reply<'static> {

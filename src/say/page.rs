@@ -100,9 +100,6 @@ impl Renderer for Page {
                 self.draft().show(Kind::Topic(Topic::Note), text);
             }
             Reply::Shown(topic, text) => _ = self.draft().show(Kind::Topic(topic), text),
-            Reply::ClassRefused(text) => {
-                self.draft().show(Kind::Topic(Topic::Class), text).why = Some("class_limit");
-            }
             Reply::Top(variant, opponent, text) => {
                 self.draft().show(Kind::Top, text).board = Some(Picks::new(variant, opponent));
             }

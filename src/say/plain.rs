@@ -28,9 +28,7 @@ impl Renderer for Plain {
             Reply::Narration(player, narration) | Reply::Status(player, narration) => {
                 tell(screen, player, narration);
             }
-            Reply::Shown(_, text) | Reply::ClassRefused(text) | Reply::Top(_, _, text) => {
-                show(screen, text)
-            }
+            Reply::Shown(_, text) | Reply::Top(_, _, text) => show(screen, text),
             Reply::Picked(line, more) => {
                 screen.line(line);
                 show(screen, more);

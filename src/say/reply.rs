@@ -49,8 +49,6 @@ pub(crate) enum Reply<'a> {
     Status(&'a Player, Narration<'a>),
     /// What a command has to show.
     Shown(Topic, Text),
-    /// The player cannot be in a class today.
-    ClassRefused(Text),
     /// A best ten, and which one it is.
     Top(Variant, Opponent, Text),
     /// A variant or an opponent has been picked: the line that says so, and any lines that follow.

@@ -38,9 +38,15 @@ export function offerKey(query, keyChanged) {
 		/** @type {HTMLFormElement} */ (byId("unlock")).reset();
 		keyChanged();
 	};
-	byId("lock").onclick = () => {
+	const lock = () => {
 		forgetKey("");
 		keyChanged();
-		field.focus();
 	};
+	byId("lock").onclick = () => {
+		lock();
+		field.focus();
+		// Other tabs keep the key for themselves, and learn of this by a change in the storage.
+		store("localStorage", "locked-at", `${Date.now()}`);
+	};
+	addEventListener("storage", (event) => event.key?.endsWith("locked-at") && lock());
 }

@@ -13,6 +13,8 @@ const LIKE_A_WORD = /[A-Z]{3}/;
 const LIKE_AN_INVITATION = /\d[A-Z].*\d[A-Z]/;
 /** The server has the last word on a tag (`text/class.rs`). This only tells of a slip sooner. */
 const TAG = /^[\p{Alphabetic}\p{M}\p{N}\p{Pd}]{0,20}$/u;
+/** The teacher's key without its hyphens is short enough for a tag. */
+const LIKE_THE_KEY = /^(?=.*\d)[2-9A-HJKMNP-TV-Z]{19,20}$/i;
 const RULE = "A tag is up to 20 letters, digits and hyphens, with no spaces, like YEAR-7.";
 
 const form = byId("naming");
@@ -56,8 +58,14 @@ function suggestTag() {
 	}
 }
 
+/** @param {string} typed */
+function mayBeATag(typed) {
+	const text = typed.trim().normalize("NFKC");
+	return TAG.test(text) && !LIKE_THE_KEY.test(text);
+}
+
 function checkSpelling() {
-	if (TAG.test(entry.value.trim().normalize("NFKC"))) say("", "fine");
+	if (mayBeATag(entry.value)) say("", "fine");
 	else say(RULE, "refusal");
 }
 
@@ -65,11 +73,12 @@ function checkSpelling() {
 async function acceptedTag() {
 	const typed = entry.value;
 	const wasWarned = warned;
-	const reply = await requestStanding(new URLSearchParams({ class: typed }));
+	// A key that was pasted here by mistake must not be sent in a URL.
+	const reply = mayBeATag(typed) ? await requestStanding(new URLSearchParams({ class: typed })) : "refused";
 	// The teacher has gone on typing, or has closed the form.
 	if (entry.value !== typed || form.hidden) return null;
 	if (reply === "refused") {
-		say(`That cannot be a tag. ${RULE} It must not look like a player's code.`, "refusal");
+		say(`That cannot be a tag. ${RULE} It must not look like a player's code or the key.`, "refusal");
 		return null;
 	}
 	if (typeof reply === "string") {

@@ -51,12 +51,12 @@ export const keepsFriendWaiting = (visit) =>
 
 /** A visit that this browser has forgotten, and whose duel or invitation the server has yet to end. */
 export const abandoned = {
-	get: () => recallVisit("sessionStorage", "abandoned"),
-	clear: () => store("sessionStorage", "abandoned", ""),
+	get: () => recallVisit("localStorage", "abandoned"),
+	clear: () => store("localStorage", "abandoned", ""),
 
 	/** @param {Visit | undefined} visit */
 	set(visit) {
-		if (keepsFriendWaiting(visit)) store("sessionStorage", "abandoned", String(new URLSearchParams(visit)));
+		if (keepsFriendWaiting(visit)) store("localStorage", "abandoned", String(new URLSearchParams(visit)));
 	},
 };
 

@@ -62,7 +62,6 @@ export interface Reply {
 		| "inviting"
 		| "resumed_elsewhere"
 		| "tag_as_name"
-		| "class_limit"
 		| null;
 	/** Paragraphs and tables, in order. A refusal has only what is wrong, and a pick only its own line. */
 	body: (string | Table)[];

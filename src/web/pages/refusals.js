@@ -7,7 +7,8 @@ import { sentencesOf } from "./words.js";
 /** Every refusal begins so. It is one of the fixed lines. */
 const INVALID = "That is invalid: ";
 /** A new invitation would end the duel that a dropped player is trying to get back to. */
-const BACK_TO_A_DUEL = "If you were in that duel, go back to the browser in which you played it.";
+const BACK_TO_A_DUEL =
+	"If you were in that duel, go back to the browser in which you played it, or enter your code under Menu.";
 
 /** @param {Message} message */
 export const refusalIn = ({ replies }) => replies.find(({ to }) => to === "invalid" || to === "busy");
@@ -37,14 +38,18 @@ export function blamingLink(answer, word) {
 	if (!refusal) return answer;
 	// The page asks whether to leave, so nothing is at fault.
 	if (needsLeaving(refusal)) return { ...answer, text: [] };
-	const text = [faultOfLink(refusal, word)];
+	const text = [faultOfLink(refusal, word, answer.view)];
 	return { ...answer, text, replies: [{ ...refusal, why: null, body: text, advice: null }] };
 }
 
-/** @param {Reply} refusal @param {Wish} word */
-function faultOfLink(refusal, word) {
+/** @param {Reply} refusal @param {Wish} word @param {View | null} view */
+function faultOfLink(refusal, word, view) {
 	if (word === "join") {
-		return `This link has been used, or has expired. ${BACK_TO_A_DUEL} If not, ask your friend for a new link.`;
+		const advice =
+			view?.mode === "duel"
+				? "Your duel goes on."
+				: `${BACK_TO_A_DUEL} If not, ask your friend for a new link.`;
+		return `This link has been used, or has expired. ${advice}`;
 	}
 	// What follows a semicolon names a command to type.
 	const reason = sentencesOf(refusal)[0].replace(INVALID, "").replace(/;.*/, ".");

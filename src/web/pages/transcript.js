@@ -7,8 +7,15 @@ import { marked, paragraph, verbatim } from "./words.js";
 /** @import {View} from "./page" */
 
 const MOST_ENTRIES = 150;
-/** A visit's code is a secret, and the screen may be on a projector. */
-const CODE = /\b(?=[a-z-]*\d)\w{5}-?\w{5}\b|(resume\s+).+/gi;
+/** The screen may be on a projector, so these are left out of an echo. */
+const SECRETS = [
+	// The teacher's key.
+	/\b(?=[a-z -]*\d)\w{5}(?:[ -]?\w{5}){3}\b/gi,
+	// A visit's code.
+	/\b(?=[a-z-]*\d)\w{5}-?\w{5}\b/gi,
+];
+/** What follows these words is a code or a password, however it has been mistyped. */
+const SECRET_AFTER_WORD = /((?:resume|^connect)\s+).+/i;
 const SLACK_PX = 4;
 
 const log = byId("log");
@@ -47,7 +54,9 @@ export function tell(lines, view) {
 /** @param {string} line @param {View} [view] */
 export function echo(line, view) {
 	const prompt = line.startsWith("/") ? [] : marked(view?.prompt ?? "", view);
-	add(make("p", {}, ...prompt, make("kbd", {}, verbatim(line.replace(CODE, "$1…")))));
+	let shown = line.replace(SECRET_AFTER_WORD, "$1…");
+	for (const secret of SECRETS) shown = shown.replace(secret, "…");
+	add(make("p", {}, ...prompt, make("kbd", {}, verbatim(shown))));
 }
 
 export const clear = () => log.replaceChildren();

@@ -42,6 +42,12 @@ fn the_key_is_kept_as_the_teacher_chooses_until_it_is_locked_or_replaced() {
     shows_the_marks();
     board.tap("#view");
     board.wait(&format!("$('#qr').naturalWidth && {NO_MARKS}"));
+    board.tap("#new");
+    for pasted in [key.clone(), key.replace('-', "")] {
+        board.eval("($('#entry').focus(), $('#entry').select())");
+        board.keys(&format!("{pasted}{ENTER}"));
+        board.wait_for("#problem", "That cannot be a tag.");
+    }
     let on_show = "[document.documentElement.outerHTML, $('#key').value, ...performance.getEntries().map((it) => it.name)]";
     assert!(!board.eval(on_show).to_string().to_uppercase().contains(&key[..5]));
 
@@ -55,6 +61,14 @@ fn the_key_is_kept_as_the_teacher_chooses_until_it_is_locked_or_replaced() {
     asks_for_the_key();
     let stored = "[localStorage, sessionStorage].flatMap(Object.entries).filter(([name, value]) => name.endsWith('-key') && value)";
     assert_eq!(board.eval(stored), json!([]));
+
+    // Another tab presses Lock.
+    unlock(&board, &folder);
+    shows_the_marks();
+    board.eval("void (window.other = open(location.href))");
+    board.wait("other.document.querySelector('#pupils')?.textContent");
+    board.eval("(other.document.querySelector('#lock').click(), other.close())");
+    asks_for_the_key();
 
     unlock(&board, &folder);
     shows_the_marks();

@@ -148,6 +148,32 @@ fn when_a_game_ends_nothing_that_acts_takes_the_place_of_a_move() {
 }
 
 #[test]
+fn a_second_tap_on_yes_or_no_cannot_take_a_hint() {
+    let server = Server::start(&[WEB]);
+    let Some(page) = Browser::join(PHONE, server.web_address(), "ada") else { return };
+    for screen in [PHONE, SMALLEST, LOW, LOWEST] {
+        page.resize(screen);
+        page.type_line("/resign");
+        page.photograph(&format!("after-a-game-{}", screen.width));
+        page.eval(NOTE_MOVES);
+        page.press("#yes-no [data-answer=y]");
+        let in_their_place = page.eval(IN_PLACE_OF_MOVES).to_string();
+        assert!(!in_their_place.contains("hint"), "{}: {in_their_place}", screen.width);
+    }
+}
+
+#[test]
+fn the_transcript_repeats_no_key_and_no_password() {
+    let server = Server::start(&[WEB]);
+    let Some(page) = Browser::visit(PHONE, server.web_address()) else { return };
+    for secret in ["k7m2q 9xd4t 3r8v5 h2w6x", "K7M2Q9XD4T3R8V5H2W6X", "connect ivy plum77"] {
+        page.type_line(secret);
+        assert_eq!(page.ready(), "name");
+        assert!(!page.text("#log").contains(&secret[secret.len() - 5..]), "{secret}");
+    }
+}
+
+#[test]
 fn taps_that_go_on_past_the_end_of_a_game_or_a_duel_press_nothing() {
     let server = Server::start(&[WEB]);
     let Some(page) = Browser::join(SMALLEST, server.web_address(), "ada") else { return };
