@@ -70,7 +70,7 @@ impl<'a> Connection<'a> {
         // Another claim on that visit must not interrupt this session.
         let nobody = Arc::default();
         let wanted = Wanted { code, known_generation: Some(generation) };
-        let Resumed { lease, visit, side, duel, .. } =
+        let Resumed { lease, visit, side, duel, may_have_lost_moves } =
             match self.shared.visits.claim(wanted, &nobody).await {
                 Ok(resumed) => resumed,
                 Err(LookUpError::Busy) => {
@@ -89,7 +89,12 @@ impl<'a> Connection<'a> {
         {
             self.recorder.left(place.id(), &stage);
         }
-        lease.release(visit, side);
+        // A visit that is saved as still going on tells its next resume that moves may have been lost.
+        if may_have_lost_moves {
+            lease.save(&visit, side);
+        } else {
+            lease.release(visit, side);
+        }
         Ok(())
     }
 }

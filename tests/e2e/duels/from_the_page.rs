@@ -114,3 +114,23 @@ fn abandon_does_not_bring_a_pupil_into_the_next_lesson() {
     assert_eq!(folder.number("SELECT count(*) FROM members"), 1);
     assert_eq!(folder.class_report("7b", &["--side-games"])[0]["found"], before[0]["found"]);
 }
+
+#[test]
+fn abandon_leaves_the_news_of_a_crash_for_the_visits_own_player() {
+    for crashed in [true, false] {
+        let folder = Folder::new();
+        let mut server = folder.server(&[HUMAN_STARTS]);
+        let [ada, _bob] = duel(&server, "9");
+        server.stop();
+        // A server that is killed leaves its visits held.
+        folder.database().execute("UPDATE visits SET held = ?", [crashed]).unwrap();
+
+        let mut server = folder.server(&[WEB]);
+        let mut page = open_page(&server);
+        let abandon = format!("@abandon:0 /resume {}", ada.code);
+        while say(&mut page, &abandon)["replies"][0]["to"] == "busy" {}
+        server.event("duel ended");
+        let reply = server.resume(&ada.code).1;
+        assert_eq!(reply.contains("moves may have been lost"), crashed, "{reply}");
+    }
+}
