@@ -89,7 +89,8 @@ impl<'a> Connection<'a> {
         {
             self.recorder.left(place.id(), &stage);
         }
-        // A visit that is saved as still going on tells its next resume that moves may have been lost.
+        // After a crash, the visit's own player has yet to be told that moves may have been lost.
+        // `release` would mark the save as complete, and their resume would then say nothing.
         if may_have_lost_moves {
             lease.save(&visit, side);
         } else {

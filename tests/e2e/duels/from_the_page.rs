@@ -92,6 +92,15 @@ fn abandon_ends_the_duel_of_a_visit_that_nobody_has_resumed_since() {
     }
 }
 
+/// Ends the duel of a visit that has never been resumed, as *New player* does on a reopened tab.
+fn abandon_duel(server: &mut Server, code: &str) {
+    let mut page = open_page(server);
+    let abandon = format!("@abandon:0 /resume {code}");
+    // A loaded machine can make the disk look busy.
+    while say(&mut page, &abandon)["replies"][0]["to"] == "busy" {}
+    server.event("duel ended");
+}
+
 #[test]
 fn abandon_does_not_bring_a_pupil_into_the_next_lesson() {
     let folder = Folder::new();
@@ -105,11 +114,7 @@ fn abandon_does_not_bring_a_pupil_into_the_next_lesson() {
     let before = folder.class_report("7b", &["--side-games"]);
 
     let mut server = folder.server(&[WEB]);
-    let mut page = open_page(&server);
-    let abandon = format!("@abandon:0 /resume {}", ada.code);
-    // A loaded machine can make the disk look busy.
-    while say(&mut page, &abandon)["replies"][0]["to"] == "busy" {}
-    server.event("duel ended");
+    abandon_duel(&mut server, &ada.code);
     server.stop();
     assert_eq!(folder.number("SELECT count(*) FROM members"), 1);
     assert_eq!(folder.class_report("7b", &["--side-games"])[0]["found"], before[0]["found"]);
@@ -126,10 +131,7 @@ fn abandon_leaves_the_news_of_a_crash_for_the_visits_own_player() {
         folder.database().execute("UPDATE visits SET held = ?", [crashed]).unwrap();
 
         let mut server = folder.server(&[WEB]);
-        let mut page = open_page(&server);
-        let abandon = format!("@abandon:0 /resume {}", ada.code);
-        while say(&mut page, &abandon)["replies"][0]["to"] == "busy" {}
-        server.event("duel ended");
+        abandon_duel(&mut server, &ada.code);
         let reply = server.resume(&ada.code).1;
         assert_eq!(reply.contains("moves may have been lost"), crashed, "{reply}");
     }
