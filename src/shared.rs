@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use crate::game::Seat;
-use crate::limits::PupilsToday;
+use crate::limits::StudentsToday;
 use crate::store::{Duels, StoreHandle, Visits, visits_and_duels};
 use crate::telemetry::Metrics;
 use crate::terminal::Leave;
@@ -27,7 +27,7 @@ pub(crate) struct Shared {
     pub(crate) store: Option<StoreHandle>,
     pub(crate) visits: Visits,
     pub(crate) duels: Duels,
-    pub(crate) pupils_today: PupilsToday,
+    pub(crate) students_today: StudentsToday,
     pub(crate) metrics: Metrics,
     seeds_given: AtomicU64,
     sessions_begun: AtomicU64,
@@ -47,7 +47,7 @@ impl Shared {
             store,
             visits,
             duels,
-            pupils_today: PupilsToday::new(),
+            students_today: StudentsToday::new(),
             metrics,
             seeds_given: 0.into(),
             sessions_begun: 0.into(),

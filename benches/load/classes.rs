@@ -9,8 +9,8 @@ use std::time::{Duration, Instant};
 
 use crate::player::{SLOWEST_RESUME, connect, drop_and_resume};
 use crate::process::{Contender, Server};
-use crate::pupils::{CLASS_SIZE, FLOODED_CLASS, Pupils, State};
 use crate::report::verdict;
+use crate::students::{CLASS_SIZE, FLOODED_CLASS, State, Students};
 
 /// Each view's name, its path, and the most that it may take at the median.
 const VIEWS: [(&str, &str, Duration); 3] = [
@@ -53,18 +53,18 @@ pub fn run() -> io::Result<()> {
     for load in &LOADS {
         measure(load, &mut missed)?;
     }
-    let usual = State::new()?.add(&Pupils::school(10))?;
-    let largest = State::new()?.add(&Pupils::largest())?;
-    println!("A pupil's lesson adds {usual} bytes to the file, and {largest} at worst.");
+    let usual = State::new()?.add(&Students::school(10))?;
+    let largest = State::new()?.add(&Students::largest())?;
+    println!("A student's lesson adds {usual} bytes to the file, and {largest} at worst.");
     verdict(&missed)
 }
 
 /// Prints one row of the table.
 fn measure(load: &Load, missed: &mut Vec<String>) -> io::Result<()> {
     let state = State::new()?;
-    state.add(&Pupils::school(load.classes))?;
+    state.add(&Students::school(load.classes))?;
     if load.flooded {
-        state.add(&Pupils::flood())?;
+        state.add(&Students::flood())?;
     }
     let starting = Instant::now();
     let mut server = Contender::Web.start_in(state.folder, &[])?;
@@ -119,7 +119,7 @@ fn time_view(web: SocketAddr, path: &str, key: &str) -> io::Result<Duration> {
     let start = Instant::now();
     let answer = get(TEACHER, web, path, &format!("Nimatron-Key: {key}\r\n"))?;
     let took = start.elapsed();
-    if answer.matches("Pupil ").count() != CLASS_SIZE {
+    if answer.matches("Student ").count() != CLASS_SIZE {
         return Err(io::Error::other(format!("{path} gave: {answer:.400}")));
     }
     Ok(took)

@@ -13,12 +13,12 @@ mod line;
 mod neighbours;
 mod player;
 mod process;
-mod pupils;
 mod report;
 mod scenarios;
 mod soak;
 mod stop;
 mod store;
+mod students;
 mod textbook;
 
 use std::io;

@@ -8,7 +8,7 @@ use super::dates::system_zone;
 use super::output::{Error, print, remark};
 use super::settings::Settings;
 use super::values;
-use crate::report::count_pupils;
+use crate::report::count_students;
 use crate::store::{ClassSummary, Pick, ScoreFile};
 use crate::text::Class;
 
@@ -45,13 +45,13 @@ fn list(file: &ScoreFile, zone: &TimeZone) -> Result<(), Error> {
     if classes.is_empty() {
         remark(&format!("{}: there is no class yet", file.path().display()));
     }
-    let mut text = "Lessons Pupils  Last lesson       Class\n".to_owned();
+    let mut text = "Lessons Students  Last lesson       Class\n".to_owned();
     for summary in &classes {
         let lessons = summary.lessons.len();
-        let pupils = count_pupils(&summary.names);
+        let students = count_students(&summary.names);
         let last = last_lesson(summary, zone).unwrap_or_default();
         // Writing to memory cannot fail.
-        let _ = writeln!(text, "{lessons:7} {pupils:6}  {last}  {}", summary.class.as_str());
+        let _ = writeln!(text, "{lessons:7} {students:8}  {last}  {}", summary.class.as_str());
     }
     print(&text)
 }
@@ -65,7 +65,7 @@ fn remove(file: &ScoreFile, class: &Class, zone: &TimeZone) -> Result<(), Error>
     print(&format!(
         "Removed class {}: the marks of {} in {}. Its last lesson was {last}.\n",
         class.as_str(),
-        counted(count_pupils(&removed.names), "pupil"),
+        counted(count_students(&removed.names), "student"),
         counted(removed.lessons.len(), "lesson"),
     ))
 }

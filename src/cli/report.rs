@@ -23,10 +23,10 @@ pub(super) struct Args {
     /// Only those who played within this time, like 1h or 7d, or since a date like 2026-12-08
     #[arg(long, value_name = "TIME", value_parser = dates::since)]
     since: Option<UnixTime>,
-    /// Only this class, with the pupils who have not moved
+    /// Only this class, with the students who have not moved
     #[arg(long, value_name = "TAG", value_parser = values::class)]
     class: Option<Class>,
-    /// The class's marks: one line for each pupil and lesson, with games of every kind
+    /// The class's marks: one line for each student and lesson, with games of every kind
     #[arg(long, requires = "class", conflicts_with = "side_games")]
     marks: bool,
     /// The marks of one lesson: `last`, or those that began on a date like 2026-12-08
@@ -36,7 +36,7 @@ pub(super) struct Args {
     /// The term's sheet: a row for each name, and a column for each lesson
     #[arg(long, requires = "class", conflicts_with = "side_games")]
     term: bool,
-    /// The class's practice games and duels, in place of its ordinary games
+    /// The class's practice games and duels, in place of its own games
     #[arg(long, requires = "class")]
     side_games: bool,
     /// Print CSV, for a spreadsheet
@@ -83,7 +83,7 @@ pub(super) fn run(settings: &Settings, args: &Args) -> Result<(), Error> {
         args.show(OWN_GAMES, &rows, &zone)?;
         let is_zeros = |row: &ReportRow| [row.wins, row.losses, row.hints, row.chances] == [0; 4];
         if !rows.is_empty() && rows.iter().all(is_zeros) {
-            remark("this report leaves out practice and pairs; add --marks to see them");
+            remark("this report leaves out practice and duels; add --marks to see them");
         }
         rows.len()
     };
@@ -148,5 +148,5 @@ fn why_empty(class: &Class, known: &[Class]) -> String {
         return no_such_class(class, known);
     }
     let tag = class.as_str();
-    format!("class {tag} has pupils, but no line for this report; --marks alone lists them all")
+    format!("class {tag} has students, but no line for this report; --marks alone lists them all")
 }

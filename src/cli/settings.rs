@@ -51,7 +51,7 @@ pub(super) struct Settings {
     #[arg(long, value_name = "N", default_value = "200")]
     pub(super) max_lines_per_second: u32,
 
-    /// The time to finish an ordinary game when the server stops
+    /// How long players get to finish their own game when the server stops
     #[arg(long, value_name = "TIME", default_value = "5s", value_parser = values::wait)]
     #[serde(serialize_with = "values::show_duration")]
     pub(super) shutdown_grace: Duration,

@@ -55,7 +55,7 @@ impl Session<'_> {
         Ok(None)
     }
 
-    /// A stop waits for an ordinary game in progress. A side game is saved as it is.
+    /// A stop waits for the own game, if it is in progress. A side game is saved as it is.
     fn may_finish(&self, question: Question) -> bool {
         matches!(question, Question::Turn(_)) && self.player.activity.is_own_game()
     }

@@ -61,7 +61,7 @@ impl<'a> Connection<'a> {
     /// Ends the duel or the invitation of a visit whose player has handed their device to somebody
     /// else, unless the visit has been resumed since `generation`.
     ///
-    /// The visit itself is put back as it was, so a pupil does not join today's lesson by this.
+    /// The visit itself is put back as it was, so a student does not join today's lesson by this.
     pub(super) async fn abandon(&mut self, code: Code, generation: i64) -> Result<(), Leave> {
         if self.code == Some(code) {
             return Ok(());

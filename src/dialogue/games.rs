@@ -64,7 +64,7 @@ impl Session<'_> {
         match &mut self.player.activity {
             Activity::OwnGame => {
                 self.player.visit.next_game();
-                // The teacher sees which variant the pupil is on.
+                // The teacher sees which variant the student is on.
                 self.save_for_class();
             }
             Activity::Practice(practice) => practice.again(),

@@ -122,7 +122,7 @@ impl<'a> Greeting<'_, 'a> {
         Ok(None)
     }
 
-    /// A pupil may type the tag on the wall in place of their name. A tag with no digit is let
+    /// A student may type the tag on the wall in place of their name. A tag with no digit is let
     /// through, since it could well be somebody's name too.
     fn read_name(&self, text: &str) -> Result<Name, Invalid> {
         if text.contains(char::is_numeric)

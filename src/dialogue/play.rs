@@ -32,7 +32,7 @@ pub(crate) async fn converse(
 }
 
 impl Session<'_> {
-    /// One loop plays the ordinary game, practice and duels. They differ in who has the other seat.
+    /// One loop plays the own game, practice and duels. They differ in who has the other seat.
     async fn run(&mut self, start: Box<Start>) -> Result<Infallible, Leave> {
         self.begin(start).await?;
         loop {

@@ -25,7 +25,7 @@ pub(super) struct Recorder<'a> {
     metrics: &'a Metrics,
     session: u64,
     caller: Option<&'a Caller>,
-    /// The ordinary games that each seat has won on this connection.
+    /// The own games that each seat has won on this connection.
     wins: BySeat<u64>,
 }
 
@@ -99,7 +99,7 @@ impl<'a> Recorder<'a> {
             Event::Resigned(_) => self.decision(of, "resigned"),
             Event::Won(seat) => {
                 let player = player_in(seat);
-                let is_ordinary = of.activity.is_own_game();
+                let is_own_game = of.activity.is_own_game();
                 // Against Nimatron, `name` is the person's whoever has won.
                 let named = if duel.is_some() { seat } else { Seat::HUMAN };
                 info!(
@@ -109,12 +109,12 @@ impl<'a> Recorder<'a> {
                     player,
                     name = of.names()[named],
                     opponent = of.nimatron().map_or(player, Opponent::name),
-                    hinted = is_ordinary.then_some(of.visit.coach.hinted_game),
+                    hinted = is_own_game.then_some(of.visit.coach.hinted_game),
                     variant = of.game().map(|game| game.position().variant().name()),
                     mode,
                     duel
                 );
-                if is_ordinary {
+                if is_own_game {
                     self.metrics.games.count(player);
                     self.wins[seat] += 1;
                 }

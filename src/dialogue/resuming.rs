@@ -30,9 +30,9 @@ impl Session<'_> {
             return Ok(());
         };
         // Nobody will come back to the present visit. So a friend must not wait for it, and the
-        // teacher must not see it as a second pupil who has done nothing.
+        // teacher must not see it as a second student who has done nothing.
         self.leave_duel();
-        // A tag that was given long before the code was another pupil's, who has left this screen.
+        // A tag that was given long before the code was another student's, who has left this screen.
         let class = self.player.visit.class.clone().filter(|_| self.player.visit.has_just_come());
         if class.is_some() && !self.player.visit.has_marks() {
             self.player.visit.class = None;
@@ -54,7 +54,7 @@ impl Session<'_> {
         if may_have_lost_moves {
             self.say(notices::moves_may_be_lost());
         }
-        if self.player.visit.is_pupil_after_a_break() {
+        if self.player.visit.is_student_after_a_break() {
             self.begin_lesson(side.clone());
         }
         self.connection.remind_of_code();

@@ -26,7 +26,7 @@ pub(super) struct Session<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Asked {
     pub(super) question: Question,
-    /// Which side game of the visit it is in, or `None` in the ordinary game.
+    /// Which side game of the visit it is in, or `None` in the own game.
     pub(super) side_game: Option<u32>,
     pub(super) game: u64,
     pub(super) moves: Option<usize>,
@@ -62,7 +62,7 @@ impl<'a> Session<'a> {
     }
 
     pub(super) fn begin_side_game(&mut self, activity: Activity) {
-        // A player who asked for the side game at the name prompt has just seen an ordinary game
+        // A player who asked for the side game at the name prompt has just seen their own game
         // open.
         if self.asked.is_none() && self.player.activity.is_own_game() {
             self.narrate(Narration::SetAside);
@@ -104,7 +104,7 @@ impl<'a> Session<'a> {
         self.lease.as_ref().map_or(0, Lease::generation)
     }
 
-    /// A teacher sees a pupil's figures in mid-game too.
+    /// A teacher sees a student's figures in mid-game too.
     pub(super) fn save_for_class(&self) {
         if self.player.visit.class.is_some() {
             self.save();

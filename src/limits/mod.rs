@@ -2,11 +2,11 @@
 //! session, and some to all the sessions of an address together.
 
 mod address;
-mod pupils;
 mod session;
+mod students;
 mod throttle;
 
 pub(crate) use address::{Budget, Budgets, canonical, is_proxy, network};
-pub(crate) use pupils::{PupilsToday, TooManyPupils};
 pub(crate) use session::{Limits, Pace};
+pub(crate) use students::{StudentsToday, TooManyStudents};
 pub(crate) use throttle::Warnings;

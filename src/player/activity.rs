@@ -13,7 +13,7 @@ pub(crate) struct Player {
     pub(crate) activity: Activity,
 }
 
-/// During any activity but the first, the visit's ordinary game waits exactly as it was.
+/// During any activity but the first, the visit's own game waits exactly as it was.
 #[derive(Default)]
 pub(crate) enum Activity {
     #[default]
@@ -44,7 +44,7 @@ pub(crate) struct DuelSeat {
 pub(crate) enum Question {
     Name,
     Turn(Position),
-    /// Y or N, after an ordinary game.
+    /// Y or N, after the own game.
     Replay,
     /// Y or N, after a side game.
     Again,

@@ -10,5 +10,5 @@ mod term;
 
 pub(crate) use columns::{Column, MARKS, OWN_GAMES, SIDE_GAMES};
 pub(crate) use formats::{Format, Separator};
-pub(crate) use names::{count_pupils, sort_by_name};
+pub(crate) use names::{count_students, sort_by_name};
 pub(crate) use term::write_term;

@@ -1,4 +1,4 @@
-//! The order of the names on a sheet, and which names are taken for one pupil's.
+//! The order of the names on a sheet, and which names are taken for one student's.
 
 use std::cmp::Ordering;
 use std::collections::{HashMap, HashSet};
@@ -10,7 +10,7 @@ use icu_properties::props::{GeneralCategory, GeneralCategoryGroup};
 use crate::store::Marks;
 use crate::text::fold;
 
-/// By name, and then by time. The id keeps two pupils of one name from changing places.
+/// By name, and then by time. The id keeps two students of one name from changing places.
 pub(crate) fn sort_by_name(lines: &mut [Marks]) {
     let by_name = name_order();
     let time = |marks: &Marks| (marks.started, marks.lines_id);
@@ -24,19 +24,19 @@ pub(super) fn name_order() -> impl Fn(&str, &str) -> Ordering {
     move |a, b| collator.compare(a, b)
 }
 
-pub(crate) fn count_pupils(names: &[String]) -> usize {
-    pupil_keys(names.iter().map(String::as_str)).iter().collect::<HashSet<_>>().len()
+pub(crate) fn count_students(names: &[String]) -> usize {
+    student_keys(names.iter().map(String::as_str)).iter().collect::<HashSet<_>>().len()
 }
 
 /// A name's letters, and the places of the spaces that tell it from another name with those letters.
-pub(super) type PupilKey = (String, Vec<usize>);
+pub(super) type StudentKey = (String, Vec<usize>);
 
 /// A key for each of a class's names. Names that differ only in case, accents or punctuation get
 /// the same key.
 ///
 /// Punctuation may be left out or typed as a space, so Mary-Jane matches both Maryjane and Mary Jane.
 /// But Li Na is not Lina. So a space counts only if another spelling has nothing at all in its place.
-pub(super) fn pupil_keys<'a>(names: impl Iterator<Item = &'a str>) -> Vec<PupilKey> {
+pub(super) fn student_keys<'a>(names: impl Iterator<Item = &'a str>) -> Vec<StudentKey> {
     let spellings: Vec<_> = names.map(Spelling::of).collect();
     let mut shared_gaps: HashMap<&str, Vec<usize>> = HashMap::new();
     for Spelling { letters, gaps, .. } in &spellings {
@@ -85,7 +85,7 @@ mod tests {
 
     #[test]
     fn spellings_of_one_name_match_and_other_names_do_not() {
-        let pupils: &[&[&str]] = &[
+        let students: &[&[&str]] = &[
             &["Zoë", "Zoe", "ZOE !"],
             &["Seán O’Brien", "Sean Obrien"],
             &["Mary-Jane", "Mary Jane", "Mary - Jane"],
@@ -100,9 +100,9 @@ mod tests {
             &["कमल"],
             &["कामल"],
         ];
-        let mut keys = pupil_keys(pupils.concat().into_iter()).into_iter();
+        let mut keys = student_keys(students.concat().into_iter()).into_iter();
         let mut seen = HashSet::new();
-        for spellings in pupils {
+        for spellings in students {
             let own: Vec<_> = keys.by_ref().take(spellings.len()).collect();
             assert!(own.iter().all(|key| *key == own[0]), "{spellings:?}");
             assert!(seen.insert(own[0].clone()), "{spellings:?}");

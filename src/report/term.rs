@@ -8,25 +8,25 @@ use jiff::tz::TimeZone;
 use super::columns::Value::{Name, Number, NumberFor, Word};
 use super::columns::column;
 use super::formats::Format;
-use super::names::{name_order, pupil_keys};
+use super::names::{name_order, student_keys};
 use crate::store::{Marks, Sheet, Totals};
 use crate::visit::UnixTime;
 
 struct TermRow {
     name: String,
-    /// By the time at which each lesson that the pupil attended began.
+    /// By the time at which each lesson that the student attended began.
     lessons: BTreeMap<UnixTime, Totals>,
     totals: Totals,
     note: Option<String>,
 }
 
 pub(crate) fn write_term(sheet: &Sheet, format: Format, zone: &TimeZone) -> io::Result<String> {
-    let mut by_pupil: HashMap<_, Vec<_>> = HashMap::new();
-    let keys = pupil_keys(sheet.lines.iter().map(|marks| marks.name.as_str()));
+    let mut by_student: HashMap<_, Vec<_>> = HashMap::new();
+    let keys = student_keys(sheet.lines.iter().map(|marks| marks.name.as_str()));
     for (key, marks) in keys.into_iter().zip(&sheet.lines) {
-        by_pupil.entry(key).or_default().push(marks);
+        by_student.entry(key).or_default().push(marks);
     }
-    let mut rows: Vec<_> = by_pupil.into_values().map(|lines| TermRow::of(lines, zone)).collect();
+    let mut rows: Vec<_> = by_student.into_values().map(|lines| TermRow::of(lines, zone)).collect();
     let by_name = name_order();
     rows.sort_by(|a, b| by_name(&a.name, &b.name));
 
@@ -48,7 +48,7 @@ pub(crate) fn write_term(sheet: &Sheet, format: Format, zone: &TimeZone) -> io::
 }
 
 impl TermRow {
-    /// From all the lines with one pupil's name.
+    /// From all the lines with one student's name.
     fn of(mut lines: Vec<&Marks>, zone: &TimeZone) -> Self {
         lines.sort_by_key(|marks| (marks.lesson, marks.started));
         let add_up = |lines: &[&Marks]| {
@@ -65,7 +65,7 @@ impl TermRow {
         }
         // The note has no comma or semicolon, at which a spreadsheet might split it.
         let note = (!added_up.is_empty()).then(|| {
-            format!("Added up: {}. They may be different pupils.", added_up.join(" and "))
+            format!("Added up: {}. They may be different students.", added_up.join(" and "))
         });
         let name = lines.last().map(|latest| latest.name.clone()).unwrap_or_default();
         Self { name, lessons, totals: add_up(&lines), note }

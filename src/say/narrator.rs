@@ -20,9 +20,9 @@ pub(crate) enum Narration<'a> {
     Opening,
     Event(Event),
     Picture(Position),
-    /// The duel's score in a duel, and otherwise that of the ordinary games.
+    /// The duel's score in a duel, and otherwise that of the own games.
     Score,
-    /// What is being played, and the stones that are left. Between ordinary games, the next game.
+    /// What is being played, and the stones that are left. Between own games, the next game.
     StateOfPlay,
     Rival(RivalNews),
     /// The game that a player has asked for, between two games of a duel.

@@ -7,7 +7,7 @@ use super::reply::{Reply, Topic};
 use super::text::Text;
 use super::variants;
 use crate::game::{Opponent, Rules, Variant};
-use crate::limits::TooManyPupils;
+use crate::limits::TooManyStudents;
 use crate::player::{Activity, Player, Question, Wish};
 use crate::terminal::{Ending, Leave};
 use crate::text::Class;
@@ -144,11 +144,13 @@ pub(crate) fn class_joined(
     Reply::Shown(Topic::Class, text)
 }
 
-pub(crate) fn class_refused(class: &Class, limit: TooManyPupils) -> Reply<'static> {
+pub(crate) fn class_refused(class: &Class, limit: TooManyStudents) -> Reply<'static> {
     let mut text = Text::of(format!("You cannot join class {} today.", class.as_str()));
     text.line(match limit {
-        TooManyPupils::FromThisAddress => "Too many pupils have joined classes from your network.",
-        TooManyPupils::InAll => "Too many pupils have joined classes on this server.",
+        TooManyStudents::FromThisAddress => {
+            "Too many students have joined classes from your network."
+        }
+        TooManyStudents::InAll => "Too many students have joined classes on this server.",
     });
     text.line("Please tell your teacher. Your game goes on.");
     Reply::Shown(Topic::Class, text)

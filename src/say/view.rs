@@ -41,13 +41,13 @@ pub(super) struct View<'a> {
     /// How often the visit has been resumed.
     generation: i64,
     class: Option<&'a str>,
-    /// What the player has picked for the next ordinary game.
+    /// What the player has picked for the next own game.
     next: Picks,
     names: Option<[&'a str; 2]>,
     score: Option<[u64; 2]>,
     rival_away: bool,
     rival_said_yes: bool,
-    /// Only in a duel. It is left out otherwise, to keep an ordinary turn's message small.
+    /// Only in a duel. It is left out otherwise, to keep the usual message small.
     #[serde(skip_serializing_if = "Option::is_none")]
     duel: Option<DuelView>,
     /// The player's own, while it is open.
@@ -206,7 +206,7 @@ impl<'a> View<'a> {
 
     fn before_a_name(preferences: &Preferences, wishes: &'a Wishes, menu: Menu<'a>) -> Self {
         Self {
-            mode: "ordinary",
+            mode: "own_game",
             next: Picks::new(preferences.variant, preferences.opponent),
             wishes: Some(wishes_view(wishes)),
             menu: Some(menu),
@@ -234,7 +234,7 @@ impl<'a> View<'a> {
             ..Self::default()
         };
         match &player.activity {
-            Activity::OwnGame => Self { mode: "ordinary", score: Some(visit.score()), ..view },
+            Activity::OwnGame => Self { mode: "own_game", score: Some(visit.score()), ..view },
             Activity::Practice(_) => Self { mode: "practice", ..view },
             Activity::Inviting(inviting) => {
                 let invitation = Some(invitation_view(&inviting.invitation));

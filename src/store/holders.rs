@@ -12,7 +12,7 @@ use crate::visit::{Code, Doing, Visit};
 #[derive(Default)]
 pub(super) struct Holders {
     by_code: HashMap<Code, Holder>,
-    /// What each pupil is doing, by the visit's `lines_id`. A class with nobody here has no entry.
+    /// What each student is doing, by the visit's `lines_id`. A class with nobody here has no entry.
     by_class: HashMap<Class, HashMap<i64, Doing>>,
 }
 

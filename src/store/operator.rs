@@ -122,7 +122,7 @@ impl ScoreFile {
             let mut removed = Removed::default();
             let spellings = names(db, UnixTime(i64::MIN))?;
             for name in spellings.into_iter().filter(|name| caseless(name) == unwanted) {
-                let classes = classes::remove_pupil(db, &name, only)?;
+                let classes = classes::remove_student(db, &name, only)?;
                 if only.is_none() {
                     db.execute("DELETE FROM players WHERE name = ?", [&name])?;
                     db.execute("DELETE FROM lines WHERE name = ?", [&name])?;

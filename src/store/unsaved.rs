@@ -49,9 +49,9 @@ impl Unsaved {
         self.visits.insert(code, saved);
         if self.visits.len() > MAX_ROWS {
             let entries = self.visits.iter().map(|(&key, saved)| {
-                // A pupil's save holds marks, which no flood of other players may push out.
-                let for_a_pupil = if saved.visit.class.is_some() { u32::MAX } else { 0 };
-                let worth = saved.visit.moves() + i64::from(for_a_pupil);
+                // A student's save holds marks, which no flood of other players may push out.
+                let for_a_student = if saved.visit.class.is_some() { u32::MAX } else { 0 };
+                let worth = saved.visit.moves() + i64::from(for_a_student);
                 Entry { key, worth, time: saved.seen }
             });
             for entry in least_valuable(entries.collect(), ROOM, VISIT_LIFE) {
@@ -143,12 +143,12 @@ mod tests {
     }
 
     #[test]
-    fn a_flood_of_busier_players_pushes_out_no_pupil() {
+    fn a_flood_of_busier_players_pushes_out_no_student() {
         let mut unsaved = Unsaved::default();
         let code = Code::random();
-        let mut pupil = Arc::unwrap_or_clone(visit(2, 0));
-        pupil.visit.class = Class::parse("7b");
-        unsaved.put_visit(code, pupil.into());
+        let mut student = Arc::unwrap_or_clone(visit(2, 0));
+        student.visit.class = Class::parse("7b");
+        unsaved.put_visit(code, student.into());
         let flood = visit(1, 99);
         (0..MAX_ROWS + 5).for_each(|_| unsaved.put_visit(Code::random(), Arc::clone(&flood)));
         assert!(unsaved.visit(code).is_some());

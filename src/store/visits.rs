@@ -147,7 +147,7 @@ impl Visits {
         }
     }
 
-    /// The `lines_id` of each pupil who is connected here, and what they are doing.
+    /// The `lines_id` of each student who is connected here, and what they are doing.
     pub(crate) fn doings(&self, class: &Class) -> Vec<(i64, Doing)> {
         let holders = self.holders.lock();
         holders.in_class(class).into_iter().flatten().map(|(&id, &doing)| (id, doing)).collect()
@@ -203,14 +203,14 @@ impl Lease<'_> {
         self.save_with(visit, side, |_| {});
     }
 
-    /// For a visit whose ordinary game has just ended.
+    /// For a visit whose own game has just ended.
     pub(crate) fn save_with_outcome(&self, visit: &Visit, outcome: Outcome) {
         self.save_with(visit, None, |unsaved| unsaved.games.record(&visit.name, outcome));
     }
 
     /// For a visit that has just closed these lines.
     pub(crate) fn save_with_closed(&self, visit: &Visit, side: Option<SideGame>, lines: Lines) {
-        // The pupil may have been left with no class, and an ordinary save would not notice that.
+        // The student may have been left with no class, and an ordinary save would not notice that.
         self.enrol(visit, side.as_ref());
         let closed = ClosedLines { code: self.code, generation: self.generation, lines };
         self.save_with(visit, side, |unsaved| unsaved.put_closed(closed));

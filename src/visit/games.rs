@@ -1,4 +1,4 @@
-//! One game after another: the ordinary games, a practice session and a duel each have a match.
+//! One game after another: the own games, a practice session and a duel each have a match.
 
 use std::mem;
 
@@ -54,7 +54,7 @@ impl Setup {
     }
 }
 
-/// Each match has a generator of its own, so a side game leaves the ordinary dice as they are.
+/// Each match has a generator of its own, so a side game leaves the own game's dice as they are.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Match {
     pub(crate) rng: Rng,

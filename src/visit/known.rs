@@ -1,9 +1,9 @@
-//! In side games a position earns one mark. A pupil chooses the position there, and could otherwise
+//! In side games a position earns one mark. A student chooses the position there, and could otherwise
 //! win the same easy game sixty times, or take a hint and then start again.
 
 use crate::game::{Decision, Figures, Position, is_chance, keeps_the_win};
 
-/// Past this many, the oldest is forgotten. To earn a second mark from it, a pupil would first have
+/// Past this many, the oldest is forgotten. To earn a second mark from it, a student would first have
 /// to get through all these others.
 const MOST_KNOWN: usize = 256;
 

@@ -1,7 +1,7 @@
-//! Keeps a pupil's marks with the class and the lesson in which they were earned.
+//! Keeps a student's marks with the class and the lesson in which they were earned.
 //!
 //! A visit's figures are saved as its *lines* in the reports, under the key `lines_id`. To *close*
-//! the lines, the visit takes a new key and counts from zero. So no pupil's lines span a break, and
+//! the lines, the visit takes a new key and counts from zero. So no student's lines span a break, and
 //! `store/tables/lessons.rs` can tell a class's lessons from the times of its lines.
 
 use std::time::Duration;
@@ -14,7 +14,7 @@ use crate::text::{Class, Name};
 
 /// A break this long ends a lesson.
 pub(crate) const LESSON_BREAK: Duration = Duration::from_hours(3);
-/// A pupil who changes class this soon after entering it is mending a slip in the tag.
+/// A student who changes class this soon after entering it is mending a slip in the tag.
 const TIME_TO_MEND_A_TAG: Duration = Duration::from_mins(10);
 
 /// What the reports hold of a visit under one key.
@@ -32,18 +32,18 @@ pub(crate) struct Lines {
 
 impl Visit {
     /// Whether the open lines are those of a lesson that has ended.
-    pub(crate) fn is_pupil_after_a_break(&self) -> bool {
+    pub(crate) fn is_student_after_a_break(&self) -> bool {
         self.class.is_some() && self.has_had_a_break()
     }
 
     /// If this is false, the lines go along into `class`. That mends a slip in the tag, and keeps
-    /// what a pupil played just before giving their first tag.
+    /// what a student played just before giving their first tag.
     pub(crate) fn entering_closes_lines(&self, class: &Class) -> bool {
         let changes_class = self.class.as_ref().is_some_and(|present| present != class);
         self.has_had_a_break() || changes_class && !self.has_just_come()
     }
 
-    /// Whether a pupil came into their lesson so lately that its tag may be a slip.
+    /// Whether a student came into their lesson so lately that its tag may be a slip.
     pub(crate) fn has_just_come(&self) -> bool {
         is_within(TIME_TO_MEND_A_TAG, self.began)
     }
@@ -51,7 +51,7 @@ impl Visit {
     /// Takes the open lines into `class`, and gives the class that the player was in until now.
     pub(crate) fn enter(&mut self, class: Class) -> Option<Class> {
         // Lines from outside any class may be days old, and must not make the lesson begin back then.
-        // A change of class keeps the time, or a pupil could renew the time to mend a tag for ever.
+        // A change of class keeps the time, or a student could renew the time to mend a tag for ever.
         if self.class.is_none() {
             let now = UnixTime::now();
             if self.open_moves() == 0 {

@@ -5,7 +5,7 @@ use std::mem;
 use super::time::UnixTime;
 use crate::game::{Decision, Figures, Move, Opponent, Rules, Variant};
 
-/// Of the ordinary games in one variant.
+/// Of the own games in one variant.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Record {
     pub(crate) variant: Variant,
@@ -87,7 +87,7 @@ pub(super) fn counts_as_a_move(decision: Decision) -> bool {
     !matches!(decision, Decision::Move(Move::Pile(_)))
 }
 
-/// One finished ordinary game.
+/// One finished own game.
 #[derive(Clone, Copy)]
 pub(crate) struct Outcome {
     pub(crate) variant: Variant,

@@ -1,4 +1,4 @@
-//! What is saved with a visit of the side game that has set its ordinary game aside.
+//! What is saved with a visit of the side game that has set its own game aside.
 
 use super::duel::{DuelId, Told};
 use super::practice::Practice;

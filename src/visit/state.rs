@@ -1,4 +1,4 @@
-//! The visit itself: who is playing, their ordinary games against Nimatron, and their figures.
+//! The visit itself: who is playing, their own games against Nimatron, and their figures.
 
 use rand::SeedableRng;
 
@@ -13,9 +13,9 @@ use crate::text::{Class, Name};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Preferences {
-    /// The variant of the next ordinary game.
+    /// The variant of the next own game.
     pub(crate) variant: Variant,
-    /// The opponent in the next ordinary game.
+    /// The opponent in the next own game.
     pub(crate) opponent: Opponent,
     pub(crate) color: bool,
     pub(crate) picture: bool,
@@ -42,12 +42,12 @@ pub(crate) struct Visit {
     pub(crate) last_move: UnixTime,
     pub(crate) seed: u64,
     pub(crate) preferences: Preferences,
-    /// The ordinary games.
+    /// The own games.
     pub(crate) games: Match,
-    /// How Nimatron plays in the latest ordinary game.
+    /// How Nimatron plays in the latest own game.
     pub(crate) opponent: Opponent,
     pub(crate) coach: Coach,
-    /// One for each variant in which there has been an ordinary game.
+    /// One for each variant in which the player has had their own game.
     pub(crate) records: Vec<Record>,
     /// One for each kind of side game and each set of rules.
     pub(crate) side_records: Vec<SideRecord>,
@@ -100,7 +100,7 @@ impl Visit {
         Match::new(setup, Rng::seed_from_u64((!self.seed).wrapping_add(self.side_games.into())))
     }
 
-    /// Begins the next ordinary game, as the player has picked it.
+    /// Begins the next own game, as the player has picked it.
     pub(crate) fn next_game(&mut self) {
         self.games.begin(Setup::Usual(self.preferences.variant, Seat::HUMAN));
         self.opponent = self.preferences.opponent;
@@ -110,7 +110,7 @@ impl Visit {
         self.variant() == self.preferences.variant && self.opponent == self.preferences.opponent
     }
 
-    /// Begins the next ordinary game in place of one that the player has not begun. Tells whether
+    /// Begins the next own game in place of one that the player has not begun. Tells whether
     /// that has ended a streak.
     ///
     /// If Nimatron has moved, the streak on that board ends, or changing twice would roll the dice
@@ -129,12 +129,12 @@ impl Visit {
         lost_streak > 0
     }
 
-    /// The variant of the latest ordinary game.
+    /// The variant of the latest own game.
     pub(crate) fn variant(&self) -> Variant {
         self.games.game.position().variant()
     }
 
-    /// Wins and losses in ordinary games, in all variants together.
+    /// Wins and losses in own games, in all variants together.
     pub(crate) fn score(&self) -> [u64; 2] {
         let scores = || self.records.iter().map(|record| record.score);
         let wins = scores().map(|score| u64::from(score.wins)).sum();
@@ -161,13 +161,13 @@ impl Visit {
         self.side_records.iter_mut().for_each(|record| record.figures.run = 0);
     }
 
-    /// Counts a hint in the ordinary game, and tells whether this turn has had one already.
+    /// Counts a hint in the own game, and tells whether this turn has had one already.
     pub(crate) fn hint(&mut self) -> bool {
         let (coach, record) = self.coach_and_record();
         coach.hint(&mut record.figures)
     }
 
-    /// Puts the decision of whoever's turn it is in the ordinary game to the referee, while the
+    /// Puts the decision of whoever's turn it is in the own game to the referee, while the
     /// coach looks on. `None` if it is illegal. The clock is read only for the player's own moves.
     pub(crate) fn decide(&mut self, decision: Decision, now: fn() -> UnixTime) -> Option<Event> {
         let turn = self.games.game.turn()?;
@@ -189,7 +189,7 @@ impl Visit {
         self.ended_side_game = None;
     }
 
-    /// Counts the ordinary game that has just been won.
+    /// Counts the own game that has just been won.
     pub(crate) fn settle(&mut self, winner: Seat) -> Outcome {
         let variant = self.variant();
         let opponent = self.opponent;
@@ -199,7 +199,7 @@ impl Visit {
         Outcome { variant, opponent, won, streak: record.score.count(opponent, won, hinted) }
     }
 
-    /// The record is that of the latest ordinary game's variant.
+    /// The record is that of the latest own game's variant.
     fn coach_and_record(&mut self) -> (&mut Coach, &mut Record) {
         let variant = self.variant();
         let new = || Record { variant, ..Record::default() };

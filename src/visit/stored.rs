@@ -37,7 +37,7 @@ struct Stored<'a> {
     name: Cow<'a, str>,
     began: i64,
     seed: u64,
-    /// The generator of the ordinary games.
+    /// The generator of the own games.
     chance: Rng,
     games: u64,
     /// A variant and an opponent: those of the latest game, and those picked for the next.
@@ -141,7 +141,7 @@ struct StoredSideRecord<'a> {
 /// A visit as it comes from the disk.
 pub(crate) struct Restored {
     pub(crate) visit: Visit,
-    /// If only the side game is damaged, the ordinary game can still go on.
+    /// If only the side game is damaged, the own game can still go on.
     pub(crate) side: Result<Option<SideGame>, Unreadable>,
 }
 

@@ -101,12 +101,12 @@ fn unavailable() -> Reply {
     failure(StatusCode::SERVICE_UNAVAILABLE, "The marks cannot be read just now.")
 }
 
-/// `doings` has what each connected pupil is doing, by the `lines_id` of their visit.
+/// `doings` has what each connected student is doing, by the `lines_id` of their visit.
 fn everyone(sheet: &Sheet, doings: &HashMap<i64, Doing>) -> Reply {
     let answer = Everyone {
         lessons: sheet.lessons.iter().map(LessonView::of).collect(),
         picked: sheet.picked.iter().map(LessonView::of).collect(),
-        pupils: sheet.lines.iter().map(|it| Pupil::of(it, doings.get(&it.lines_id))).collect(),
+        students: sheet.lines.iter().map(|it| Student::of(it, doings.get(&it.lines_id))).collect(),
     };
     reply(
         "application/json",
@@ -118,24 +118,28 @@ fn everyone(sheet: &Sheet, doings: &HashMap<i64, Doing>) -> Reply {
 struct Everyone<'a> {
     lessons: Vec<LessonView>,
     picked: Vec<LessonView>,
-    pupils: Vec<Pupil<'a>>,
+    students: Vec<Student<'a>>,
 }
 
 #[derive(Serialize)]
 struct LessonView {
     began: i64,
-    pupils: usize,
+    students: usize,
     in_progress: bool,
 }
 
 impl LessonView {
     fn of(lesson: &Lesson) -> Self {
-        Self { began: lesson.began.0, pupils: lesson.pupils, in_progress: lesson.is_in_progress() }
+        Self {
+            began: lesson.began.0,
+            students: lesson.students,
+            in_progress: lesson.is_in_progress(),
+        }
     }
 }
 
 #[derive(Serialize)]
-struct Pupil<'a> {
+struct Student<'a> {
     /// As text, because JavaScript would round a number this large.
     id: String,
     name: &'a str,
@@ -152,7 +156,7 @@ struct Pupil<'a> {
     side: Totals,
 }
 
-impl<'a> Pupil<'a> {
+impl<'a> Student<'a> {
     fn of(marks: &'a Marks, doing: Option<&Doing>) -> Self {
         let last_move = marks.last_played.unwrap_or(marks.started);
         Self {

@@ -41,7 +41,7 @@ pub(super) async fn standing(shared: &Shared, query: &str) -> Reply {
     answer["goal"] = json!(GOAL);
     answer["playing"] = json!(shared.visits.playing(class.as_ref()));
     answer["practising"] = json!(count(Doing::Practice));
-    answer["in_pairs"] = json!(count(Doing::Duel));
+    answer["in_duels"] = json!(count(Doing::Duel));
     reply("application/json", answer.to_string())
 }
 

@@ -259,25 +259,30 @@ fn hiding_sees_through_styles_lists_what_it_hides_and_can_keep_to_whole_words() 
     );
 }
 
-pub fn pupil(server: &Server, class: &str, name: &str) -> Client {
+pub fn student(server: &Server, class: &str, name: &str) -> Client {
     let mut client = server.join(name);
     client.answer(&format!("/class {class}"));
     client
 }
 
-/// The one pupil of class 7B, once what the teacher sees of them has these fields.
+/// The one student of class 7B, once what the teacher sees of them has these fields.
 pub fn seen_with(folder: &Folder, server: &Server, fields: Value) -> Value {
     eventually(|| {
-        let pupil = folder.everyone(server, "class=7b")["pupils"][0].clone();
-        fields.as_object().unwrap().iter().all(|(key, value)| pupil[key] == *value).then_some(pupil)
+        let student = folder.everyone(server, "class=7b")["students"][0].clone();
+        fields
+            .as_object()
+            .unwrap()
+            .iter()
+            .all(|(key, value)| student[key] == *value)
+            .then_some(student)
     })
 }
 
 #[test]
-fn the_teacher_sees_a_pupil_from_the_start_in_mid_game_in_practice_and_away() {
+fn the_teacher_sees_a_student_from_the_start_in_mid_game_in_practice_and_away() {
     let folder = Folder::new();
     let server = folder.server(&[ROWS, WEB]);
-    let mut ada = pupil(&server, "7b", "ada");
+    let mut ada = student(&server, "7b", "ada");
     seen_with(&folder, &server, json!({"name": "Ada", "here": true, "moved": false, "chances": 0}));
     ada.answer("/hint");
     seen_with(&folder, &server, json!({"hints": 1}));
@@ -314,7 +319,7 @@ fn a_class_counts_alone_and_a_visit_takes_its_figures_into_its_first_class_and_n
     let report = |args: &[&str]| output(folder.command(&["report"]).args(args), b"");
     let class = |tag| folder.class_report(tag, &[]);
     play(&server, "stranger", true);
-    let (mut bob, _still) = (server.join("bbo"), pupil(&server, "7b", "still"));
+    let (mut bob, _still) = (server.join("bbo"), student(&server, "7b", "still"));
     bob.finish_in("rows", true);
     bob.answer("/class 7B");
     bob.answer("/name bob");
@@ -350,7 +355,7 @@ fn a_class_counts_alone_and_a_visit_takes_its_figures_into_its_first_class_and_n
 }
 
 #[test]
-fn the_board_takes_just_the_tags_that_a_pupil_can_join() {
+fn the_board_takes_just_the_tags_that_a_student_can_join() {
     let server = Server::start(&[WEB]);
     let mut ada = server.join("ada");
     for (tag, is_one) in [
@@ -370,7 +375,7 @@ fn the_board_takes_just_the_tags_that_a_pupil_can_join() {
 #[test]
 fn a_flooded_class_shows_its_latest_2000_and_downloads_them_all() {
     let folder = Folder::holding(&format!(
-        "{} INSERT INTO members SELECT n, '7B', iif(n > 2500, 'Spam ', 'Pupil ') || n,
+        "{} INSERT INTO members SELECT n, '7B', iif(n > 2500, 'Spam ', 'Student ') || n,
              unixepoch() * 1000, unixepoch() * 1000 + n, 1 FROM numbers;
          INSERT INTO hidden VALUES ('spam')",
         numbers(3000)
@@ -379,9 +384,9 @@ fn a_flooded_class_shows_its_latest_2000_and_downloads_them_all() {
     let class = eventually(|| Some(board(&server, "class=7b")).filter(|it| it["fresh"] == true));
     assert_fields(&class, &json!({"class_size": 1500, "hidden": 500}));
     let everyone = folder.everyone(&server, "class=7b");
-    let listed = names(everyone["pupils"].as_array().unwrap());
-    assert_eq!((listed.len(), listed[0], listed[1999]), (2000, "Pupil 1001", "Spam 3000"));
-    assert_eq!(everyone["picked"][0]["pupils"], 3000);
+    let listed = names(everyone["students"].as_array().unwrap());
+    assert_eq!((listed.len(), listed[0], listed[1999]), (2000, "Student 1001", "Spam 3000"));
+    assert_eq!(everyone["picked"][0]["students"], 3000);
     assert_eq!(folder.for_teacher(&server, "/marks.csv?class=7b").lines().count(), 3001);
 }
 
@@ -390,7 +395,7 @@ fn no_name_or_tag_is_a_formula_whichever_separator_the_reader_splits_at() {
     let folder = Folder::new();
     let server = folder.server(&[]);
     let typed = ["a;=1+1;b", "a,=1+1,b", "a; +1;\"-1", "a,\"@b\"", "=a;", "smith, jo"];
-    let _pupils = typed.map(|name| pupil(&server, "-1-a1", name));
+    let _students = typed.map(|name| student(&server, "-1-a1", name));
     top(&mut server.visit(), "/top");
     for written in [";", ","] {
         let args = ["report", "--class=-1-a1", "--csv", "--separator", written];

@@ -256,7 +256,7 @@ fn a_new_name_starts_its_streak_afresh_and_the_run_goes_on() {
 fn joining_a_class_says_how_many_others_are_here_and_which_class_was_left() {
     let server = Server::start(&[]);
     let mut class = ["ada", "bob", "cy"].map(|name| server.join(name));
-    let replies = class.each_mut().map(|pupil| pupil.answer("/class 7b"));
+    let replies = class.each_mut().map(|student| student.answer("/class 7b"));
     for (reply, others) in replies.iter().zip(["check the tag.", "1 other is", "2 others are"]) {
         assert!(reply.contains(others) && !reply.contains("have left"), "{reply}");
     }

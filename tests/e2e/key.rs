@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::class::{board, pupil};
+use crate::class::{board, student};
 use crate::side_lines::flush;
 use crate::support::{
     Client, Folder, Server, WEB, assert_has, eventually, failure, output, scrape, scrape_with, top,
@@ -20,10 +20,10 @@ const QUERIES: [&str; 5] = [
 ];
 
 /// With Cassie in a lesson of class 7B that is in progress.
-fn with_a_pupil() -> (Folder, Server) {
+fn with_a_student() -> (Folder, Server) {
     let folder = Folder::new();
     let mut server = folder.server(&[]);
-    let mut cassie = pupil(&server, "7b", "cassie");
+    let mut cassie = student(&server, "7b", "cassie");
     for line in ["/resign", "/practice 7", "3", "/quit"] {
         cassie.answer(line);
     }
@@ -65,7 +65,7 @@ fn assert_no_route_has_marks(server: &Server, key: &str) {
 
 #[test]
 fn no_route_gives_marks_with_no_key_a_wrong_key_or_a_replaced_key() {
-    let (folder, mut server) = with_a_pupil();
+    let (folder, mut server) = with_a_student();
     let wrong = "K7M2Q-9XD4T-3R8V5-H2W6X";
     // No key has been made yet.
     for key in ["", "00000-00000-00000-00000", wrong] {
@@ -97,7 +97,7 @@ fn no_route_gives_marks_with_no_key_a_wrong_key_or_a_replaced_key() {
 
 #[test]
 fn no_command_gives_marks_to_a_stranger_or_a_classmate_of_the_same_name() {
-    let (folder, server) = with_a_pupil();
+    let (folder, server) = with_a_student();
     let key = folder.key();
     let help = server.visit().answer("/help");
     let commands = help.split_whitespace().filter(|word| word.starts_with('/') && *word != "/quit");
@@ -123,15 +123,15 @@ fn no_command_gives_marks_to_a_stranger_or_a_classmate_of_the_same_name() {
 }
 
 #[test]
-fn only_her_own_class_sees_a_pupils_run() {
-    let (_folder, server) = with_a_pupil();
+fn only_her_own_class_sees_a_students_run() {
+    let (_folder, server) = with_a_student();
     server.join("walter").answer("/resign");
     let shown = |recent: String| ["Cassie", "Walter"].map(|name| recent.contains(name));
-    assert_eq!(shown(top(&mut pupil(&server, "7b", "bob"), "/recent")), [true, false]);
-    assert_eq!(shown(top(&mut pupil(&server, "8c", "bob"), "/recent")), [false, false]);
+    assert_eq!(shown(top(&mut student(&server, "7b", "bob"), "/recent")), [true, false]);
+    assert_eq!(shown(top(&mut student(&server, "8c", "bob"), "/recent")), [false, false]);
     assert_eq!(shown(top(&mut server.visit(), "/recent")), [false, true]);
     assert_eq!(shown(board(&server, "").to_string()), [false, true]);
-    let _here = pupil(&server, "7b", "bob");
+    let _here = student(&server, "7b", "bob");
     eventually(|| (board(&server, "")["playing"] == 0).then_some(()));
 }
 
@@ -155,7 +155,7 @@ fn the_key_is_the_same_each_time_is_read_leniently_and_serves_two_servers() {
 
 #[test]
 fn the_marks_stay_shut_while_the_file_cannot_be_read() {
-    let (folder, server) = with_a_pupil();
+    let (folder, server) = with_a_student();
     let key = folder.key();
     let marks = || get(&server, "/marks.json?class=7b", &key);
     assert!(has_marks(&marks()));

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::class::{board, names, pupil};
-use crate::side_lines::{flush, pair, type_lines};
+use crate::class::{board, names, student};
+use crate::side_lines::{begin_duel, flush, type_lines};
 use crate::support::rules::figures;
 use crate::support::{
     Client, Folder, HUMAN_STARTS, Server, WEB, assert_fields, assert_has, eventually, failure,
@@ -14,8 +14,8 @@ const ROWS: &str = "--variant=rows";
 const NO_GRACE: &str = "--shutdown-grace=0s";
 
 /// Finds one chance in practice. A position earns only one mark, so each `round` has another.
-fn find_one(pupil: &mut Client, round: usize) {
-    type_lines(pupil, &[&format!("/practice classic {}", 7 + 4 * round), "3", "/back"]);
+fn find_one(student: &mut Client, round: usize) {
+    type_lines(student, &[&format!("/practice classic {}", 7 + 4 * round), "3", "/back"]);
 }
 
 /// The name and the chances found in side games, for each line of the class's sheet.
@@ -67,7 +67,7 @@ fn a_change_of_class_takes_the_lines_along_only_in_the_first_ten_minutes() {
 }
 
 #[test]
-fn a_resume_after_three_hours_closes_a_pupils_lines_and_a_sooner_one_does_not() {
+fn a_resume_after_three_hours_closes_a_students_lines_and_a_sooner_one_does_not() {
     for (minutes, plays, expected) in [
         (179, true, json!([["Eli", 2]])),
         (180, true, json!([["Ada", 1], ["Eli", 1]])),
@@ -75,7 +75,7 @@ fn a_resume_after_three_hours_closes_a_pupils_lines_and_a_sooner_one_does_not() 
     ] {
         let folder = Folder::new();
         let server = folder.server(&[ROWS, NO_GRACE]);
-        let mut ada = pupil(&server, "7b", "ada");
+        let mut ada = student(&server, "7b", "ada");
         if plays {
             find_one(&mut ada, 0);
         }
@@ -90,7 +90,7 @@ fn a_resume_after_three_hours_closes_a_pupils_lines_and_a_sooner_one_does_not() 
 }
 
 #[test]
-fn nothing_that_a_pupil_does_after_a_night_connected_changes_the_day_before() {
+fn nothing_that_a_student_does_after_a_night_connected_changes_the_day_before() {
     let next_day: [(&[&str], &[&str]); 7] = [
         (&[], &["a1"]),
         (&[], &["/hint"]),
@@ -102,20 +102,20 @@ fn nothing_that_a_pupil_does_after_a_night_connected_changes_the_day_before() {
     ];
     let Some(folder) = Folder::at("2027-01-11 09:00") else { return };
     let server = folder.server(&[ROWS]);
-    let mut pupils = next_day.map(|(before, _)| {
-        let mut ada = pupil(&server, "7b", "ada");
+    let mut students = next_day.map(|(before, _)| {
+        let mut ada = student(&server, "7b", "ada");
         find_one(&mut ada, 0);
         type_lines(&mut ada, before);
         ada
     });
-    let [mut host, mut guest] = ["cy", "di"].map(|name| pupil(&server, "7b", name));
-    pair(&mut host, &mut guest, "classic 3");
+    let [mut host, mut guest] = ["cy", "di"].map(|name| student(&server, "7b", name));
+    begin_duel(&mut host, &mut guest, "classic 3");
     flush(&server);
     let marks = |day| folder.class_report("7b", &["--lesson", day]);
     let monday = marks("2027-01-11");
 
     folder.set_clock("2027-01-12 09:00");
-    for (ada, (_, lines)) in pupils.iter_mut().zip(next_day) {
+    for (ada, (_, lines)) in students.iter_mut().zip(next_day) {
         type_lines(ada, lines);
     }
     host.answer("3");
@@ -133,16 +133,16 @@ fn nothing_that_a_pupil_does_after_a_night_connected_changes_the_day_before() {
 fn a_lesson_lasts_until_nobody_has_joined_or_moved_for_three_hours() {
     let Some(folder) = Folder::at("2027-01-11 09:00") else { return };
     let server = folder.server(&[ROWS, WEB]);
-    let projector_shows = |pupils: u32| {
-        eventually(|| (board(&server, "class=7b")["class_size"] == pupils).then_some(()));
+    let projector_shows = |students: u32| {
+        eventually(|| (board(&server, "class=7b")["class_size"] == students).then_some(()));
     };
     let last = || folder.class_report("7b", &["--lesson=last"]);
-    let _never_moves = pupil(&server, "7b", "ada");
-    let mut bob = pupil(&server, "7b", "bob");
+    let _never_moves = student(&server, "7b", "ada");
+    let mut bob = student(&server, "7b", "bob");
     folder.set_clock("2027-01-11 11:50");
     find_one(&mut bob, 0);
     folder.set_clock("2027-01-11 14:40");
-    let _late = pupil(&server, "7b", "cy");
+    let _late = student(&server, "7b", "cy");
     projector_shows(3);
 
     folder.set_clock("2027-01-11 17:41");
@@ -150,7 +150,7 @@ fn a_lesson_lasts_until_nobody_has_joined_or_moved_for_three_hours() {
     assert_eq!(board(&server, "class=7b")["earlier_lessons"], true);
     assert_has(&top(&mut server.visit(), "/recent"), "Nobody");
     assert_eq!(names(&last()), ["Ada", "Bob", "Cy"]);
-    let _next = pupil(&server, "7b", "di");
+    let _next = student(&server, "7b", "di");
     projector_shows(1);
     assert_eq!(names(&last()), ["Di"]);
     assert_eq!(folder.class_report("7b", &["--lesson=2027-01-11"]).len(), 4);
@@ -173,11 +173,11 @@ fn a_lesson_lasts_until_nobody_has_joined_or_moved_for_three_hours() {
 fn a_lesson_in_the_future_is_listed_and_is_the_last_until_another_is_held() {
     let Some(folder) = Folder::at("2027-01-04 09:00") else { return };
     let server = folder.server(&[ROWS, WEB]);
-    let _first = pupil(&server, "7b", "ada");
+    let _first = student(&server, "7b", "ada");
     folder.set_clock("2030-01-01 09:00");
-    let mut bob = pupil(&server, "7b", "bob");
+    let mut bob = student(&server, "7b", "bob");
     folder.set_clock("2027-01-11 09:00");
-    let last = || folder.everyone(&server, "class=7b")["pupils"][0].clone();
+    let last = || folder.everyone(&server, "class=7b")["students"][0].clone();
     assert_fields(&last(), &json!({"name": "Bob", "percent": null}));
     assert_eq!(folder.class_report("7b", &["--marks", "--since=2027-01-05"]).len(), 1);
 
@@ -188,10 +188,10 @@ fn a_lesson_in_the_future_is_listed_and_is_the_last_until_another_is_held() {
 
 #[test]
 fn past_an_addresss_daily_limit_a_class_is_refused_and_the_game_goes_on() {
-    // Each connection can begin a pupil's lesson every eleven minutes, by changing class.
+    // Each connection can begin a student's lesson every eleven minutes, by changing class.
     let Some(folder) = Folder::at("2027-01-11 00:01") else { return };
     let mut server = folder.server(&[ROWS, "--max-lines-per-second=100000"]);
-    let mut stays = pupil(&server, "7b", "ada");
+    let mut stays = student(&server, "7b", "ada");
     let mut flood: Vec<_> = (0..101).map(|_| server.join("bot")).collect();
     for round in 1..100 {
         folder.set_clock(&format!("2027-01-11 {:02}:{:02}", round * 11 / 60, round * 11 % 60));
@@ -202,7 +202,7 @@ fn past_an_addresss_daily_limit_a_class_is_refused_and_the_game_goes_on() {
     let reply = late.answer("/class 7b");
     assert_has(
         &reply,
-        "You cannot join class 7B today.\r\nToo many pupils have joined classes from your",
+        "You cannot join class 7B today.\r\nToo many students have joined classes from your",
     );
     assert_has(&late.answer("a1"), "Bob takes 1 stone");
     assert_eq!(server.event("too many pupils today")["limit"], "address");
@@ -238,7 +238,7 @@ fn a_visit_in_no_class_keeps_one_line_which_comes_along_unless_it_is_three_hours
 fn closing_leaves_the_game_the_score_the_streak_and_the_logs_visit_as_they_were() {
     let folder = Folder::new();
     let mut server = folder.server(&[HUMAN_STARTS, ROWS, NO_GRACE]);
-    let mut ada = pupil(&server, "7b", "ada");
+    let mut ada = student(&server, "7b", "ada");
     ada.finish_in("rows", true);
     type_lines(&mut ada, &["y", "/practice classic 7"]);
     let first = figures("rows", "Ada", ada.screen.split("Practice game.").next().unwrap());
@@ -285,10 +285,10 @@ fn closing_loses_nothing_while_the_file_is_locked() {
 fn a_name_typed_by_habit_before_the_code_leaves_no_line_and_no_invitation_and_its_tag_counts() {
     let folder = Folder::new();
     let server = folder.server(&[]);
-    let mut dropped = pupil(&server, "7b", "cy");
+    let mut dropped = student(&server, "7b", "cy");
     find_one(&mut dropped, 0);
     for (round, tag) in [(1, "7b"), (2, "8c")] {
-        let mut cy = pupil(&server, tag, "cy");
+        let mut cy = student(&server, tag, "cy");
         let invitation = cy.invite("");
         flush(&server);
         eventually(|| cy.answer(&dropped.code).contains("Welcome back").then_some(()));
@@ -300,11 +300,11 @@ fn a_name_typed_by_habit_before_the_code_leaves_no_line_and_no_invitation_and_it
 }
 
 #[test]
-fn a_code_typed_at_another_pupils_screen_leaves_that_pupil_in_their_lesson() {
+fn a_code_typed_at_another_students_screen_leaves_that_student_in_their_lesson() {
     let Some(folder) = Folder::at("2027-01-11 09:00") else { return };
     let server = folder.server(&[]);
-    let gil = pupil(&server, "9a", "gil");
-    let mut hal = pupil(&server, "9b", "hal");
+    let gil = student(&server, "9a", "gil");
+    let mut hal = student(&server, "9b", "hal");
     folder.set_clock("2027-01-11 09:35");
     eventually(|| hal.answer(&gil.code).contains("Welcome back, Gil").then_some(()));
     flush(&server);
@@ -328,10 +328,10 @@ fn a_row_that_an_earlier_release_let_span_two_nights_joins_no_lessons() {
 }
 
 #[test]
-fn a_removed_class_does_not_come_back_with_a_pupil_who_resumes() {
+fn a_removed_class_does_not_come_back_with_a_student_who_resumes() {
     let folder = Folder::new();
     let server = folder.server(&[NO_GRACE]);
-    let mut ada = pupil(&server, "7b", "ada");
+    let mut ada = student(&server, "7b", "ada");
     find_one(&mut ada, 0);
     let server = restart_after(23 * 60, &folder, server);
     output(&mut folder.command(&["classes", "remove", "7b"]), b"");

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::class::{names, pupil, seen_with};
+use crate::class::{names, seen_with, student};
 use crate::side_lines::{flush, type_lines};
 use crate::support::{
     Folder, HUMAN_STARTS, Server, WEB, assert_fields, assert_has, failure, output,
@@ -18,7 +18,7 @@ const KEYS: &str = "name,class,started,last_played,percent,chances,found,hints,b
 fn the_sheet_adds_up_every_game_and_lists_everyone_by_name() {
     let folder = Folder::new();
     let server = folder.server(&[HUMAN_STARTS, WEB]);
-    let mut zoe = pupil(&server, "7b", "zoe");
+    let mut zoe = student(&server, "7b", "zoe");
     // In her own games she finds a chance in classic, resigns on another, and has a hint in rows.
     type_lines(&mut zoe, &["10", "2", "/variant rows", "/resign", "y", "/hint"]);
     type_lines(&mut zoe, &["/practice classic 7", "3", "/practice misere 7", "2"]);
@@ -26,7 +26,7 @@ fn the_sheet_adds_up_every_game_and_lists_everyone_by_name() {
     type_lines(&mut zoe, &["/practice misere 7", "2", "/back"]);
     let side = json!({"chances": 2, "found": 2, "hints": 0, "best_run": 1});
     seen_with(&folder, &server, json!({"found": 1, "hints": 1, "side": side, "variant": "rows"}));
-    let _others = ["émile", "=eve", "ada"].map(|name| pupil(&server, "7b", name));
+    let _others = ["émile", "=eve", "ada"].map(|name| student(&server, "7b", name));
     flush(&server);
 
     let sheet = folder.class_report("7b", &["--marks"]);
@@ -54,11 +54,11 @@ fn the_sheet_adds_up_every_game_and_lists_everyone_by_name() {
 fn the_download_is_the_same_csv_as_the_command_lines_hidden_names_included() {
     let folder = Folder::new();
     let mut server = folder.server(&["--shutdown-grace=0s"]);
-    drop(pupil(&server, "7b", "yesterday"));
+    drop(student(&server, "7b", "yesterday"));
     server.stop();
     folder.let_minutes_pass(24 * 60);
     let server = folder.server(&[WEB]);
-    let _pupils = ["rude", "a,=1+1", "ada"].map(|name| pupil(&server, "7b", name));
+    let _students = ["rude", "a,=1+1", "ada"].map(|name| student(&server, "7b", name));
     flush(&server);
     output(&mut folder.command(&["scores", "hide", "rude"]), b"");
 
@@ -94,9 +94,9 @@ fn names_are_in_the_order_of_a_dictionary_and_tags_stay_text() {
     let folder = Folder::new();
     let server = folder.server(&[WEB]);
     let sorted = ["Ægir", "Ann-Marie", "Anna", "Łukasz", "Lydia", "Øystein", "Þór", "Ωmega"];
-    let _pupils: Vec<_> = sorted.iter().rev().map(|name| pupil(&server, "007", name)).collect();
+    let _students: Vec<_> = sorted.iter().rev().map(|name| student(&server, "007", name)).collect();
     let everyone = folder.everyone(&server, "class=007");
-    assert_eq!(names(everyone["pupils"].as_array().unwrap()), sorted);
+    assert_eq!(names(everyone["students"].as_array().unwrap()), sorted);
     assert_eq!(names(&folder.class_report("007", &["--marks"])), sorted);
     assert_eq!(names(&folder.class_report("007", &["--term"])), sorted);
     assert_has(&folder.for_teacher(&server, "/marks.csv?class=007"), "\"Anna\",\"'007\",");
@@ -107,16 +107,16 @@ fn classes_lists_each_class_and_removes_only_the_one_named() {
     let folder = Folder::new();
     fs::write(folder.file(), include_bytes!("../fixtures/scores-v1-term.db")).unwrap();
     let classes = |args: &[&str]| output(folder.command(&["classes"]).args(args), b"");
-    let head = "Lessons Pupils  Last lesson       Class\n";
-    let first = "      3      6  2026-11-03 08:05  7B\n";
-    assert_eq!(classes(&[]), format!("{head}{first}      3      4  2026-10-23 00:12  8C\n"));
+    let head = "Lessons Students  Last lesson       Class\n";
+    let first = "      3        6  2026-11-03 08:05  7B\n";
+    assert_eq!(classes(&[]), format!("{head}{first}      3        4  2026-10-23 00:12  8C\n"));
     let before = folder.class_report("7b", &["--marks"]);
 
     let error = failure(&mut folder.command(&["classes", "remove", "8x"]));
     assert_has(&error, "there is no class 8X; recent tags: 7B, 8C");
     assert_eq!(
         classes(&["remove", "8c"]),
-        "Removed class 8C: the marks of 4 pupils in 3 lessons. Its last lesson was 2026-10-23 00:12.\n"
+        "Removed class 8C: the marks of 4 students in 3 lessons. Its last lesson was 2026-10-23 00:12.\n"
     );
     assert_eq!(classes(&[]), format!("{head}{first}"));
     assert_eq!(folder.class_report("7b", &["--marks"]), before);
@@ -131,8 +131,8 @@ fn an_empty_report_or_one_of_zeros_says_why_on_standard_error() {
     let server = folder.server(&["--variant=rows"]);
     let report = |args: &[&str]| output_and_remarks(folder.command(&["report"]).args(args));
     assert_has(&report(&["--class=7b"]).1, "no class 7B, nor any other");
-    let mut ada = pupil(&server, "7b", "ada");
-    let _bob = pupil(&server, "8c", "bob");
+    let mut ada = student(&server, "7b", "ada");
+    let _bob = student(&server, "8c", "bob");
     flush(&server);
     type_lines(&mut ada, &["/practice 7", "3"]);
     flush(&server);
@@ -140,7 +140,7 @@ fn an_empty_report_or_one_of_zeros_says_why_on_standard_error() {
     let remark = "nimatron: there is no class 7X; recent tags: 7B, 8C\n";
     assert_eq!(report(&["--class=7x", "--json"]), ("[]\n".to_owned(), remark.to_owned()));
     assert_eq!(report(&["--class=7x", "--marks"]).1, remark);
-    assert_has(&report(&["--class=8c", "--side-games"]).1, "class 8C has pupils");
+    assert_has(&report(&["--class=8c", "--side-games"]).1, "class 8C has students");
     assert_has(&report(&["--class=7b"]).1, "--marks");
     ada.answer("/back");
     ada.move_in("rows", true);
@@ -155,7 +155,7 @@ fn remove_names_the_classes_that_lose_lines_and_can_keep_to_one() {
     let folder = Folder::new();
     let mut server = folder.server(&[]);
     for (tag, name) in [("7b", "emma"), ("7b", "bob"), ("8c", "emma"), ("9d", "emma")] {
-        type_lines(&mut pupil(&server, tag, name), &["/resign", "/practice 7", "3", "/quit"]);
+        type_lines(&mut student(&server, tag, name), &["/resign", "/practice 7", "3", "/quit"]);
     }
     server.stop();
     let scores = |args: &[&str]| {
@@ -181,10 +181,10 @@ fn remove_names_the_classes_that_lose_lines_and_can_keep_to_one() {
 }
 
 #[test]
-fn only_a_pupil_is_told_that_the_teacher_sees_practice() {
+fn only_a_student_is_told_that_the_teacher_sees_practice() {
     let server = Server::start(&[]);
     assert!(!server.join("ada").answer("/practice 7").contains("teacher"));
-    assert_has(&pupil(&server, "7b", "bob").answer("/practice 7"), "Your teacher sees");
+    assert_has(&student(&server, "7b", "bob").answer("/practice 7"), "Your teacher sees");
     let mut cy = server.join("cy");
     cy.answer("/practice 7");
     assert_has(&cy.answer("/class 7b"), "Your teacher sees");

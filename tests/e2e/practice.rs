@@ -138,7 +138,7 @@ fn it_waits_for_a_name_and_works_on_the_console() {
 }
 
 #[test]
-fn a_stop_does_not_wait_for_it_and_older_servers_find_the_ordinary_game() {
+fn a_stop_does_not_wait_for_it_and_older_servers_find_the_own_game() {
     let folder = Folder::new();
     let mut server = folder.server(&[HUMAN_STARTS, "--shutdown-grace=1h"]);
     let mut ada = server.join("ada");
@@ -246,7 +246,7 @@ fn the_log_retells_decisions() {
 /// What is typed in a side game, and how the line is cut before each.
 type Detour = Vec<(&'static str, Break)>;
 
-/// The reply to each ordinary line, and then the scores and the report without their times.
+/// The reply to each line for the own game, and then the scores and the report without their times.
 fn outcome(seed: u64, script: &[(&str, Detour)]) -> Vec<String> {
     let (folder, seed) = (Folder::new(), format!("--seed={seed}"));
     let start = || folder.server(&[&seed, "--shutdown-grace=0s"]);
@@ -283,7 +283,7 @@ fn outcome(seed: u64, script: &[(&str, Detour)]) -> Vec<String> {
 }
 
 fn script() -> impl Strategy<Value = Vec<(&'static str, Detour)>> {
-    let ordinary = prop::sample::select(&[
+    let own = prop::sample::select(&[
         "1",
         "2",
         "3",
@@ -319,14 +319,14 @@ fn script() -> impl Strategy<Value = Vec<(&'static str, Detour)>> {
     let cut =
         prop_oneof![30 => Just(Break::None), 2 => Just(Break::Drop), 1 => Just(Break::Restart)];
     let detour = prop_oneof![3 => Just(Vec::new()), 1 => prop::collection::vec((side, cut), 1..10)];
-    prop::collection::vec((ordinary, detour), 80)
+    prop::collection::vec((own, detour), 80)
 }
 
 proptest! {
     #![proptest_config(cases(4))]
 
     #[test]
-    fn no_practice_changes_the_ordinary_games_the_scores_or_the_report(seed: u64, script in script()) {
+    fn no_practice_changes_the_own_games_the_scores_or_the_report(seed: u64, script in script()) {
         let direct: Vec<_> = script.iter().map(|&(line, _)| (line, Vec::new())).collect();
         let expected = outcome(seed, &direct);
         prop_assert!(expected.concat().contains("best_run"));

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::class::{board, names, pupil, seen_with};
+use crate::class::{board, names, seen_with, student};
 use crate::support::rules::side_figures;
 use crate::support::{
     Client, Folder, HUMAN_STARTS, Server, WEB, assert_fields, assert_has, eventually, failure,
@@ -29,7 +29,7 @@ pub fn type_lines(client: &mut Client, lines: &[&str]) {
 }
 
 /// Starts a duel that `host` sets up with these words.
-pub fn pair(host: &mut Client, guest: &mut Client, words: &str) {
+pub fn begin_duel(host: &mut Client, guest: &mut Client, words: &str) {
     let code = host.invite(words);
     guest.answer(&format!("/join {code}"));
     host.until_prompt();
@@ -47,7 +47,7 @@ pub fn finish_duel(players: [&mut Client; 2], rules: &str, well: [bool; 2]) {
 fn each_set_of_rules_has_a_line_that_agrees_with_the_transcript_through_a_restart() {
     let folder = Folder::new();
     let mut server = folder.server(&[HUMAN_STARTS]);
-    let mut ada = pupil(&server, "7b", "ada");
+    let mut ada = student(&server, "7b", "ada");
     let mut expected = Vec::new();
     for (words, rules, variant, take) in [
         ("7 take 2", "classic take 2", "classic", json!(2)),
@@ -86,10 +86,10 @@ fn each_set_of_rules_has_a_line_that_agrees_with_the_transcript_through_a_restar
             |line: &&Value| ["variant", "take"].iter().all(|it| line[it] == counted[it]);
         assert_fields(lines.iter().find(same_rules).unwrap(), &counted);
     }
-    // The ordinary report and the boards know nothing of them.
-    let ordinary: Value = serde_json::from_str(&report(&folder, &["--json"])).unwrap();
-    assert_fields(&ordinary[0], &json!({"name": "Ada", "variant": null, "hints": 0, "wins": 0}));
-    assert_eq!(ordinary[0].as_object().unwrap().len(), 11);
+    // The report of own games and the boards know nothing of them.
+    let own: Value = serde_json::from_str(&report(&folder, &["--json"])).unwrap();
+    assert_fields(&own[0], &json!({"name": "Ada", "variant": null, "hints": 0, "wins": 0}));
+    assert_eq!(own[0].as_object().unwrap().len(), 11);
     assert!(folder.report().is_empty());
     assert_eq!(folder.games(), 0);
 }
@@ -98,7 +98,7 @@ fn each_set_of_rules_has_a_line_that_agrees_with_the_transcript_through_a_restar
 fn a_turn_that_is_played_again_is_no_chance_and_a_game_counts_by_its_first_result() {
     let folder = Folder::new();
     let server = folder.server(&[]);
-    let mut ada = pupil(&server, "7b", "ada");
+    let mut ada = student(&server, "7b", "ada");
     // She leaves 2 stones and loses. Then she takes that move back, leaves 3, and wins.
     type_lines(&mut ada, &["/practice 4 take 2", "2", "/undo"]);
     assert_has(&ada.answer("1"), "leaving 3");
@@ -127,7 +127,7 @@ fn a_position_earns_one_mark() {
     ] {
         let folder = Folder::new();
         let server = folder.server(&[]);
-        let mut ada = pupil(&server, "7b", "ada");
+        let mut ada = student(&server, "7b", "ada");
         for lines in games {
             type_lines(&mut ada, lines);
             ada = server.resume(&ada.code).0;
@@ -143,10 +143,10 @@ fn a_position_earns_one_mark() {
 fn a_position_found_in_practice_is_no_chance_in_a_duel_until_the_next_lesson() {
     let folder = Folder::new();
     let mut server = folder.server(&["--shutdown-grace=0s"]);
-    let mut ada = pupil(&server, "7b", "ada");
+    let mut ada = student(&server, "7b", "ada");
     type_lines(&mut ada, &["/practice 2", "2"]);
     let mut bob = server.join("bob");
-    pair(&mut ada, &mut bob, "2");
+    begin_duel(&mut ada, &mut bob, "2");
     type_lines(&mut ada, &["2", "/back"]);
     server.stop();
     let found = || folder.number("SELECT sum(found) FROM side_lines");
@@ -163,10 +163,10 @@ fn a_position_found_in_practice_is_no_chance_in_a_duel_until_the_next_lesson() {
 fn a_duel_counts_for_each_player_who_is_in_a_class() {
     let folder = Folder::new();
     let server = folder.server(&[]);
-    let mut ada = pupil(&server, "7b", "ada");
-    let mut bob = pupil(&server, "7b", "bob");
+    let mut ada = student(&server, "7b", "ada");
+    let mut bob = student(&server, "7b", "bob");
     let mut stranger = server.join("stranger");
-    pair(&mut bob, &mut ada, "23 take 4");
+    begin_duel(&mut bob, &mut ada, "23 take 4");
     finish_duel([&mut ada, &mut bob], "classic take 4", [true, false]);
     let counted = [("Ada", &ada, 1), ("Bob", &bob, 0)].map(|(name, player, wins)| {
         let marks = side_figures("classic take 4", name, &player.screen);
@@ -191,7 +191,7 @@ fn the_table_and_the_csv_end_with_the_mode_and_the_take() {
     let head = "\u{feff}name;variant;started;last_played;wins;losses;hints;chances;found;best_run;class;mode;take";
     let csv = || report(&folder, &["--side-games", "--csv", "--separator=;"]);
     assert_eq!(csv(), format!("{head}\r\n"));
-    let mut ada = pupil(&server, "7b", "=a,-b");
+    let mut ada = student(&server, "7b", "=a,-b");
     type_lines(&mut ada, &["/practice 7 take 2", "1", "/practice rows 3 4 5", "/hint"]);
     flush(&server);
 
@@ -219,7 +219,7 @@ fn side_lines_follow_a_new_name_and_are_removed_but_never_outlived() {
     let server = folder.server(&[WEB]);
     let scores = |args: &[&str]| output(folder.command(&["scores"]).args(args), b"");
     for name in ["gone", "old", "earlier", "bbo"] {
-        let mut student = pupil(&server, "7b", name);
+        let mut student = student(&server, "7b", name);
         type_lines(&mut student, &["/practice 7", "3"]);
         if name == "bbo" {
             student.answer("/name bob");
@@ -240,26 +240,26 @@ fn side_lines_follow_a_new_name_and_are_removed_but_never_outlived() {
     assert_eq!(names(&side_lines(&folder)), ["Old", "Earlier", "Bob"]);
     assert_eq!(report(&folder, &["--side-games", "--since=1h"]).lines().count(), 2);
     let shown = folder.everyone(&server, "class=7b");
-    let shown = shown["pupils"].as_array().unwrap().iter();
+    let shown = shown["students"].as_array().unwrap().iter();
     let shown: Value =
         shown.map(|it| json!([it["name"], it["hidden"], it["side"]["found"]])).collect();
     assert_eq!(shown, json!([["Bob", false, 1], ["Earlier", true, 1], ["Old", false, 1]]));
 }
 
 #[test]
-fn the_board_follows_a_pupil_through_practice_an_invitation_and_a_duel() {
+fn the_board_follows_a_student_through_practice_an_invitation_and_a_duel() {
     let folder = Folder::new();
     let server = folder.server(&[WEB]);
-    let counts = |practising: u32, in_pairs: u32, yet_to_start: u32| {
-        let expected = json!([practising, in_pairs, yet_to_start]);
+    let counts = |practising: u32, in_duels: u32, yet_to_start: u32| {
+        let expected = json!([practising, in_duels, yet_to_start]);
         eventually(|| {
             let class = board(&server, "class=7b");
-            let counts = json!([class["practising"], class["in_pairs"], class["yet_to_start"]]);
+            let counts = json!([class["practising"], class["in_duels"], class["yet_to_start"]]);
             (counts == expected).then_some(())
         });
     };
     let side = |chances: u32, found: u32, hints: u32| json!({"chances": chances, "found": found, "hints": hints, "best_run": found.min(1)});
-    let mut ada = pupil(&server, "7b", "ada");
+    let mut ada = student(&server, "7b", "ada");
     seen_with(&folder, &server, json!({"doing": "own_game", "side": side(0, 0, 0)}));
     type_lines(&mut ada, &["/practice 23 take 4", "/hint"]);
     seen_with(
@@ -307,7 +307,7 @@ fn a_file_with_side_lines_opens_whole() {
     };
     assert_eq!(lines(), expected["side_games"]);
 
-    // The stored visit has its figures too, so a resumed pupil counts on from them.
+    // The stored visit has its figures too, so a resumed student counts on from them.
     let server = folder.server(&[]);
     let mut ada = server.resume(expected["code"].as_str().unwrap()).0;
     ada.answer(expected["answer"].as_str().unwrap());
@@ -319,9 +319,9 @@ fn a_file_with_side_lines_opens_whole() {
 fn a_resume_after_a_crash_counts_the_moves_that_the_duel_has_kept() {
     let folder = Folder::new();
     let mut server = folder.server(&[]);
-    let mut ada = pupil(&server, "7b", "ada");
+    let mut ada = student(&server, "7b", "ada");
     let mut bob = server.join("bob");
-    pair(&mut ada, &mut bob, "3");
+    begin_duel(&mut ada, &mut bob, "3");
     flush(&server);
     // As if the server were killed between saving the duel and saving her visit.
     let keep = "CREATE TABLE kept AS SELECT * FROM visits";

@@ -1,10 +1,10 @@
-//! A term of two classes under a moved clock. Every sheet must agree with the pupils' own screens.
+//! A term of two classes under a moved clock. Every sheet must agree with the students' own screens.
 
 use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use crate::class::pupil;
+use crate::class::student;
 use crate::side_lines::flush;
 use crate::support::rules::{figures, side_figures};
 use crate::support::{Client, Folder, HUMAN_STARTS, WEB, assert_fields, output};
@@ -23,7 +23,7 @@ const LESSONS: [(&str, &str); 5] = [
     ("2027-05-30 21:05", "2027-05-31 09:05"),
 ];
 
-/// One pupil's part in a lesson. Gives their line of the sheet, as counted from their screen.
+/// One student's part in a lesson. Gives their line of the sheet, as counted from their screen.
 fn take_part(student: &mut Client, name: &str, habit: usize) -> Value {
     let mut play = |command: &str, rules: &str, turns: usize| {
         student.screen.clear();
@@ -80,12 +80,12 @@ fn every_sheet_of_a_term_with_a_sleep_a_restart_a_wrong_tag_and_a_flood_is_right
             if seat == 3 + number {
                 continue;
             }
-            let name = format!("Pupil {seat:02} {}", &tag[..1]);
+            let name = format!("Student {seat:02} {}", &tag[..1]);
             let makes_a_slip = (number, seat) == (3, 0);
             let mut student = match (number, connected.remove(&name)) {
                 (1, Some(awake)) => awake,
                 (2, Some(cut_off)) => server.resume(&cut_off.code).0,
-                _ => pupil(&server, if makes_a_slip { "7b2" } else { tag }, &name),
+                _ => student(&server, if makes_a_slip { "7b2" } else { tag }, &name),
             };
             let mut line = take_part(&mut student, &name, seat + number);
             line["lesson"] = json!(lesson);
@@ -95,7 +95,7 @@ fn every_sheet_of_a_term_with_a_sleep_a_restart_a_wrong_tag_and_a_flood_is_right
         }
         connected = all.into_iter().collect();
         for bot in 0..50 {
-            pupil(&server, &format!("flood-{bot}"), "bot").move_in("rows", true);
+            student(&server, &format!("flood-{bot}"), "bot").move_in("rows", true);
         }
     }
     flush(&server);
@@ -154,7 +154,7 @@ fn the_term_matches_spellings_shows_the_latest_and_notes_two_lines_in_a_lesson()
     let Some(folder) = Folder::at("2027-01-11 09:00") else { return };
     let server = folder.server(&[]);
     let practise = |name, take| {
-        let mut student = pupil(&server, "7b", name);
+        let mut student = student(&server, "7b", name);
         student.answer("/practice 7");
         student.answer(take);
     };
@@ -163,12 +163,12 @@ fn the_term_matches_spellings_shows_the_latest_and_notes_two_lines_in_a_lesson()
     practise("emma", "1");
     folder.set_clock("2027-01-18 09:00");
     practise("ZOË OHARA", "1");
-    drop(pupil(&server, "7b", "idle"));
+    drop(student(&server, "7b", "idle"));
     flush(&server);
     assert_eq!(
         output(&mut folder.command(&["report", "--class=7b", "--term", "--csv"]), b""),
         "\u{feff}name,2027-01-11 09:00,2027-01-18 09:00,lessons,chances,found,percent,note\r\n\
-         \"Emma\",50,\"\",1,2,1,50,\"Added up: 2 lines in 2027-01-11 09:00. They may be different pupils.\"\r\n\
+         \"Emma\",50,\"\",1,2,1,50,\"Added up: 2 lines in 2027-01-11 09:00. They may be different students.\"\r\n\
          \"Idle\",\"\",\"\",1,0,0,\"\",\"\"\r\n\
          \"Zoë Ohara\",100,0,2,2,1,50,\"\"\r\n"
     );

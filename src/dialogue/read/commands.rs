@@ -101,7 +101,7 @@ fn without_slash(
     }
 }
 
-/// `class 9c`, as a pupil copies it from the wall.
+/// `class 9c`, as a student copies it from the wall.
 fn class_at_name_prompt(line: &str, defaults: Defaults) -> Option<Result<Command, Invalid>> {
     let (_, tag) = line.split_once(' ').filter(|(word, _)| word.eq_ignore_ascii_case("class"))?;
     match with_words("class", tag, defaults)? {

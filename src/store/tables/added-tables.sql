@@ -11,8 +11,8 @@ CREATE TABLE IF NOT EXISTS visits (
     state      TEXT NOT NULL
 ) STRICT;
 
--- The report: one line for each visit and variant in which the player has moved, or a pupil has had a hint.
--- Here and below, `visit` is the visit's `lines_id`, so a pupil has a new one for each lesson.
+-- The report: one line for each visit and variant in which the player has moved, or a student has had a hint.
+-- Here and below, `visit` is the visit's `lines_id`, so a student has a new one for each lesson.
 CREATE TABLE IF NOT EXISTS lines (
     visit       INTEGER NOT NULL,
     variant     TEXT NOT NULL,
@@ -30,10 +30,10 @@ CREATE TABLE IF NOT EXISTS lines (
 ) STRICT;
 
 -- The rowid of each of those lines whose player is in no class. Only they are ever pruned, and with
--- this list pruning need not read the pupils' lines, however many years of them there are.
+-- this list pruning need not read the students' lines, however many years of them there are.
 CREATE TABLE IF NOT EXISTS classless_lines (line INTEGER PRIMARY KEY) STRICT;
 
--- One row for each pupil in each lesson, whether or not they have moved.
+-- One row for each student in each lesson, whether or not they have moved.
 CREATE TABLE IF NOT EXISTS members (
     visit     INTEGER NOT NULL UNIQUE,
     class     TEXT NOT NULL,

@@ -9,7 +9,7 @@ pub(crate) struct ClassSummary {
     pub(crate) class: Class,
     /// Oldest first.
     pub(crate) lessons: Vec<Lesson>,
-    /// Each spelling of each pupil's name.
+    /// Each spelling of each student's name.
     pub(crate) names: Vec<String>,
 }
 
@@ -28,7 +28,7 @@ pub(crate) fn summary(db: &Connection, class: &Class) -> Result<ClassSummary> {
 }
 
 pub(crate) fn remove(db: &Connection, class: &Class) -> Result<()> {
-    // Otherwise a pupil who resumed would bring back their own line, as if nobody else had come.
+    // Otherwise a student who resumed would bring back their own line, as if nobody else had come.
     db.execute(
         "UPDATE visits SET state = json_remove(state, '$.class')
          WHERE json_valid(state) AND state ->> 'class' = ?",
@@ -37,8 +37,8 @@ pub(crate) fn remove(db: &Connection, class: &Class) -> Result<()> {
     remove_members(db, "members WHERE class = ?", params![class.as_str()]).map(drop)
 }
 
-/// Deletes the lines of the pupils called `name`, in one class or in all. Gives the class of each.
-pub(crate) fn remove_pupil(
+/// Deletes the lines of the students called `name`, in one class or in all. Gives the class of each.
+pub(crate) fn remove_student(
     db: &Connection,
     name: &str,
     only: Option<&Class>,

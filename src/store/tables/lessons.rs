@@ -1,7 +1,7 @@
 //! A class's lessons. Every view, file and report gets them from here.
 //!
-//! A lesson begins when a pupil joins or moves, and ends when none of the class has done either for
-//! three hours. Lessons are not stored. No pupil's row in `members` spans such a break, so the gaps
+//! A lesson begins when a student joins or moves, and ends when none of the class has done either for
+//! three hours. Lessons are not stored. No student's row in `members` spans such a break, so the gaps
 //! between the rows' times are the breaks.
 
 use std::ops::Range;
@@ -12,23 +12,23 @@ use rusqlite::{Connection, Result, params};
 use crate::text::Class;
 use crate::visit::{LESSON_BREAK, UnixTime};
 
-/// SQL for when a pupil last joined or moved. The index `lessons` has a class's rows in this order.
+/// SQL for when a student last joined or moved. The index `lessons` has a class's rows in this order.
 pub(super) const LAST_ACTIVE: &str = "max(members.started, last_move)";
 
 /// Two servers' clocks, or one clock before and after a correction, may differ by this much.
 const CLOCK_ERROR: Duration = Duration::from_mins(1);
 
-/// Before 0.4.0 a row could span a night, as when its pupil stayed connected. A row that is longer than
+/// Before 0.4.0 a row could span a night, as when its student stayed connected. A row that is longer than
 /// this counts only at its end, so that it does not join two days into one lesson.
 const LONGEST_ROW: Duration = Duration::from_hours(15);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Lesson {
     pub(crate) began: UnixTime,
-    /// When a pupil last joined or moved.
+    /// When a student last joined or moved.
     pub(crate) last_active: UnixTime,
     /// How many lines of marks it has.
-    pub(crate) pupils: usize,
+    pub(crate) students: usize,
     /// The highest rowid among its rows. Rowids rise whatever the clock does.
     newest_row: i64,
 }
@@ -41,7 +41,7 @@ pub(crate) enum Pick {
 }
 
 impl Lesson {
-    /// Whether a pupil who joined now would join this lesson.
+    /// Whether a student who joined now would join this lesson.
     pub(crate) fn is_in_progress(&self) -> bool {
         let now = UnixTime::now();
         now < self.last_active.after(LESSON_BREAK) && self.began < now.after(LESSON_BREAK)
@@ -89,7 +89,7 @@ fn read(db: &Connection, class: &Class, until: UnixTime, most: usize) -> Result<
         let started = UnixTime(row.get(0)?);
         let last_active = UnixTime(row.get(1)?);
         let began = if started.after(LONGEST_ROW) < last_active { last_active } else { started };
-        Ok(Lesson { began, last_active, pupils: 1, newest_row: row.get(2)? })
+        Ok(Lesson { began, last_active, students: 1, newest_row: row.get(2)? })
     })?;
 
     // Going back in time, each row either belongs to the lesson at hand, or is the end of an
@@ -100,7 +100,7 @@ fn read(db: &Connection, class: &Class, until: UnixTime, most: usize) -> Result<
         match lessons.last_mut() {
             Some(lesson) if row.last_active.after(LESSON_BREAK) > lesson.began => {
                 lesson.began = lesson.began.min(row.began);
-                lesson.pupils += 1;
+                lesson.students += 1;
                 lesson.newest_row = lesson.newest_row.max(row.newest_row);
             }
             _ => lessons.push(row),

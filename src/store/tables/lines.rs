@@ -47,7 +47,7 @@ impl<'a> Writer<'a> {
             self.no_member.execute([lines.id])?;
         }
         for record in &lines.records {
-            // A teacher wants to see the pupil who has asked for a hint and still not moved.
+            // A teacher wants to see the student who has asked for a hint and still not moved.
             if record.moves > 0 || lines.class.is_some() && record.figures.hints > 0 {
                 self.save_line(lines, record)?;
             }

@@ -1,4 +1,4 @@
-//! Reads a class's marks: for each pupil and lesson, all their lines added up. `report --marks`, the
+//! Reads a class's marks: for each student and lesson, all their lines added up. `report --marks`, the
 //! term's sheet, *Everyone* and *Download* all come from here.
 
 use rusqlite::{Connection, Result, Row, Statement, params};
@@ -14,7 +14,7 @@ use crate::visit::{TeacherKey, UnixTime};
 pub(crate) struct SheetQuery {
     pub(crate) class: Class,
     pub(crate) pick: Pick,
-    /// Past this many lines, those of the pupils who were last active longest ago are left out.
+    /// Past this many lines, those of the students who were last active longest ago are left out.
     pub(crate) most_lines: usize,
 }
 
@@ -29,7 +29,7 @@ pub(crate) struct Sheet {
 /// Until a key has been made, every key is wrong.
 pub(crate) struct WrongKey;
 
-/// One pupil in one lesson.
+/// One student in one lesson.
 pub(crate) struct Marks {
     pub(crate) lines_id: i64,
     pub(crate) name: String,
@@ -41,9 +41,9 @@ pub(crate) struct Marks {
     pub(crate) started: UnixTime,
     /// The latest move in a game of any kind, if there has been one.
     pub(crate) last_played: Option<UnixTime>,
-    /// The variant in which the pupil last played their own game.
+    /// The variant in which the student last played their own game.
     pub(crate) variant: Option<String>,
-    /// Of the pupil's own games, in every variant.
+    /// Of the student's own games, in every variant.
     pub(crate) own: Totals,
     /// Of all their practice games and duels, whatever the rules.
     pub(crate) side: Totals,
@@ -89,7 +89,7 @@ impl Marks {
         self.own.plus(self.side)
     }
 
-    /// When the pupil last joined or moved.
+    /// When the student last joined or moved.
     pub(crate) fn last_active(&self) -> UnixTime {
         self.started.max(self.last_played.unwrap_or(self.started))
     }

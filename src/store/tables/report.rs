@@ -14,7 +14,7 @@ use crate::visit::UnixTime;
 #[derive(Clone, Debug)]
 pub(crate) struct ReportRow {
     pub(crate) name: String,
-    /// `None` for a pupil who has no line of their own yet. So is `last_played`.
+    /// `None` for a student who has no line of their own yet. So is `last_played`.
     pub(crate) variant: Option<String>,
     /// When the visit began, or when it came into its lesson.
     pub(crate) started: UnixTime,
@@ -67,7 +67,7 @@ pub(crate) fn everyone(db: &Connection, since: UnixTime) -> Result<Vec<ReportRow
     best_first(db, &sql, params![since.0, until(since).0, UnixTime::ago(REPORT_LIFE).0])
 }
 
-/// A class's own games since `since`, with the pupils who have joined and played none.
+/// A class's own games since `since`, with the students who have joined and played none.
 pub(crate) fn own_games(db: &Connection, class: &Class, since: UnixTime) -> Result<Vec<ReportRow>> {
     let sql = format!(
         "SELECT {COLUMNS} FROM members LEFT JOIN lines USING (visit)

@@ -20,9 +20,9 @@ pub(crate) const GOAL: i64 = 15;
 const RECENT: Duration = Duration::from_hours(1);
 /// More than any screen has room for.
 const MOST_BEST: usize = 60;
-/// A class's standing counts only this many pupils, those who were last active. A flooded class
+/// A class's standing counts only this many students, those who were last active. A flooded class
 /// has any number, and reading them all would hold up the saves.
-const MOST_PUPILS: usize = 2000;
+const MOST_STUDENTS: usize = 2000;
 
 /// Whose standing, in which variant. A class's is of its lesson in progress. With no class, it is of
 /// the last hour's players who are in none.
@@ -31,15 +31,15 @@ pub(crate) type Group = (Variant, Option<Class>);
 /// A player whose name is hidden is counted in `hidden`, and nowhere else.
 #[derive(Default)]
 pub(crate) struct Standing {
-    /// How many have played the variant in an ordinary game.
+    /// How many have played the variant in their own game.
     pub(crate) players: usize,
     /// How many of those have a run of [`GOAL`].
     pub(crate) reached_goal: usize,
     pub(crate) best: Vec<Run>,
     pub(crate) hidden: usize,
-    /// `players`, and the pupils who have not played the variant.
+    /// `players`, and the students who have not played the variant.
     pub(crate) class_size: usize,
-    /// How many pupils have made no move in a game of any kind.
+    /// How many students have made no move in a game of any kind.
     pub(crate) yet_to_start: usize,
     /// Whether the class has had a lesson, but has none in progress.
     pub(crate) has_only_earlier_lessons: bool,
@@ -62,7 +62,7 @@ pub(crate) fn standing(db: &Connection, (variant, class): &Group) -> Result<Stan
 }
 
 fn of_class(db: &Connection, variant: Variant, class: &Class) -> Result<Standing> {
-    let Some(lesson) = lessons::in_progress(db, class, MOST_PUPILS)? else {
+    let Some(lesson) = lessons::in_progress(db, class, MOST_STUDENTS)? else {
         let mut any = db.prepare_cached("SELECT 1 FROM members WHERE class = ?")?;
         let has_only_earlier_lessons = any.exists([class.as_str()])?;
         return Ok(Standing { has_only_earlier_lessons, ..Standing::default() });
@@ -72,7 +72,7 @@ fn of_class(db: &Connection, variant: Variant, class: &Class) -> Result<Standing
              members.moves > 0 OR last_move > members.started
          FROM members LEFT JOIN lines ON lines.visit = members.visit AND variant = ?
          WHERE class = ? AND {LAST_ACTIVE} BETWEEN ? AND ?
-         ORDER BY {LAST_ACTIVE} DESC LIMIT {MOST_PUPILS}"
+         ORDER BY {LAST_ACTIVE} DESC LIMIT {MOST_STUDENTS}"
     );
     count(db, &sql, params![variant.name(), class.as_str(), lesson.began.0, lesson.last_active.0])
 }

@@ -44,7 +44,7 @@ export function remark(text) {
 /** A side game counts on no board, so from there this shows the board that the player has picked. */
 export function showBestTen() {
 	const { game, mode } = state.view ?? {};
-	say({ text: game && mode === "ordinary" ? `/top ${game.variant} ${game.opponent}` : "/top" });
+	say({ text: game && mode === "own_game" ? `/top ${game.variant} ${game.opponent}` : "/top" });
 }
 
 /** Opens a new socket, at which the server knows nothing of what was said on the last. */

@@ -6,13 +6,13 @@
 import { lessonName } from "./board-lessons.js";
 import { byId, fill, make } from "./dom.js";
 
-/** @import {Pupil, Sheet, Standing} from "./standing" */
+/** @import {Student, Sheet, Standing} from "./standing" */
 
 /** A student who has not moved for this long has paused. */
 const PAUSE_SECONDS = 60;
 /** The rows stay in place for this long after they were sorted, and after each sign of a reader. */
 const HOLD_MS = 15_000;
-const DOING = { own_game: "own game", practice: "practising", inviting: "inviting", duel: "in a pair" };
+const DOING = { own_game: "own game", practice: "practising", inviting: "inviting", duel: "in a duel" };
 /** @type {[string, number][]} Each unit of time with its seconds, the longest first. */
 const UNITS = [
 	["d", 86400],
@@ -20,7 +20,7 @@ const UNITS = [
 	["min", 60],
 ];
 
-const body = byId("pupils");
+const body = byId("students");
 /** @type {Map<string, HTMLElement>} Each student's row, by their id. */
 const rows = new Map();
 let heldUntil = 0;
@@ -44,29 +44,29 @@ export function drawEveryone(standing, sheet, { allLessons, byName }) {
 	byId("nobody").hidden = sheet?.lessons.length !== 0;
 
 	// The server lists them by name. Nobody can be helped in a past lesson, so that stays by name.
-	const pupils = [...(sheet?.pupils ?? [])];
+	const students = [...(sheet?.students ?? [])];
 	byId("order").hidden = !lesson?.in_progress;
-	if (!byName && lesson?.in_progress) pupils.sort((a, b) => compareNeed(a, b, standing.goal));
-	const ids = new Set(pupils.map((it) => it.id));
+	if (!byName && lesson?.in_progress) students.sort((a, b) => compareNeed(a, b, standing.goal));
+	const ids = new Set(students.map((it) => it.id));
 	// When a new lesson begins, its rows must not wait at the end for their first sorting.
 	if (![...rows.keys()].some((id) => ids.has(id))) sortAtNextDrawing();
 	removeRowsExcept(ids);
-	arrange(pupils.map((it) => drawRow(it, standing, allLessons)));
+	arrange(students.map((it) => drawRow(it, standing, allLessons)));
 }
 
 /** @param {Sheet} sheet @param {boolean} allLessons */
-function headCount({ picked, pupils }, allLessons) {
-	const lines = picked.reduce((sum, lesson) => sum + lesson.pupils, 0);
-	const here = pupils.filter((it) => it.here).length;
+function headCount({ picked, students }, allLessons) {
+	const lines = picked.reduce((sum, lesson) => sum + lesson.students, 0);
+	const here = students.filter((it) => it.here).length;
 	const notes = [`${lines} ${allLessons ? "lines" : "joined"}`, `${here} here`];
-	if (pupils.length < lines) notes.push(`the latest ${pupils.length} are listed, and Download has them all`);
+	if (students.length < lines) notes.push(`the latest ${students.length} are listed, and Download has them all`);
 	return notes.join(", ");
 }
 
-/** One who has reached the goal may rest. @param {Pupil} pupil @param {number} goal */
-const isStalled = (pupil, goal) => pupil.here && pupil.idle_seconds >= PAUSE_SECONDS && pupil.best_run < goal;
+/** One who has reached the goal may rest. @param {Student} student @param {number} goal */
+const isStalled = (student, goal) => student.here && student.idle_seconds >= PAUSE_SECONDS && student.best_run < goal;
 
-/** Negative if `a` needs help more than `b`. @param {Pupil} a @param {Pupil} b @param {number} goal */
+/** Negative if `a` needs help more than `b`. @param {Student} a @param {Student} b @param {number} goal */
 function compareNeed(a, b, goal) {
 	const theirs = need(b, goal);
 	const differences = need(a, goal).map((value, index) => value - theirs[index]);
@@ -75,16 +75,16 @@ function compareNeed(a, b, goal) {
 
 /**
  * What the order goes by, the weightiest first. A lower number is a greater need.
- * @param {Pupil} pupil @param {number} goal
+ * @param {Student} student @param {number} goal
  */
-function need(pupil, goal) {
-	const chances = pupil.chances + pupil.side.chances;
-	const found = pupil.found + pupil.side.found;
-	const hints = pupil.hints + pupil.side.hints;
+function need(student, goal) {
+	const chances = student.chances + student.side.chances;
+	const found = student.found + student.side.found;
+	const hints = student.hints + student.side.hints;
 	return [
-		pupil.here ? 0 : 1,
-		pupil.moved ? 1 : 0,
-		isStalled(pupil, goal) ? 0 : 1,
+		student.here ? 0 : 1,
+		student.moved ? 1 : 0,
+		isStalled(student, goal) ? 0 : 1,
 		chances ? found / chances : 0,
 		-hints,
 		found - chances,
@@ -103,23 +103,23 @@ function removeRowsExcept(ids) {
 
 /**
  * Brings a student's row up to date. A newcomer's is added at the end.
- * @param {Pupil} pupil @param {Standing} standing @param {boolean} allLessons
+ * @param {Student} student @param {Standing} standing @param {boolean} allLessons
  */
-function drawRow(pupil, { goal, variant }, allLessons) {
-	const row = rows.get(pupil.id) ?? addRow(pupil.id);
-	row.classList.toggle("stalled", isStalled(pupil, goal));
-	row.classList.toggle("reached", pupil.best_run >= goal);
+function drawRow(student, { goal, variant }, allLessons) {
+	const row = rows.get(student.id) ?? addRow(student.id);
+	row.classList.toggle("stalled", isStalled(student, goal));
+	row.classList.toggle("reached", student.best_run >= goal);
 	const [name, doing, hidden, ...cells] = row.querySelectorAll("bdi, small, em, td");
-	write(name, pupil.name);
-	write(hidden, pupil.hidden ? "hidden name" : "");
-	const isElsewhere = pupil.variant && pupil.variant !== variant;
-	const activity = pupil.doing ? DOING[pupil.doing] : "away";
-	write(doing, isElsewhere ? `${activity}, on ${pupil.variant}` : activity);
-	doing.className = pupil.here ? "here" : "away";
+	write(name, student.name);
+	write(hidden, student.hidden ? "hidden name" : "");
+	const isElsewhere = student.variant && student.variant !== variant;
+	const activity = student.doing ? DOING[student.doing] : "away";
+	write(doing, isElsewhere ? `${activity}, on ${student.variant}` : activity);
+	doing.className = student.here ? "here" : "away";
 	const texts = [
-		allLessons ? lessonName(pupil.lesson) : lastMove(pupil),
-		pupil.percent === null ? "–" : `${pupil.percent}%`,
-		...[pupil, pupil.side].flatMap((marks) => [
+		allLessons ? lessonName(student.lesson) : lastMove(student),
+		student.percent === null ? "–" : `${student.percent}%`,
+		...[student, student.side].flatMap((marks) => [
 			`${marks.found} of ${marks.chances}`,
 			`${marks.hints}`,
 			`${marks.best_run}`,
@@ -154,7 +154,7 @@ function holdsEndOfSelection(element) {
 	return element.contains(selection.anchorNode) || element.contains(selection.focusNode);
 }
 
-/** @param {Pupil} pupil */
+/** @param {Student} student */
 function lastMove({ moved, idle_seconds: seconds }) {
 	const [unit, size] = UNITS.find(([, size]) => seconds >= size) ?? ["s", 1];
 	const time = `${Math.floor(seconds / size)}\u00a0${unit}`;

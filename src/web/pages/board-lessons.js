@@ -18,9 +18,9 @@ export function lessonName(began) {
 
 /** @param {Lesson[]} lessons Oldest first. @param {string} chosen */
 export function offerLessons(lessons, chosen) {
-	const each = lessons.map(({ began, pupils }) => [
+	const each = lessons.map(({ began, students }) => [
 		`${began}`,
-		`${lessonName(began)}, ${pupils} ${pupils === 1 ? "student" : "students"}`,
+		`${lessonName(began)}, ${students} ${students === 1 ? "student" : "students"}`,
 	]);
 	const options = [["", "the latest lesson"], ...each.reverse(), ["all", "all lessons"]];
 	fill("lesson", [options, chosen], () =>

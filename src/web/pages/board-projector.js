@@ -44,7 +44,7 @@ export function drawInvitation({ class: tag, variant, opponent: usualOpponent },
 export function drawRuns(standing, figures) {
 	const { class: tag, goal } = standing;
 	fill("playing", standing.playing);
-	fill("aside", tag ? `${standing.practising} practising · ${standing.in_pairs} in pairs` : "");
+	fill("aside", tag ? `${standing.practising} practising · ${standing.in_duels} in duels` : "");
 	fill("goal", `with a run of ${goal}`);
 	fill("period", tag ? "" : ", in the last hour");
 	byId("classless").hidden = Boolean(tag);
@@ -58,7 +58,7 @@ export function drawRuns(standing, figures) {
 
 	fill("reached", `${figures.reached_goal} of ${tag ? figures.class_size : figures.players}`);
 	const howToGetOn = tag
-		? "No runs yet. They come from your own game, not from practice or pairs."
+		? "No runs yet. They come from your own game, not from practice or duels."
 		: "Finish a game to get on the board.";
 	const earlier = "No lesson is in progress. There are earlier lessons, under Everyone.";
 	if (figures.earlier_lessons) fill("empty", earlier);

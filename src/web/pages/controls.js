@@ -53,7 +53,7 @@ function question(stage, view) {
 	if (stage === "rival") return view.game?.winner ? `Waiting for ${rival}…` : `${rival}'s turn…`;
 	if (stage === "again" && view.duel?.next) return `${rival} wants a new game. Play it?`;
 	if (stage === "again" && view.rival_said_yes) return `${rival} said yes. ${view.ask}`;
-	if (stage === "again" && view.mode === "ordinary" && picksDiffer(view))
+	if (stage === "again" && view.mode === "own_game" && picksDiffer(view))
 		return `Play ${pairing(view.next)}?`;
 	if (stage === "take" && !view.game?.take) {
 		if (pilesAreNumbers()) return "Tap a pile, then how many.";
@@ -152,7 +152,7 @@ function drawTools(stage, view) {
 		button.classList.toggle("idle", dependsOnTurn && !view?.can.includes(command));
 	}
 	document.body.toggleAttribute("data-side-game", shown.includes("back"));
-	fill("cost", view?.mode === "ordinary" ? "ends streak" : "");
+	fill("cost", view?.mode === "own_game" ? "ends streak" : "");
 }
 
 /** @param {Stage} stage @param {View} [view] */

@@ -75,7 +75,7 @@ function askForName() {
 	const { view } = state;
 	const request = { command: "name", title: "Change my name", label: "Your name", value: view?.name ?? "" };
 	if (!view?.class) return askForText(request);
-	// The next pupil at an open tab must not take over the last pupil's marks.
+	// The next student at an open tab must not take over the last student's marks.
 	const warning = `This renames ${view.name}'s marks in class ${view.class}. If you are somebody else, start as a new player.`;
 	const otherChoice = button("New player", askForNewPlayer, { id: "somebody-else" });
 	askForText({ ...request, warning: paragraph(warning, view), otherChoice });
@@ -152,7 +152,7 @@ export function closingButton(label, action, look = MAIN) {
 
 export function askToResign() {
 	const { view } = state;
-	const counts = view?.mode === "ordinary";
+	const counts = view?.mode === "own_game";
 	openDialog({
 		title: "Give up this game?",
 		body: [

@@ -64,7 +64,7 @@ async function resumeOtherVisit(socket, listener, line) {
 	if (!answer.view?.name) return undefined;
 	if (answer.view.code !== memory.code && memory.code) abandoned.set(memory.visit);
 	listener.beginAgain();
-	// A pupil who brings a class of their own does not take on this machine's.
+	// A student who brings a class of their own does not take on this machine's.
 	if (answer.view.class) withdrawInherited(WORDS);
 	return answer;
 }

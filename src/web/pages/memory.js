@@ -24,7 +24,7 @@ export function isInAnotherClass(visit) {
 export const isOwnLink = (visit) => Boolean(visit?.duel) && visit?.duel === wished("join").toUpperCase();
 
 /**
- * Withdraws those of the wishes that only came from the last pupil at this machine.
+ * Withdraws those of the wishes that only came from the last student at this machine.
  * Tells whether there were any.
  * @param {Wish[]} words
  */

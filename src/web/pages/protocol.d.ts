@@ -100,7 +100,7 @@ export interface View {
 	prompt: string;
 	/** The question alone: `How many stones do you take?`. */
 	ask: string;
-	mode: "ordinary" | "practice" | "invitation" | "duel";
+	mode: "own_game" | "practice" | "invitation" | "duel";
 	name: string | null;
 	code: string | null;
 	/** How often the visit has been resumed. */

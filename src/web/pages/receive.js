@@ -59,7 +59,7 @@ function takeView(view, wasAsked) {
 	closeDialogIfOutdated();
 	if (!before || turnOf(before) !== turnOf(view)) beginTurn(before, view, wasAsked);
 	if (openTitle() === PICKER) openPicker();
-	// The last pupil's game was for the last pupil's class. The server has no command that takes a
+	// The last student's game was for the last student's class. The server has no command that takes a
 	// pick back, but a new socket starts without it.
 	const hasChangedClass = wasAsked && !view.name && before?.wishes?.class !== view.wishes?.class;
 	if (hasChangedClass && withdrawInherited(["variant", "opponent"])) connection.restart();

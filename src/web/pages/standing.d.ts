@@ -19,7 +19,7 @@ export interface Standing {
 	/** How many are connected now. In a class, how many of those are in each kind of side game. */
 	playing: number;
 	practising: number;
-	in_pairs: number;
+	in_duels: number;
 }
 
 /** The part that comes from the score file. It is left out while the server cannot read that. */
@@ -47,16 +47,16 @@ export interface Run {
 export interface Sheet {
 	/** All of the class's lessons, oldest first. */
 	lessons: Lesson[];
-	/** Those that `pupils` are from. */
+	/** Those that `students` are from. */
 	picked: Lesson[];
 	/** By name. */
-	pupils: Pupil[];
+	students: Student[];
 }
 
 export interface Lesson {
 	/** In milliseconds since 1970. */
 	began: number;
-	pupils: number;
+	students: number;
 	in_progress: boolean;
 }
 
@@ -67,8 +67,8 @@ export interface Marks {
 	best_run: number;
 }
 
-/** One pupil in one lesson. Their own marks are those of their own games, in every variant. */
-export interface Pupil extends Marks {
+/** One student in one lesson. Their own marks are those of their own games, in every variant. */
+export interface Student extends Marks {
 	name: string;
 	/** Whether the name is kept out of the players' sight. */
 	hidden: boolean;

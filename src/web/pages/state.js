@@ -16,7 +16,7 @@ export const redraw = () => dispatchEvent(new Event("redraw"));
  */
 export function duelEndOnTable() {
 	const { duelEnd, view } = state;
-	return duelEnd?.left !== "you" && view?.mode === "ordinary" ? duelEnd : undefined;
+	return duelEnd?.left !== "you" && view?.mode === "own_game" ? duelEnd : undefined;
 }
 
 /** @returns {Stage} */

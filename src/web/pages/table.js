@@ -51,7 +51,7 @@ function heading(view) {
 	const { mode, game, next, wishes, duel } = view;
 	if (mode === "practice") return "Practice";
 	if (duel?.next) return "Next game";
-	if (mode !== "ordinary" || memory.offer || wishes?.practice || wishes?.join) return "";
+	if (mode !== "own_game" || memory.offer || wishes?.practice || wishes?.join) return "";
 	return pairing(game?.opponent ? { variant: game.variant, opponent: game.opponent } : next);
 }
 

@@ -248,7 +248,7 @@ fn the_qr_code_has_the_class_and_the_picks_but_no_login() {
     board.tap("#view");
     board.inspect("board-smallest-key");
     unlock(&board, &folder);
-    board.wait_for("#pupils", "Ada");
+    board.wait_for("#students", "Ada");
     board.inspect("board-smallest-everyone");
 
     board.go(&format!("http://{address}/board?class={}", "級".repeat(20)));
@@ -324,7 +324,7 @@ fn two_classes_beside_a_flood_each_see_their_own_and_who_is_stuck() {
         if class == "7B" {
             unlock(&board, &folder);
         }
-        board.wait("$$('#pupils tr').filter((it) => /5.min/.test(it.innerText)).length === 3");
+        board.wait("$$('#students tr').filter((it) => /5.min/.test(it.innerText)).length === 3");
         board.tap("#resort");
         board.wait("!$('.due')");
         assert_eq!(board.text("#count"), "30 joined, 29 here");

@@ -4,24 +4,24 @@ use serde_json::json;
 
 use super::board::unlock;
 use super::driver::{Browser, DESKTOP, ENTER};
-use crate::class::pupil;
+use crate::class::student;
 use crate::side_lines::type_lines;
 use crate::support::{Folder, WEB, output};
 
-const NO_MARKS: &str = "!$('#pupils').textContent && $('#lesson').length === 2";
+const NO_MARKS: &str = "!$('#students').textContent && $('#lesson').length === 2";
 
 #[test]
 fn the_key_is_kept_as_the_teacher_chooses_until_it_is_locked_or_replaced() {
     let folder = Folder::new();
     let server = folder.server(&[WEB]);
-    type_lines(&mut pupil(&server, "7b", "ada"), &["/practice 7", "3"]);
+    type_lines(&mut student(&server, "7b", "ada"), &["/practice 7", "3"]);
     let address = format!("http://{}/board?class=7b&view=everyone", server.web_address());
     let Some(board) = Browser::open(DESKTOP, &address) else { return };
     let asks_for_the_key = || {
         board.wait_for("#unlock", "nimatron key");
         board.wait(NO_MARKS);
     };
-    let shows_the_marks = || board.wait_for("#pupils", "1 of 1");
+    let shows_the_marks = || board.wait_for("#students", "1 of 1");
     let in_a_new_tab = || {
         board.replace_tab();
         board.go(&address);
@@ -66,7 +66,7 @@ fn the_key_is_kept_as_the_teacher_chooses_until_it_is_locked_or_replaced() {
     unlock(&board, &folder);
     shows_the_marks();
     board.eval("void (window.other = open(location.href))");
-    board.wait("other.document.querySelector('#pupils')?.textContent");
+    board.wait("other.document.querySelector('#students')?.textContent");
     board.eval("(other.document.querySelector('#lock').click(), other.close())");
     asks_for_the_key();
 

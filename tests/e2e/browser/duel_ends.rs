@@ -1,4 +1,4 @@
-//! On the page, a duel's end is never missed, and a pair can go on to another game.
+//! On the page, a duel's end is never missed, and the players can go on to another game.
 
 use serde_json::json;
 

@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 
 use super::board::{NAMES, texts, unlock};
 use super::driver::{Browser, PHONE, PROJECTOR, Screen};
-use crate::class::pupil;
-use crate::side_lines::{finish_duel, pair, side_lines};
+use crate::class::student;
+use crate::side_lines::{begin_duel, finish_duel, side_lines};
 use crate::support::rules::side_figures;
 use crate::support::{Client, Folder, HUMAN_STARTS, WEB, assert_fields, assert_has, project_file};
 
@@ -94,7 +94,7 @@ fn the_teacher_sees_the_whole_lesson() {
             _ if seat % 6 == 0 => Habit::Knows,
             _ => Habit::Slips(2 + seat % 11),
         };
-        Student { client: pupil(&server, "7b", name), habit, turns: 0 }
+        Student { client: student(&server, "7b", name), habit, turns: 0 }
     };
     let mut class: Vec<_> = NAMES.split(' ').enumerate().map(student).collect();
     let _dana = class.pop();
@@ -103,7 +103,7 @@ fn the_teacher_sees_the_whole_lesson() {
     class.iter_mut().for_each(|student| student.practise(SET_UPS[0]));
     class.pop().unwrap().client.answer("/quit");
     board.wait("$('#more').innerText === '1 yet to start' && $('#playing').innerText === '29'");
-    assert_eq!(board.text("#aside"), "28 practising · 0 in pairs");
+    assert_eq!(board.text("#aside"), "28 practising · 0 in duels");
     board.inspect("lesson-practice");
     board.tap("#view");
     unlock(&board, &folder);
@@ -119,13 +119,13 @@ fn the_teacher_sees_the_whole_lesson() {
     board.tap("#view");
 
     for [host, guest] in class[4..].as_chunks_mut().0 {
-        pair(&mut host.client, &mut guest.client, "7 take 2");
+        begin_duel(&mut host.client, &mut guest.client, "7 take 2");
         let well = [host.habit == Habit::Knows, true];
         finish_duel([&mut host.client, &mut guest.client], "classic take 2", well);
     }
-    board.wait_for("#aside", "4 practising · 24 in pairs");
+    board.wait_for("#aside", "4 practising · 24 in duels");
 
-    // The last three pairs play on to the end.
+    // The last three duels play on to the end.
     for [host, guest] in class[4..22].as_chunks_mut().0 {
         host.client.answer("/back");
         guest.client.until_prompt();
@@ -137,7 +137,7 @@ fn the_teacher_sees_the_whole_lesson() {
         student.play_own_game(if student.habit == Habit::Knows { 45 } else { 14 });
     }
     board.wait_for("#reached", "4 of 30");
-    board.wait_for("#aside", "3 practising · 6 in pairs");
+    board.wait_for("#aside", "3 practising · 6 in duels");
     board.wait("$('#qr').naturalWidth && $('#more').innerText.endsWith(' more · 1 yet to start')");
     board.inspect("lesson-projector");
 
@@ -154,7 +154,7 @@ fn the_teacher_sees_the_whole_lesson() {
     let order = texts(&board, "tbody bdi");
     assert_eq!(order[..3], ["Dana", "Chloé", "Ben"]);
     assert_eq!(order[29], "Carl");
-    assert_eq!(row(&board, "Bea")[0], "in a pair");
+    assert_eq!(row(&board, "Bea")[0], "in a duel");
     board.inspect("lesson-everyone");
     board.resize(PHONE);
     board.inspect("lesson-everyone-phone");

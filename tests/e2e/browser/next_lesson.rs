@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::board::{texts, unlock};
 use super::driver::{Browser, DESKTOP, ENTER, PHONE, SMALLEST};
-use crate::class::pupil;
+use crate::class::student;
 use crate::side_lines::type_lines;
 use crate::support::{Folder, Server, WEB, assert_has, eventually, free_address, output};
 
@@ -17,7 +17,7 @@ const ZONE: &str = "Pacific/Chatham";
 fn the_board_follows_the_latest_lesson_offers_the_others_and_downloads_what_it_shows() {
     let folder = Folder::new();
     let mut server = folder.server(&["--shutdown-grace=0s"]);
-    type_lines(&mut pupil(&server, "7b", "ada"), &["/practice 7", "3"]);
+    type_lines(&mut student(&server, "7b", "ada"), &["/practice 7", "3"]);
     server.stop();
     folder.let_minutes_pass(7 * 24 * 60);
     let listen = free_address("127.0.5.61");
@@ -46,11 +46,11 @@ fn the_board_follows_the_latest_lesson_offers_the_others_and_downloads_what_it_s
     board.wait_for("#picks", "rows against perfect");
     board.tap("#view");
     unlock(&board, &folder);
-    board.wait_for("#pupils", "1 of 1");
-    let mut ada = pupil(&server, "7b", "ada");
+    board.wait_for("#students", "1 of 1");
+    let mut ada = student(&server, "7b", "ada");
     type_lines(&mut ada, &["/practice 7", "1", "/back"]);
-    board.wait_for("#pupils", "own game, on classic");
-    board.wait_for("#pupils", "0 of 1");
+    board.wait_for("#students", "own game, on classic");
+    board.wait_for("#students", "0 of 1");
 
     let downloads = tempfile::tempdir().unwrap();
     let into_folder = json!({"behavior": "allow", "downloadPath": downloads.path()});
@@ -78,7 +78,7 @@ fn the_board_follows_the_latest_lesson_offers_the_others_and_downloads_what_it_s
     board.tap("#lesson option:nth-child(3)");
     board.wait_for("#which", &last_week[..16]);
     board.reload();
-    board.wait_for("#pupils", "100%");
+    board.wait_for("#students", "100%");
     assert_eq!(
         download("#download"),
         (file_name(last_week), report(&["--lesson", &last_week[..10]]))
@@ -91,7 +91,7 @@ fn the_board_follows_the_latest_lesson_offers_the_others_and_downloads_what_it_s
     board.tap("#separator option:last-child");
     board.reload();
     output(&mut folder.command(&["scores", "hide", "ada"]), b"");
-    board.wait_for("#pupils", "hidden name");
+    board.wait_for("#students", "hidden name");
     assert_eq!(download("#download").1, report(&["--marks", "--separator=;"]));
     assert_eq!(download("#term"), ("term-7B.csv".to_owned(), report(&["--term", "--separator=;"])));
     board.inspect("board-all-lessons");
@@ -99,16 +99,16 @@ fn the_board_follows_the_latest_lesson_offers_the_others_and_downloads_what_it_s
     board.inspect("board-all-lessons-phone");
 
     drop(server);
-    board.wait("!$('#pupils').textContent");
+    board.wait("!$('#students').textContent");
     // As if the teacher had pressed it just as the server went.
     board.eval("$('#download').onclick()");
     board.wait_for("#failure", "Try again");
     let _server = folder.server(&[&web]);
-    board.wait("!$('#failure').textContent && $('#pupils').textContent");
+    board.wait("!$('#failure').textContent && $('#students').textContent");
 }
 
 #[test]
-fn a_returning_browser_shows_its_class_and_a_new_class_drops_the_last_pupils_game() {
+fn a_returning_browser_shows_its_class_and_a_new_class_drops_the_last_students_game() {
     let server = Server::start(&[WEB]);
     let site = server.site();
     let first_lesson = format!("{site}?class=7b&variant=rows&opponent=perfect");
@@ -128,7 +128,7 @@ fn a_returning_browser_shows_its_class_and_a_new_class_drops_the_last_pupils_gam
     page.press("#continue");
     assert_eq!([page.text("#class"), page.text("#playing")], ["Class 7C", "Rows against perfect"]);
 
-    // The next pupil of another class: by a typed tag, by a bare link, and with a pick of their own.
+    // The next student of another class: by a typed tag, by a bare link, and with a pick of their own.
     for (way, game) in [
         ("tag", "Classic against random"),
         ("link", "Classic against random"),

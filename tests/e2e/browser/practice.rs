@@ -17,8 +17,8 @@ fn practice_is_set_up_taken_back_and_left_by_taps_and_a_game_is_resigned() {
     let Some(page) = Browser::join(PHONE, server.web_address(), "ada") else { return };
     page.tap_a_move("classic");
     let own_game = page.text("#table");
-    let ordinary = "Hint ends streak, Change game, Practice, Play a friend";
-    assert_eq!(offers(&page), ordinary);
+    let own_offers = "Hint ends streak, Change game, Practice, Play a friend";
+    assert_eq!(offers(&page), own_offers);
 
     page.tool("practice");
     page.press("#confirm");
@@ -55,7 +55,7 @@ fn practice_is_set_up_taken_back_and_left_by_taps_and_a_game_is_resigned() {
     page.finish_by_taps("rows");
     assert_has(&offers(&page), "Review, Undo");
     page.tool("back");
-    assert_eq!((page.text("#table"), offers(&page)), (own_game, ordinary.to_owned()));
+    assert_eq!((page.text("#table"), offers(&page)), (own_game, own_offers.to_owned()));
 
     page.tool("picker");
     page.press("#wythoff");

@@ -7,7 +7,7 @@ use super::site::Site;
 use crate::support::{Folder, HUMAN_STARTS, Server, WEB, assert_has, output};
 
 /// The names on a class's report, in order.
-fn pupils(folder: &Folder, tag: &str) -> Vec<String> {
+fn students(folder: &Folder, tag: &str) -> Vec<String> {
     let report = output(&mut folder.command(&["report", "--json", "--class", tag]), b"");
     let rows: Vec<Value> = serde_json::from_str(&report).unwrap();
     let mut names: Vec<_> =
@@ -77,7 +77,7 @@ fn a_class_comes_by_link_or_by_hand_and_stays_for_the_next_player_unless_they_gi
     let classes =
         [("7b", &["Ada", "Bob", "Cy"][..]), ("8c", &["Di"]), ("9d", &["Ed"]), ("6a", &["Flo"])];
     for (tag, names) in classes {
-        assert_eq!(pupils(&folder, tag), names);
+        assert_eq!(students(&folder, tag), names);
     }
 }
 
@@ -113,8 +113,8 @@ fn the_first_screen_takes_a_tag_and_another_classs_link_asks_who_is_playing() {
     page.wait_for("#continue", "Continue as Rae");
     drop(classmate);
     server.stop();
-    assert!(pupils(&folder, "mon").is_empty(), "so soon after joining, her marks come along");
-    assert_eq!(pupils(&folder, "tue"), ["Rae", "Sam"]);
+    assert!(students(&folder, "mon").is_empty(), "so soon after joining, her marks come along");
+    assert_eq!(students(&folder, "tue"), ["Rae", "Sam"]);
 }
 
 #[test]

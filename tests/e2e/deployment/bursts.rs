@@ -13,7 +13,7 @@ use super::tls::tls_config;
 use crate::support::{Client, Server, assert_has, free_address, installed, uninterrupted};
 
 const BURSTS: usize = 4;
-const PUPILS_IN_A_BURST: usize = 30;
+const STUDENTS_IN_A_BURST: usize = 30;
 
 const UPGRADE: &str = "GET /ws HTTP/1.1\r\nHost: nim.example\r\n\
     Connection: Upgrade\r\nUpgrade: websocket\r\n\
@@ -88,17 +88,17 @@ fn bursts_stay_on_the_second_server(port: Port, first: u8) {
     await_check(&socket, "a", "UP", "L7OK");
 
     for _ in 0..BURSTS {
-        // The kernel queues the pupils while HAProxy is frozen, so it meets them all at once.
+        // The kernel queues the students while HAProxy is frozen, so it meets them all at once.
         haproxy.process.signal(Signal::STOP);
-        let burst: Vec<_> = (0..PUPILS_IN_A_BURST).map(|_| knock(port, address)).collect();
+        let burst: Vec<_> = (0..STUDENTS_IN_A_BURST).map(|_| knock(port, address)).collect();
         haproxy.process.signal(Signal::CONT);
-        class.extend(burst.into_iter().map(|pupil| give_a_name(port, pupil)));
+        class.extend(burst.into_iter().map(|student| give_a_name(port, student)));
     }
 
-    let pupils = class.len();
+    let students = class.len();
     drop(class);
     servers.iter_mut().for_each(Server::stop);
-    assert_eq!(servers.each_ref().map(|server| server.logged("joined").len()), [0, pupils]);
+    assert_eq!(servers.each_ref().map(|server| server.logged("joined").len()), [0, students]);
 }
 
 #[test]

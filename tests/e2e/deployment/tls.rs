@@ -178,9 +178,9 @@ fn a_browser_plays_over_tls_under_its_own_address_and_only_from_this_site() {
 #[test]
 fn the_key_opens_the_marks_over_tls() {
     let Some(site) = Site::start(21) else { return };
-    let mut pupil = Client::connect(site.plain);
-    pupil.until_prompt();
-    assert_only_the_key_opens_the_marks(&site.state, pupil, |path, headers| {
+    let mut student = Client::connect(site.plain);
+    student.until_prompt();
+    assert_only_the_key_opens_the_marks(&site.state, student, |path, headers| {
         site.request(path, headers)
     });
 }

@@ -1,4 +1,4 @@
-//! Between two games of a duel, a pair can change the game, and either player can go on to another.
+//! Between two games of a duel, the players can change the game, and either player can go on to another.
 
 use super::duel;
 use crate::support::{Client, Folder, HUMAN_STARTS, Server, assert_has};
@@ -145,7 +145,7 @@ fn the_last_game_that_ended_can_be_reviewed_until_the_next_move() {
     ada.answer("12");
     assert_has(&ada.answer("/review"), "no finished game");
 
-    // An ordinary game can be reviewed from a side game too, and a practice game after Y.
+    // The own game can be reviewed from a side game too, and a practice game after Y.
     ada.answer("/resign");
     ada.answer("/practice 3");
     assert_has(&ada.answer("/review"), "You chose a pile of 12.");

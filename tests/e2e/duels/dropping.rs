@@ -55,7 +55,7 @@ fn after_kill_9_both_see_the_same_game_whoever_had_seen_more() {
         let folder = Folder::new();
         let mut server = folder.server(&[HUMAN_STARTS]);
         let mut players = duel(&server, "20");
-        // A pupil's move is saved at once, and the duel with it. Bob's visit is not.
+        // A student's move is saved at once, and the duel with it. Bob's visit is not.
         players[0].answer("/class 7b");
         for mover in [0, 1, 0] {
             players[mover].answer("1");

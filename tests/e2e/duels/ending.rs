@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use super::duel;
-use crate::class::pupil;
-use crate::side_lines::{flush, pair, side_lines};
+use crate::class::student;
+use crate::side_lines::{begin_duel, flush, side_lines};
 use crate::support::{Folder, HUMAN_STARTS, Server, assert_fields, assert_has, code_line};
 
 const END: &str = "Your duel with Bob has ended.\r\nBob won the last game.\r\n\
@@ -75,9 +75,9 @@ fn a_host_is_told_whenever_the_invitation_is_withdrawn() {
 fn a_game_that_is_ended_on_each_of_two_servers_counts_once() {
     let folder = Folder::new();
     let [mut a, b] = [(); 2].map(|()| folder.server(&[HUMAN_STARTS]));
-    let mut ada = pupil(&a, "7b", "ada");
-    let mut bob = pupil(&a, "7b", "bob");
-    pair(&mut ada, &mut bob, "3");
+    let mut ada = student(&a, "7b", "ada");
+    let mut bob = student(&a, "7b", "bob");
+    begin_duel(&mut ada, &mut bob, "3");
     let code = bob.code.clone();
     drop(bob);
     ada.until_told("Bob is away.");

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::duel;
-use crate::side_lines::pair;
+use crate::side_lines::begin_duel;
 use crate::support::{Client, Folder, HUMAN_STARTS, Server, WEB, assert_has};
 
 /// A page that has been asked for its name.
@@ -102,12 +102,12 @@ fn abandon_duel(server: &mut Server, code: &str) {
 }
 
 #[test]
-fn abandon_does_not_bring_a_pupil_into_the_next_lesson() {
+fn abandon_does_not_bring_a_student_into_the_next_lesson() {
     let folder = Folder::new();
     let mut server = folder.server(&[]);
     let (mut ada, mut bob) = (server.join("ada"), server.join("bob"));
     ada.answer("/class 7b");
-    pair(&mut ada, &mut bob, "9");
+    begin_duel(&mut ada, &mut bob, "9");
     ada.answer("1");
     server.stop();
     folder.let_minutes_pass(20 * 60);

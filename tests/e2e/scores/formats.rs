@@ -165,11 +165,11 @@ fn a_file_with_a_key_known_positions_and_a_duels_changes_opens_whole() {
     // The host has changed the next game ten times.
     let mut host = server.resume(expected["host"].as_str().unwrap()).0;
     assert_has(&host.answer("/invite 30"), "changed too often");
-    // The pupil has found the move from 7 stones, and then resigned on a chance.
-    let mut pupil = server.resume(expected["pupil"].as_str().unwrap()).0;
-    assert_has(&pupil.answer("/review"), "You resigned");
-    pupil.answer("/practice 7");
-    pupil.answer("3");
+    // The student has found the move from 7 stones, and then resigned on a chance.
+    let mut student = server.resume(expected["pupil"].as_str().unwrap()).0;
+    assert_has(&student.answer("/review"), "You resigned");
+    student.answer("/practice 7");
+    student.answer("3");
     server.stop();
     assert_fields(
         &folder.class_report("7b", &["--marks"])[0],

@@ -90,14 +90,14 @@ fn past_100_000_visits_or_lines_those_with_the_fewest_moves_go_but_not_the_most_
 
 #[test]
 fn no_flood_pushes_out_a_row_of_a_class() {
-    // The pupils' rows are older than the others, and have fewer moves. One pupil has entered the
+    // The students' rows are older than the others, and have fewer moves. One student has entered the
     // class only after playing.
     let numbers = numbers(101_000);
     let folder = Folder::holding(&format!(
-        "{numbers} INSERT INTO members SELECT -n, 'X', 'Pupil', 5, 5, 0 FROM numbers WHERE n > 1;
-         {numbers} INSERT INTO lines SELECT -n, 'rows', 'Pupil', 5, 5, 0, 0, 1, 0, 0, 0, 0 FROM numbers;
+        "{numbers} INSERT INTO members SELECT -n, 'X', 'Student', 5, 5, 0 FROM numbers WHERE n > 1;
+         {numbers} INSERT INTO lines SELECT -n, 'rows', 'Student', 5, 5, 0, 0, 1, 0, 0, 0, 0 FROM numbers;
          {numbers} INSERT INTO side_lines SELECT -n, 'duel', 'rows', 0, 5, 0, 0, 0, 0, 0, 0, 0 FROM numbers;
-         INSERT INTO members VALUES (-1, 'X', 'Pupil', 5, 5, 0);
+         INSERT INTO members VALUES (-1, 'X', 'Student', 5, 5, 0);
          {}",
         visits_and_lines(100_001, 0)
     ));

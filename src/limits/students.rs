@@ -1,7 +1,7 @@
-//! How many pupils' lessons may begin in a day.
+//! How many students' lessons may begin in a day.
 //!
-//! A class's marks are never pruned, so this is what bounds the growth of the score file. A *pupil's
-//! lesson* is one line of the marks: one pupil, in one lesson of one class.
+//! A class's marks are never pruned, so this is what bounds the growth of the score file. A *student's
+//! lesson* is one line of the marks: one student, in one lesson of one class.
 
 use std::collections::HashMap;
 use std::net::IpAddr;
@@ -18,12 +18,12 @@ const SECONDS_IN_A_DAY: i64 = 24 * 60 * 60;
 
 /// Which of the two limits has been reached.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum TooManyPupils {
+pub(crate) enum TooManyStudents {
     FromThisAddress,
     InAll,
 }
 
-pub(crate) struct PupilsToday {
+pub(crate) struct StudentsToday {
     counts: Mutex<Counts>,
     warnings: Warnings,
 }
@@ -37,20 +37,20 @@ struct Counts {
     by_address: HashMap<IpAddr, u32>,
 }
 
-impl PupilsToday {
+impl StudentsToday {
     pub(crate) fn new() -> Self {
         Self { counts: Mutex::default(), warnings: Warnings::new() }
     }
 
-    /// Counts one more pupil's lesson, if there is room. There is no `address` if budgets are off.
-    pub(crate) fn admit(&self, address: Option<IpAddr>) -> Result<(), TooManyPupils> {
+    /// Counts one more student's lesson, if there is room. There is no `address` if budgets are off.
+    pub(crate) fn admit(&self, address: Option<IpAddr>) -> Result<(), TooManyStudents> {
         let admitted = self.counts.lock().add(address, UnixTime::now());
         if let Err(limit) = admitted
             && let Some(suppressed) = self.warnings.permit()
         {
             let limit = match limit {
-                TooManyPupils::FromThisAddress => "address",
-                TooManyPupils::InAll => "server",
+                TooManyStudents::FromThisAddress => "address",
+                TooManyStudents::InAll => "server",
             };
             let address = address.map(tracing::field::display);
             warn!(target: "nimatron::dialogue", address, limit, suppressed, "too many pupils today");
@@ -60,18 +60,18 @@ impl PupilsToday {
 }
 
 impl Counts {
-    fn add(&mut self, address: Option<IpAddr>, now: UnixTime) -> Result<(), TooManyPupils> {
+    fn add(&mut self, address: Option<IpAddr>, now: UnixTime) -> Result<(), TooManyStudents> {
         let day = now.seconds() / SECONDS_IN_A_DAY;
         if day != self.day {
             *self = Self { day, ..Self::default() };
         }
         if self.in_all == MOST_IN_ALL {
-            return Err(TooManyPupils::InAll);
+            return Err(TooManyStudents::InAll);
         }
         if let Some(address) = address {
             let count = self.by_address.entry(address).or_default();
             if *count == MOST_FROM_AN_ADDRESS {
-                return Err(TooManyPupils::FromThisAddress);
+                return Err(TooManyStudents::FromThisAddress);
             }
             *count += 1;
         }
@@ -94,10 +94,10 @@ mod tests {
         };
         let last_second = SECONDS_IN_A_DAY - 1;
         let [one, other] = [Some([192, 0, 2, 1]), Some([192, 0, 2, 2])];
-        assert_eq!(admit_all(one, 0), (10_000, TooManyPupils::FromThisAddress));
-        assert_eq!(admit_all(one, last_second), (0, TooManyPupils::FromThisAddress));
-        assert_eq!(admit_all(None, last_second), (90_000, TooManyPupils::InAll));
-        assert_eq!(admit_all(other, last_second), (0, TooManyPupils::InAll));
-        assert_eq!(admit_all(one, last_second + 1), (10_000, TooManyPupils::FromThisAddress));
+        assert_eq!(admit_all(one, 0), (10_000, TooManyStudents::FromThisAddress));
+        assert_eq!(admit_all(one, last_second), (0, TooManyStudents::FromThisAddress));
+        assert_eq!(admit_all(None, last_second), (90_000, TooManyStudents::InAll));
+        assert_eq!(admit_all(other, last_second), (0, TooManyStudents::InAll));
+        assert_eq!(admit_all(one, last_second + 1), (10_000, TooManyStudents::FromThisAddress));
     }
 }

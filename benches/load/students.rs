@@ -1,4 +1,4 @@
-//! Score files that hold many pupils' lessons. SQL writes them, because playing them would take days.
+//! Score files that hold many students' lessons. SQL writes them, because playing them would take days.
 
 use std::fs;
 use std::io;
@@ -12,10 +12,10 @@ use crate::store::query;
 pub const CLASS_SIZE: usize = 30;
 pub const FLOODED_CLASS: &str = "FLOOD";
 
-/// Pupils' lessons that are all alike in what was played.
-pub struct Pupils {
+/// Students' lessons that are all alike in what was played.
+pub struct Students {
     count: usize,
-    /// SQL for the class, the name and the time of the pupil's lesson number `n`.
+    /// SQL for the class, the name and the time of the student's lesson number `n`.
     class_name_and_time: String,
     /// SQL for the variants of their own games.
     own_games: &'static str,
@@ -23,15 +23,15 @@ pub struct Pupils {
     side_games: &'static str,
 }
 
-impl Pupils {
+impl Students {
     /// Classes `C0`, `C1` and so on, with 40 weekly lessons each. The last lessons are in progress.
-    /// Each pupil plays what the manual's lesson plan asks for.
+    /// Each student plays what the manual's lesson plan asks for.
     pub fn school(classes: usize) -> Self {
         let each_week = classes * CLASS_SIZE;
         Self {
             count: 40 * each_week,
             class_name_and_time: format!(
-                "'C' || (n / {CLASS_SIZE} % {classes}), 'Pupil ' || (n % {CLASS_SIZE}),
+                "'C' || (n / {CLASS_SIZE} % {classes}), 'Student ' || (n % {CLASS_SIZE}),
                  unixepoch('now', '-30 minutes', (7 * (n / {each_week} - 39)) || ' days') * 1000 + n % {CLASS_SIZE}"
             ),
             own_games: "VALUES ('classic')",
@@ -87,21 +87,21 @@ impl State {
         Ok(Self { folder, key: String::from_utf8_lossy(&printed.stdout).trim().to_owned() })
     }
 
-    /// Gives the bytes by which the file has grown for each pupil's lesson.
-    pub fn add(&self, pupils: &Pupils) -> io::Result<u64> {
-        let Pupils { count, class_name_and_time, own_games, side_games } = pupils;
+    /// Gives the bytes by which the file has grown for each student's lesson.
+    pub fn add(&self, students: &Students) -> io::Result<u64> {
+        let Students { count, class_name_and_time, own_games, side_games } = students;
         let figures = "3, 2, 1, 20, 14, 6, 30";
-        // CROSS JOIN keeps each pupil's rows together, as a server would write them.
+        // CROSS JOIN keeps each student's rows together, as a server would write them.
         let sql = format!(
             "PRAGMA cache_size = -1000000; PRAGMA temp_store = memory; BEGIN;
-             CREATE TEMP TABLE pupils (visit, class, name, time);
+             CREATE TEMP TABLE students (visit, class, name, time);
              WITH RECURSIVE numbers(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM numbers LIMIT {count})
-                 INSERT INTO pupils SELECT random(), {class_name_and_time} FROM numbers;
-             INSERT INTO members SELECT visit, class, name, time, time + 60000, 120 FROM pupils;
+                 INSERT INTO students SELECT random(), {class_name_and_time} FROM numbers;
+             INSERT INTO members SELECT visit, class, name, time, time + 60000, 120 FROM students;
              INSERT INTO lines SELECT visit, games.*, name, time, time + 60000, {figures}
-                 FROM pupils CROSS JOIN ({own_games}) AS games;
+                 FROM students CROSS JOIN ({own_games}) AS games;
              INSERT INTO side_lines SELECT visit, games.*, time + 60000, {figures}
-                 FROM pupils CROSS JOIN ({side_games}) AS games;
+                 FROM students CROSS JOIN ({side_games}) AS games;
              COMMIT"
         );
         let file = self.folder.path().join("scores.db");
