@@ -7,7 +7,8 @@ use std::collections::HashMap;
 
 use hyper::header::{CONTENT_DISPOSITION, HeaderValue};
 use hyper::{HeaderMap, StatusCode};
-use jiff::tz::TimeZone;
+use jiff::fmt::temporal::DateTimeParser;
+use jiff::tz::{TimeZone, TimeZoneDatabase};
 use serde::Serialize;
 use tokio::task::spawn_blocking;
 
@@ -89,12 +90,18 @@ fn sheet_query(form: Form, query: &str) -> Option<SheetQuery> {
 
 fn csv_options(query: &str) -> Option<(Separator, TimeZone)> {
     let separator = parameter(query, "separator").map_or(Ok(Separator::Comma), |it| it.parse());
-    let zone = parameter(query, "zone").map_or(Ok(TimeZone::UTC), |it| TimeZone::get(&it));
+    // Browsers give old names like `Asia/Calcutta`, which the host's zone files may no longer have,
+    // and offsets like `+08:00`.
+    let read_zone =
+        |name: &str| DateTimeParser::new().parse_time_zone_with(&TimeZoneDatabase::bundled(), name);
+    let zone = parameter(query, "zone").map_or(Ok(TimeZone::UTC), |name| read_zone(&name));
     Some((separator.ok()?, zone.ok()?))
 }
 
 fn locked() -> Reply {
-    failure(StatusCode::FORBIDDEN, "The marks need the teacher's key, which `nimatron key` prints.")
+    let advice = "The marks need the teacher's key, which `nimatron key` prints. \
+        If the server has a --state-dir, that command needs the same one.";
+    failure(StatusCode::FORBIDDEN, advice)
 }
 
 fn unavailable() -> Reply {

@@ -47,7 +47,10 @@ pub(super) async fn standing(shared: &Shared, query: &str) -> Reply {
 
 /// The part of the reply that comes from the score file.
 fn figures(standing: &Standing) -> Value {
-    let best = standing.best.iter().map(|run| json!({"name": run.name, "best_run": run.best_run}));
+    let best = standing
+        .best
+        .iter()
+        .map(|run| json!({"rank": run.rank, "name": run.name, "best_run": run.best_run}));
     json!({
         "players": standing.players,
         "reached_goal": standing.reached_goal,
