@@ -17,18 +17,20 @@ impl Session<'_> {
         action: Action,
         prefix: Option<Prefix>,
     ) -> Result<(), Leave> {
-        let may_leave = prefix == Some(Prefix::Leaving);
-        if let Err(invalid) = self.check(&action, may_leave) {
+        if let Err(invalid) = self.check(&action, prefix) {
             self.refuse(invalid);
             return Ok(());
         }
         match action {
             Action::Hint => self.hint(),
             Action::Resign => self.play(Decision::Resign),
+            Action::Practice(setup)
+                if prefix == Some(Prefix::FromLink)
+                    && self.player.activity.is_practising(setup) => {}
             Action::Practice(setup) => self.practise(setup),
             Action::Undo => self.undo(),
             Action::Invite(setup) => self.invite(setup).await?,
-            Action::Join(code) => self.join(code, may_leave).await?,
+            Action::Join(code) => self.join(code, prefix).await?,
             Action::Back => self.leave_side_game(),
             Action::Class(class) => self.enter_class(class),
             Action::Name(name) => self.rename(name).await?,
@@ -36,8 +38,7 @@ impl Session<'_> {
         Ok(())
     }
 
-    /// A player who `may_leave` has agreed to give up their duel or invitation for this action.
-    fn check(&self, action: &Action, may_leave: bool) -> Result<(), Invalid> {
+    fn check(&self, action: &Action, prefix: Option<Prefix>) -> Result<(), Invalid> {
         let ability = match action {
             _ if self.connection.would_show_code(action) => return Err(Invalid::SecretCode),
             Action::Invite(_) | Action::Join(_) if self.connection.is_console() => {
@@ -45,10 +46,9 @@ impl Session<'_> {
             }
             // Whether the player may join depends on the code, so `join` checks that itself.
             Action::Class(_) | Action::Join(_) => return Ok(()),
-            Action::Practice(_) if may_leave => return Ok(()),
+            Action::Practice(_) => return self.may_switch_to(Ability::Practice, prefix),
             Action::Hint => Ability::Hint,
             Action::Resign => Ability::Resign,
-            Action::Practice(_) => Ability::Practice,
             Action::Undo => Ability::Undo,
             Action::Invite(_) => Ability::Invite,
             Action::Back => Ability::Back,

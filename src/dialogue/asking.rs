@@ -30,8 +30,10 @@ impl Session<'_> {
                     return Ok(None);
                 }
                 // A player who answers, or gives a command, has seen how their last duel ended.
+                let may_be_from_link =
+                    matches!(prefix, Some(Prefix::FromLink | Prefix::FirstOfTwoPicks));
                 self.player.visit.unseen_end.take_if(|_| match &command {
-                    Some(command) => command.is_ok() && prefix != Some(Prefix::FromLink),
+                    Some(command) => command.is_ok() && !may_be_from_link,
                     None => read_answer(&text, question).is_ok(),
                 });
                 match command {
@@ -92,8 +94,9 @@ impl Session<'_> {
             Wish::Invite(setup) => Action::Invite(setup),
             Wish::Join(invitation) => Action::Join(invitation.code),
         });
+        let prefix = wishes.is_from_link.then_some(Prefix::FromLink);
         for action in wishes.class.map(Action::Class).into_iter().chain(side_game) {
-            self.obey(Command::Act(action), None).await?;
+            self.obey(Command::Act(action), prefix).await?;
         }
         Ok(())
     }
@@ -110,7 +113,7 @@ impl Session<'_> {
     async fn carry_out(&mut self, command: Command, prefix: Option<Prefix>) -> Result<(), Leave> {
         match command {
             Command::Show(show) => self.connection.show(show, Reader::Named(&self.player)).await?,
-            Command::Set(setting) => self.set(setting),
+            Command::Set(setting) => self.set(setting, prefix),
             Command::Act(action) => self.act(action, prefix).await?,
             Command::Resume(code) => match prefix {
                 Some(Prefix::Abandoning(known)) => self.connection.abandon(code, known).await?,

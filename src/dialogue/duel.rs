@@ -112,9 +112,11 @@ impl Session<'_> {
         }
     }
 
-    /// The introduction's code has scrolled away by now, and a duel is where a drop hurts most.
     pub(super) fn open_duel(&mut self) {
+        // The end of an earlier duel, perhaps with the same rival, would be taken for this one's.
+        self.player.visit.unseen_end = None;
         self.tell_events(Told::default());
+        // The introduction's code has scrolled away by now, and a duel is where a drop hurts most.
         self.connection.remind_of_code();
         self.save();
     }

@@ -106,7 +106,7 @@ impl<'a> Greeting<'_, 'a> {
         let defaults = Defaults { picked: self.preferences.variant, duel: None };
         let as_a_name = || self.read_name(text).map(Action::Name).map(Command::Act);
         match read_command(text, Question::Name, defaults).unwrap_or_else(as_a_name) {
-            Ok(Command::Act(action)) => return self.act(action).await,
+            Ok(Command::Act(action)) => return self.act(action, prefix).await,
             Ok(Command::Resume(code)) => return self.resume(code, prefix).await,
             Ok(Command::Show(show)) => {
                 let reader = Reader::Unnamed(self.preferences, self.wishes.side_game.as_ref());
@@ -136,18 +136,22 @@ impl<'a> Greeting<'_, 'a> {
     }
 
     /// An action that needs a visit is kept as a wish, if it can wait.
-    async fn act(&mut self, action: Action) -> Result<Option<Arrival<'a>>, Leave> {
+    async fn act(
+        &mut self,
+        action: Action,
+        prefix: Option<Prefix>,
+    ) -> Result<Option<Arrival<'a>>, Leave> {
         match action {
             _ if self.connection.would_show_code(&action) => self.refuse(Invalid::SecretCode),
             Action::Name(name) => return self.begin(name).await.map(Some),
             Action::Invite(_) | Action::Join(_) if self.connection.is_console() => {
                 self.refuse(Invalid::NoDuelsHere);
             }
-            Action::Practice(setup) => self.keep(Wish::Practice(setup)),
-            Action::Invite(setup) => self.keep(Wish::Invite(setup)),
+            Action::Practice(setup) => self.keep(Wish::Practice(setup), prefix),
+            Action::Invite(setup) => self.keep(Wish::Invite(setup), prefix),
             Action::Join(code) => {
                 if let Some(found) = self.connection.find_invitation(code, Question::Name).await? {
-                    self.keep(Wish::Join(found.invitation));
+                    self.keep(Wish::Join(found.invitation), prefix);
                 }
             }
             Action::Class(class) => {
@@ -164,9 +168,10 @@ impl<'a> Greeting<'_, 'a> {
         Ok(None)
     }
 
-    fn keep(&mut self, wish: Wish) {
+    fn keep(&mut self, wish: Wish, prefix: Option<Prefix>) {
         self.connection.say(notices::wish_kept(&wish));
         self.wishes.side_game = Some(wish);
+        self.wishes.is_from_link = prefix == Some(Prefix::FromLink);
     }
 
     async fn begin(&mut self, name: Name) -> Result<Arrival<'a>, Leave> {

@@ -2,7 +2,7 @@
 
 use super::session::Session;
 use crate::player::{Ability, Activity, Forbidden, Inviting};
-use crate::say::{Invalid, Narration, notices};
+use crate::say::{Invalid, Narration, Prefix, notices};
 use crate::store::Found;
 use crate::terminal::Leave;
 use crate::visit::{Invitation, InvitationCode, Setup};
@@ -49,11 +49,26 @@ impl Session<'_> {
         false
     }
 
-    /// A player who `may_leave` has agreed to give up their duel, even in the middle of a game.
+    /// Whether a practice game or another duel may take the place of the player's side game.
+    pub(super) fn may_switch_to(
+        &self,
+        side_game: Ability,
+        prefix: Option<Prefix>,
+    ) -> Result<(), Invalid> {
+        match prefix {
+            Some(Prefix::Leaving) => Ok(()),
+            // A link is refused between two games too, so that the page asks the player first.
+            Some(Prefix::FromLink) if self.player.activity.is_duel() => {
+                Err(Invalid::Forbidden(Forbidden::DuringADuelsGame))
+            }
+            _ => self.player.may(side_game).map_err(Invalid::Forbidden),
+        }
+    }
+
     pub(super) async fn join(
         &mut self,
         code: InvitationCode,
-        may_leave: bool,
+        prefix: Option<Prefix>,
     ) -> Result<(), Leave> {
         match &self.player.activity {
             Activity::Inviting(inviting) if inviting.invitation.code == code => {
@@ -66,16 +81,16 @@ impl Session<'_> {
             _ => {
                 let question = self.player.question();
                 if let Some(found) = self.connection.find_invitation(code, question).await? {
-                    self.accept(&found, may_leave);
+                    self.accept(&found, prefix);
                 }
             }
         }
         Ok(())
     }
 
-    fn accept(&mut self, found: &Found, may_leave: bool) {
-        if !may_leave && let Err(forbidden) = self.player.may(Ability::Join) {
-            return self.refuse(Invalid::Forbidden(forbidden));
+    fn accept(&mut self, found: &Found, prefix: Option<Prefix>) {
+        if let Err(invalid) = self.may_switch_to(Ability::Join, prefix) {
+            return self.refuse(invalid);
         }
         let name = &self.player.visit.name;
         let session = self.connection.terminal.interrupts();

@@ -3,10 +3,10 @@
 use super::read::Setting;
 use super::session::Session;
 use crate::say::help::PickFor;
-use crate::say::notices;
+use crate::say::{Prefix, notices};
 
 impl Session<'_> {
-    pub(super) fn set(&mut self, setting: Setting) {
+    pub(super) fn set(&mut self, setting: Setting, prefix: Option<Prefix>) {
         let before = self.player.visit.preferences;
         setting.apply(&mut self.player.visit.preferences);
         self.connection.recorder.picks(&self.player.visit, before);
@@ -17,7 +17,7 @@ impl Session<'_> {
             return self.say(setting.reply(PickFor::after(&self.player.activity)));
         }
         self.say(setting.reply(PickFor::ThisGame));
-        if !self.player.visit.is_game_as_picked() {
+        if prefix != Some(Prefix::FirstOfTwoPicks) && !self.player.visit.is_game_as_picked() {
             self.change_game();
         }
     }

@@ -98,6 +98,8 @@ impl Session<'_> {
             }
             Stage::Withdrawn(_) => self.say(notices::invitation_expired()),
             Stage::Begun(duel) => {
+                // The friend may have joined while the host was away, and so unknown to `open_duel`.
+                self.player.visit.unseen_end = None;
                 self.player.activity = Activity::duel(place, duel, counted);
                 self.tell_events(told);
                 if let Some(end) = self.player.activity.ended_duel() {

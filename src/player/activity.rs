@@ -71,6 +71,10 @@ impl Activity {
         matches!(self, Self::Duel(_))
     }
 
+    pub(crate) fn is_practising(&self, setup: Setup) -> bool {
+        matches!(self, Self::Practice(practice) if practice.games.setup().is_same_game(setup))
+    }
+
     pub(crate) fn place(&self) -> Option<&Place> {
         match self {
             Self::OwnGame | Self::Practice(_) => None,

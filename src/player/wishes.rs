@@ -10,6 +10,8 @@ use crate::visit::{Invitation, Setup};
 pub(crate) struct Wishes {
     pub(crate) class: Option<Class>,
     pub(crate) side_game: Option<Wish>,
+    /// Whether the page's link asked for `side_game`, and not the player.
+    pub(crate) is_from_link: bool,
 }
 
 pub(crate) enum Wish {

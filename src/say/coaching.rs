@@ -1,6 +1,6 @@
 //! What the coach says: hints, and the review of a game.
 
-use super::notation::{piles, said, typed};
+use super::notation::{piles, said};
 use super::reply::{Reply, Topic};
 use super::strategies::explain;
 use super::text::Text;
@@ -102,12 +102,7 @@ fn figures(text: &mut Text, visit: &Visit) {
 }
 
 fn slip_line(text: &mut Text, slip @ Slip { position, played }: Slip) {
-    let [took, keeps] = [played, slip.better()].map(|it| match it {
-        Move::Take(source, stones) if !position.variant().has_one_pile() => {
-            format!("{}{stones}", typed(source))
-        }
-        _ => it.stones().to_string(),
-    });
+    let [took, keeps] = [played, slip.better()].map(|it| take_in_words(position, it));
     text.line(match played {
         Move::Pile(_) => format!("  You chose a pile of {took}. A pile of {keeps} keeps the win."),
         Move::Take(..) => {

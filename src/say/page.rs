@@ -152,8 +152,8 @@ impl Renderer for Page {
     }
 
     /// The page sends `@12 2` to answer question 12, `@ /help` for whichever is open, and
-    /// `@link /class 7b` for a part of its link. [`Prefix`] explains `@leave`, `@wake:3` and
-    /// `@abandon:3`.
+    /// `@link /class 7b` for a part of its link. [`Prefix`] explains `@first`, `@leave`, `@wake:3`
+    /// and `@abandon:3`.
     fn hear(&mut self, line: &mut String) -> Option<Prefix> {
         self.draft().answers = true;
         let (prefix, text) = line.strip_prefix('@')?.split_once(' ')?;
@@ -161,6 +161,7 @@ impl Renderer for Page {
             Some(("wake", generation)) => generation.parse().ok().map(Prefix::Waking),
             Some(("abandon", generation)) => generation.parse().ok().map(Prefix::Abandoning),
             _ if prefix == "link" => Some(Prefix::FromLink),
+            _ if prefix == "first" => Some(Prefix::FirstOfTwoPicks),
             _ if prefix == "leave" => Some(Prefix::Leaving),
             _ => prefix.parse().ok().map(Prefix::Answers),
         };

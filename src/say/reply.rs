@@ -28,7 +28,10 @@ pub(crate) enum Prefix {
     /// The line is for the question with this [`Prompt::number`], and for no later one.
     Answers(u32),
     /// The page sent it because of a link, so it is no sign that the player has seen the screen.
+    /// Nor may it end a duel, or restart the practice game that it names.
     FromLink,
+    /// The line picks a variant, and a pick of the opponent follows. No game may start in between.
+    FirstOfTwoPicks,
     /// The player has agreed to give up their duel or invitation, if this command's game can begin.
     Leaving,
     /// The page is coming back by itself, to a visit that it last saw at this generation. If the

@@ -40,7 +40,8 @@ pub(crate) fn coming(wish: Option<&Wish>, picked: Variant) -> Reply<'static> {
 }
 
 fn of_invitation(invitation: &Invitation) -> Text {
-    rules(invitation.rules(), invitation.chosen_position())
+    let setup = invitation.setup();
+    rules(setup.rules(), setup.start())
 }
 
 /// With no `start`, the game begins in its usual way.

@@ -10,7 +10,7 @@ use super::reply::{Prompt, Scene};
 use crate::game::{BySeat, Game, Move, Opponent, Position, Rules, Seat, Source, Variant};
 use crate::player::{Ability, Activity, Player, Question, Wish, Wishes};
 use crate::text::Class;
-use crate::visit::{EndedDuel, Invitation, Preferences, Setup};
+use crate::visit::{EndedDuel, Invitation, Preferences, Setup, TIME_TO_MEND_A_TAG};
 
 /// Each command that the page may offer, under the word that the page knows it by.
 const ABILITIES: [(&str, Ability); 8] = [
@@ -87,7 +87,9 @@ pub(super) struct DuelEnd {
 struct DuelView {
     /// That of the invitation which began it.
     code: String,
-    /// The rules of the next game, if a player has changed them.
+    /// The latest game, in the words of an invitation to it.
+    about: String,
+    /// The same for the next game, if a player has changed it.
     next: Option<String>,
 }
 
@@ -152,6 +154,8 @@ struct Menu<'a> {
     opponents: [OpponentView; Opponent::ALL.len()],
     keeps_games: bool,
     welcome: &'a [String],
+    /// What a change of class does to a student's marks.
+    changing_class: String,
 }
 
 /// With the ranges that `/practice` and `/invite` allow.
@@ -237,7 +241,7 @@ impl<'a> View<'a> {
             Activity::OwnGame => Self { mode: "own_game", score: Some(visit.score()), ..view },
             Activity::Practice(_) => Self { mode: "practice", ..view },
             Activity::Inviting(inviting) => {
-                let invitation = Some(invitation_view(&inviting.invitation));
+                let invitation = Some(invitation_view(&inviting.invitation, Seat::Host));
                 Self { mode: "invitation", names: None, invitation, ..view }
             }
             Activity::Duel(duel_seat) => Self {
@@ -247,7 +251,8 @@ impl<'a> View<'a> {
                 rival_said_yes: duel_seat.rival_said_yes(),
                 duel: Some(DuelView {
                     code: duel_seat.duel.code.shown(),
-                    next: duel_seat.duel.next_setup.map(|it| summary(it.rules(), it.start())),
+                    about: about_duel(duel_seat.duel.games.setup(), seat),
+                    next: duel_seat.duel.next_setup.map(|setup| about_duel(setup, seat)),
                 }),
                 ..view
             },
@@ -259,7 +264,12 @@ impl<'a> Menu<'a> {
     fn new(keeps_games: bool, welcome: &'a [String]) -> Self {
         let variants = Variant::ALL.map(variant_view);
         let opponents = Opponent::ALL.map(|it| OpponentView { name: it.name(), about: about(it) });
-        Self { variants, opponents, keeps_games, welcome }
+        let changing_class = format!(
+            "Your marks stay with the old class, unless you joined its lesson less than {} \
+             minutes ago.",
+            TIME_TO_MEND_A_TAG.as_secs() / 60
+        );
+        Self { variants, opponents, keeps_games, welcome, changing_class }
     }
 }
 
@@ -289,11 +299,21 @@ fn side(seat: Seat, reader: Seat) -> &'static str {
     if seat == reader { "you" } else { "rival" }
 }
 
-fn invitation_view(invitation: &Invitation) -> InvitationView<'_> {
+/// From a set position, who starts decides who can win.
+fn about_duel(setup: Setup, reader: Seat) -> String {
+    let starter = match setup.starter() {
+        Some(seat) if seat == reader => "You start.",
+        Some(_) => "Your friend starts.",
+        None => "Dice decide who starts.",
+    };
+    format!("{} {starter}", summary(setup.rules(), setup.start()))
+}
+
+fn invitation_view(invitation: &Invitation, reader: Seat) -> InvitationView<'_> {
     InvitationView {
         code: invitation.code.shown(),
         host: invitation.host.as_str(),
-        about: summary(invitation.rules(), invitation.chosen_position()),
+        about: about_duel(invitation.setup(), reader),
     }
 }
 
@@ -302,7 +322,7 @@ fn wishes_view(wishes: &Wishes) -> WishesView<'_> {
     match &wishes.side_game {
         Some(Wish::Practice(setup)) => WishesView { practice: Some(setup_view(*setup)), ..view },
         Some(Wish::Join(invitation)) => {
-            WishesView { join: Some(invitation_view(invitation)), ..view }
+            WishesView { join: Some(invitation_view(invitation, Seat::Guest)), ..view }
         }
         Some(Wish::Invite(_)) | None => view,
     }

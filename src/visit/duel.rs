@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::code::InvitationCode;
 use super::games::{Match, Setup};
-use crate::game::{BySeat, Decision, Event, Game, Opening, Position, Rules, Seat};
+use crate::game::{BySeat, Decision, Event, Game, Seat};
 use crate::text::{Name, caseless};
 
 /// How often the next game can be changed between two games. Each change is told to the rival in
@@ -65,14 +65,8 @@ impl Invitation {
         Self { host, ..self.clone() }
     }
 
-    pub(crate) fn rules(&self) -> Rules {
-        self.games.game.position().rules()
-    }
-
-    /// The stones, if the host chose them.
-    pub(crate) fn chosen_position(&self) -> Option<Position> {
-        let (opening, first) = self.games.game.opening();
-        (*opening == Opening::Given).then_some(first.position)
+    pub(crate) fn setup(&self) -> Setup {
+        self.games.setup()
     }
 
     pub(crate) fn accept(&self, guest: &Name) -> Duel {

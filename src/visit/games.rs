@@ -77,6 +77,11 @@ impl Match {
         mem::replace(&mut self.game, next)
     }
 
+    /// The set-up of the latest game.
+    pub(crate) fn setup(&self) -> Setup {
+        self.same_setup(self.game.starter())
+    }
+
     /// The set-up of the latest game, but with `seat` going first.
     pub(super) fn same_setup(&self, seat: Seat) -> Setup {
         match self.game.opening() {

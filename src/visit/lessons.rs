@@ -15,7 +15,7 @@ use crate::text::{Class, Name};
 /// A break this long ends a lesson.
 pub(crate) const LESSON_BREAK: Duration = Duration::from_hours(3);
 /// A student who changes class this soon after entering it is mending a slip in the tag.
-const TIME_TO_MEND_A_TAG: Duration = Duration::from_mins(10);
+pub(crate) const TIME_TO_MEND_A_TAG: Duration = Duration::from_mins(10);
 
 /// What the reports hold of a visit under one key.
 pub(crate) struct Lines {

@@ -21,7 +21,7 @@ pub(crate) use code::{Code, Form, InvitationCode};
 pub(crate) use duel::{Duel, DuelId, DuelState, EndedDuel, Invitation, Stage, Told};
 pub(crate) use games::{Match, Setup};
 pub(crate) use key::TeacherKey;
-pub(crate) use lessons::{LESSON_BREAK, Lines};
+pub(crate) use lessons::{LESSON_BREAK, Lines, TIME_TO_MEND_A_TAG};
 pub(crate) use practice::Practice;
 pub(crate) use record::{Mode, Outcome, Record, SideRecord};
 pub(crate) use side_game::{Doing, EndedSideGame, SideGame};

@@ -27,8 +27,7 @@ impl Practice {
 
     /// Begins the next game from the same set-up.
     pub(crate) fn again(&mut self) {
-        let setup = self.games.same_setup(self.games.game.starter());
-        self.previous = Some(self.games.begin(setup));
+        self.previous = Some(self.games.begin(self.games.setup()));
         self.hinted_turn = false;
         self.first_new_move = 0;
         self.counted = false;

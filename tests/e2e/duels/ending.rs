@@ -100,3 +100,29 @@ fn a_game_that_is_ended_on_each_of_two_servers_counts_once() {
     assert_fields(line_of("Ada"), &json!({"wins": 1, "losses": 0}));
     assert_fields(line_of("Bob"), &json!({"wins": 0, "losses": 1}));
 }
+
+#[test]
+fn beginning_a_duel_counts_as_having_seen_the_last_ones_end() {
+    let server = Server::start(&[HUMAN_STARTS]);
+    for is_guest in [true, false] {
+        let [mut dead_line, mut bob] = duel(&server, "9");
+        bob.answer("/back");
+        dead_line.until_told("Back to your game.");
+
+        // What Ada asks for before her code is no sign that she has seen anything.
+        let mut ada = server.visit();
+        ada.answer(&if is_guest {
+            format!("/join {}", bob.invite("9"))
+        } else {
+            "/invite 9".into()
+        });
+        let reply = ada.answer(&format!("/resume {}", dead_line.code));
+        assert_has(&reply, "Bob has left the duel.");
+        if !is_guest {
+            bob.answer(reply.lines().find(|line| line.contains("/join")).unwrap());
+            ada.until_told("Duel with Bob.");
+        }
+        let reply = server.resume(&dead_line.code).1;
+        assert!(reply.contains("Duel with Bob.") && !reply.contains("has left"), "{reply}");
+    }
+}

@@ -136,3 +136,36 @@ fn abandon_leaves_the_news_of_a_crash_for_the_visits_own_player() {
         assert_eq!(reply.contains("moves may have been lost"), crashed, "{reply}");
     }
 }
+
+#[test]
+fn a_link_ends_no_duel_between_two_games_even_if_it_came_before_the_code() {
+    let server = Server::start(&[HUMAN_STARTS, WEB]);
+    let join = format!("@link /join {}", server.join("cy").invite(""));
+    for link in ["@link /practice 7", &join] {
+        let (mut ada, _bob) = duel_with_a_page(&server);
+        let code = say(&mut ada, "/resign")["view"]["code"].take();
+        let at_once = say(&mut ada, link);
+        let mut other_tab = open_page(&server);
+        say(&mut other_tab, link);
+        let after_code = say(&mut other_tab, &format!("/resume {}", code.as_str().unwrap()));
+        for refused in [at_once, after_code] {
+            assert_eq!(refused["replies"][0]["why"], "in_a_duel", "{link}");
+            assert_eq!(refused["view"]["names"][1], "Bob", "{link}");
+        }
+    }
+}
+
+#[test]
+fn a_proposed_game_says_to_each_player_who_starts() {
+    let server = Server::start(&[HUMAN_STARTS, WEB]);
+    let (mut ada, mut bob) = duel_with_a_page(&server);
+    say(&mut ada, "/resign");
+    bob.until_told("Again?");
+    let mut proposed = |words: &str| {
+        bob.answer(&format!("/invite {words}"));
+        next_message(&mut ada)["view"]["duel"]["next"].as_str().unwrap().to_owned()
+    };
+    assert_eq!(proposed("8"), "Stones: 8. Take 1 to 3. The last stone wins. Your friend starts.");
+    assert_has(&proposed("8 second"), "You start.");
+    assert_has(&proposed("misere"), "Dice decide who starts.");
+}

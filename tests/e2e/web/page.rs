@@ -135,9 +135,20 @@ fn the_view_shows_what_is_kept_until_the_name_and_the_latest_wish_wins() {
     let wishes = page.say("/practice take 4 23")["view"]["wishes"].take();
     assert_fields(&wishes, &json!({"class": "8C", "join": null}));
     assert_eq!(wishes["practice"]["words"], "classic 23 take 4 first");
-    let about = "Stones: 6. Take 1 or 2. The last stone loses.";
+    let about = "Stones: 6. Take 1 or 2. The last stone loses. Your friend starts.";
     assert_fields(
         &page.say(&code)["view"]["wishes"],
         &json!({"practice": null, "join": {"code": code, "host": "Ada", "about": about}}),
     );
+}
+
+#[test]
+fn a_review_names_a_move_as_a_hint_does() {
+    let server = Server::start(&[WEB]);
+    let (mut page, _) = Page::open(&server);
+    for line in ["ada", "/practice rows 1 7", "B7"] {
+        page.say(line);
+    }
+    let slip = "  With A 1, B 7 left, you took 7 from B. Taking 6 from B keeps the win.";
+    assert_eq!(page.say("/review")["replies"][0]["body"][1], slip);
 }
