@@ -4,7 +4,7 @@ use std::sync::mpsc;
 use std::time::Duration;
 use std::{process, thread};
 
-use tracing::warn;
+use tracing::{info, warn};
 
 use super::output::{Error, remark};
 use super::settings::Settings;
@@ -23,7 +23,7 @@ const STDERR_WAIT: Duration = Duration::from_millis(200);
 pub(super) fn run(settings: &Settings) -> Result<(), Error> {
     settings.warn_of_unexpanded_state_dir();
     let metrics = Metrics::new();
-    let log = start_log(settings.log_format, &metrics)?;
+    let log = start_log(settings.log_format, &metrics, || log_starting(settings))?;
     let result = serve(settings, metrics);
     log.close();
     let stopped = result?;
@@ -34,6 +34,15 @@ pub(super) fn run(settings: &Settings) -> Result<(), Error> {
         remark_without_hanging("stopped, because a port has failed; see the log");
     }
     process::exit(stopped.exit_code())
+}
+
+/// Tells the operator which release this is, and where it will keep the scores.
+fn log_starting(settings: &Settings) {
+    let scores = match settings.store() {
+        Ok(file) if !settings.no_scores => file.path().display().to_string(),
+        _ => "none".to_owned(),
+    };
+    info!(version = env!("CARGO_PKG_VERSION"), scores, "starting");
 }
 
 fn serve(settings: &Settings, metrics: Metrics) -> Result<Stopped, Error> {

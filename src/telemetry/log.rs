@@ -25,7 +25,13 @@ const PANIC: &str = "panic";
 const MODULES: [&str; 6] = ["cli", "dialogue", "scores", "server", "telemetry", "terminal"];
 
 /// Sends events to standard output, filtered by `RUST_LOG`. Close the writer before exiting.
-pub(crate) fn start_log(format: LogFormat, metrics: &Metrics) -> io::Result<Arc<Writer>> {
+///
+/// `log_first_event` runs as soon as the log works, before any warning about the log itself.
+pub(crate) fn start_log(
+    format: LogFormat,
+    metrics: &Metrics,
+    log_first_event: impl FnOnce(),
+) -> io::Result<Arc<Writer>> {
     // The writer must know how many bytes really went out, to count lost lines. `Stdout` has a
     // buffer that hides that, so write to a copy of its descriptor.
     let output = File::from(io::stdout().as_fd().try_clone_to_owned()?);
@@ -40,6 +46,7 @@ pub(crate) fn start_log(format: LogFormat, metrics: &Metrics) -> io::Result<Arc<
         .with(filter)
         .try_init()
         .map_err(io::Error::other)?;
+    log_first_event();
     if let Some(error) = ignored {
         warn!(%error, "RUST_LOG is ignored");
     }

@@ -7,11 +7,11 @@ use std::process::Stdio;
 use std::thread;
 
 use rustix::process::Signal;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::support::{
-    Client, Folder, HUMAN_STARTS, PATIENCE, Process, Server, Style, assert_has, eventually,
-    free_address, nimatron, piped_game,
+    Client, Folder, HUMAN_STARTS, PATIENCE, Process, Server, Style, assert_fields, assert_has,
+    eventually, free_address, nimatron, piped_game,
 };
 
 const DROPPED: &str = "nimatron_log_lines_dropped_total";
@@ -41,6 +41,24 @@ fn the_text_format_has_the_same_fields_and_no_color_in_a_pipe() {
     assert_eq!(events[3], "pile session=1 game=1 player=human stones=10");
     assert_eq!(events[4], "move session=1 game=1 player=human took=2 left=8 variant=classic");
     assert_eq!(events[6], format!("closed session=1 {name} wins=0 losses=0 reason=quit"));
+}
+
+#[test]
+fn the_first_event_has_the_version_and_the_score_file_and_comes_before_any_warning() {
+    let folder = Folder::new();
+    let file = folder.file();
+    for (mut command, scores) in [
+        (folder.command(&[]), file.to_str().unwrap()),
+        (folder.command(&["--no-scores"]), "none"),
+        // This folder cannot be made, so opening the file gives a warning.
+        (nimatron(&[]), "/dev/null/.local/state/nimatron/scores.db"),
+    ] {
+        let server = Server::spawn(command.env("RUST_LOG", "nonsense"));
+        let version = env!("CARGO_PKG_VERSION");
+        let expected = json!({"message": "starting", "version": version, "scores": scores});
+        assert_fields(&server.log[0], &expected);
+        assert_eq!(server.log[1]["message"], "RUST_LOG is ignored");
+    }
 }
 
 #[test]
@@ -167,7 +185,7 @@ fn each_module_in_rust_log_selects_the_events_that_it_always_has() {
     let lock = locked.database();
     lock.execute_batch("BEGIN EXCLUSIVE").unwrap();
     for (module, folder, expected) in [
-        ("cli", None, &["playing on without scores"][..]),
+        ("cli", None, &["playing on without scores", "starting"][..]),
         ("dialogue", None, &["closed", "joined", "left unnamed", "move", "pile", "roll", "won"]),
         ("scores", Some(&locked), &["score file unavailable"]),
         ("server", None, &["listening", "refused", "serving web", "stopped", "stopping"]),
