@@ -67,6 +67,12 @@ pub(super) fn load() -> Result<Cli, Error> {
     Ok(cli)
 }
 
+/// Whether the command line is for the server. This can be told even if [`load`] has failed.
+pub(super) fn asks_to_serve() -> bool {
+    let flags = Cli::command().ignore_errors(true).try_get_matches();
+    flags.is_ok_and(|flags| matches!(flags.subcommand_name(), None | Some("serve")))
+}
+
 fn parse(command: Command) -> Result<ArgMatches, Error> {
     command.try_get_matches().map_err(usage)
 }

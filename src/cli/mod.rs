@@ -77,6 +77,10 @@ pub fn run() -> ExitCode {
         return ExitCode::SUCCESS;
     };
     remark(&error.to_string());
+    // A server that cannot start may exit before the journal has seen which unit wrote that line.
+    if layers::asks_to_serve() {
+        crate::server::show_status(&format!("Cannot start: {error}"));
+    }
     ExitCode::from(if matches!(error, Error::Settings(_)) { 2 } else { 1 })
 }
 

@@ -10,4 +10,4 @@ mod signals;
 
 pub(crate) use bind::{BindError, Endpoint, Listeners};
 pub(crate) use run::{Config, Stopped, run};
-pub(crate) use signals::StopSignals;
+pub(crate) use signals::{StopSignals, show_status};

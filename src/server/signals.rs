@@ -60,8 +60,16 @@ pub(super) async fn show_outages(store: StoreHandle) {
     loop {
         outage = store.outage_after(outage).await;
         let status = outage.as_ref().map(|why| format!("Scores are not being saved: {why}"));
-        notify(NotifyState::Status(&status.unwrap_or_default().replace('\n', " ")));
+        show_status(&status.unwrap_or_default());
     }
+}
+
+/// Sets the line that `systemctl status` shows.
+pub(crate) fn show_status(text: &str) {
+    // A newline would begin another instruction to systemd, which also ignores any message of more
+    // than 4,096 bytes. A character takes up to four.
+    let line = format!("{text:.1000}").replace(char::is_control, " ");
+    notify(NotifyState::Status(&line));
 }
 
 /// Sends `state` to systemd. If systemd did not start the server, this does nothing.

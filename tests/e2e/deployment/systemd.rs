@@ -1,6 +1,7 @@
 //! The shipped unit, and what the server tells systemd and the journal.
 
 use std::fs::{self, Permissions};
+use std::net::TcpListener;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::net::UnixDatagram;
 use std::os::unix::process::CommandExt;
@@ -11,8 +12,8 @@ use rustix::process::{Signal, geteuid};
 use tempfile::NamedTempFile;
 
 use crate::support::{
-    Folder, PATIENCE, Process, Server, Style, assert_has, eventually, installed, nimatron, output,
-    project_file, uninterrupted,
+    Folder, PATIENCE, Process, Server, Style, assert_has, eventually, failure, installed, nimatron,
+    output, project_file, uninterrupted,
 };
 
 const NOBODY: u32 = 65534;
@@ -27,7 +28,7 @@ fn notify_socket(path: &Path) -> impl Fn() -> String + use<> {
     socket.set_read_timeout(Some(PATIENCE)).unwrap();
     set_mode(path, 0o777);
     move || {
-        let mut message = [0; 1024];
+        let mut message = [0; 8192];
         let size = uninterrupted(|| socket.recv(&mut message)).unwrap();
         String::from_utf8_lossy(&message[..size]).into_owned()
     }
@@ -69,6 +70,43 @@ fn systemd_is_told_when_the_server_is_ready_and_when_it_stops() {
     assert_eq!(next_message(), "READY=1\n");
     server.stop();
     assert_eq!(next_message(), "STOPPING=1\n");
+}
+
+#[test]
+fn every_kind_of_failed_start_sends_its_reason_as_the_status() {
+    let folder = Folder::new();
+    fs::write(folder.file(), "not a database").unwrap();
+    let path = folder.0.path().join("notify");
+    let next_message = notify_socket(&path);
+    let fail = |command: &mut Command| {
+        failure(command.env("NOTIFY_SOCKET", &path).env("NIMATRON_LISTEN", "127.0.0.1:0"))
+    };
+    // These are no starts. If one of them sent a status, it would be the first to be read below.
+    for args in [&["scores"][..], &["report", "--prot"], &["--config=/dev/null/x", "health"]] {
+        fail(&mut nimatron(args));
+    }
+
+    let taken = TcpListener::bind("127.0.0.1:0").unwrap();
+    let file = NamedTempFile::new().unwrap();
+    let mut bad_variable = nimatron(&["serve"]);
+    bad_variable.env("NIMATRON_PORT", "four");
+    for mut command in [
+        as_in_the_unit(&file, "\"port\\nREADY=1\" = 4000"),
+        nimatron(&["--config=/dev/null/x"]),
+        nimatron(&["--prot=1"]),
+        bad_variable,
+        nimatron(&[&format!("--listen={}", taken.local_addr().unwrap())]),
+        nimatron(&["--state-dir=/dev/null/x"]),
+        folder.command(&[]),
+    ] {
+        let expected = fail(&mut command).replacen("nimatron:", "STATUS=Cannot start:", 1);
+        assert_eq!(next_message(), expected);
+    }
+
+    fail(&mut as_in_the_unit(&file, &format!("'{}' = 1", "🪨".repeat(5000))));
+    let status = next_message();
+    assert_has(&status, "unknown setting");
+    assert!(status.len() < 4096, "systemd would ignore {} bytes", status.len());
 }
 
 #[test]
