@@ -128,15 +128,19 @@ impl Settings {
     }
 
     /// No shell expands the `~` in `--state-dir=~/nim`, or a `~` or `$HOME` in the settings file.
-    /// We do not either, because somebody may have scores in a folder of that very name.
+    /// Nor does one remove the quotes from a variable that Docker reads from an env file. We leave
+    /// the path as it is too, because somebody may have scores in a folder of that very name.
     pub(super) fn warn_of_unexpanded_state_dir(&self) {
         let Some(folder) = self.state_dir.as_ref().filter(|_| !self.no_scores) else { return };
-        if let Some(first @ ('~' | '$')) = folder.to_string_lossy().chars().next() {
-            remark(&format!(
-                "warning: the {first} in state_dir is not expanded, so the scores are in {}",
-                ScoreFile::in_folder(folder).path().display()
-            ));
-        }
+        let (first, expected) = match folder.to_string_lossy().chars().next() {
+            Some(first @ ('~' | '$')) => (first, "expanded"),
+            Some(first @ ('"' | '\'')) => (first, "removed"),
+            _ => return,
+        };
+        remark(&format!(
+            "warning: the {first} in state_dir is not {expected}, so the scores are in {}",
+            ScoreFile::in_folder(folder).path().display()
+        ));
     }
 
     /// The folder for the score file: `state_dir` if it is set, or else the folder that systemd

@@ -44,6 +44,15 @@ fn the_shipped_file_shows_every_setting_at_its_default() {
 }
 
 #[test]
+fn the_shipped_welcome_keeps_its_backslash() {
+    let shipped = project_file("config/nimatron.toml");
+    let sample = shipped.lines().skip_while(|line| !line.starts_with("#welcome"));
+    let sample = sample.take_while(|line| !line.starts_with("# ")).map(|line| &line[1..]);
+    let (mut command, _folder) = with_file(Vec::from_iter(sample).join("\n"), &[]);
+    assert_has(&Server::spawn(&mut command).visit().screen, "\r\nOur notes are in S:\\notes.\r\n");
+}
+
+#[test]
 fn flags_beat_variables_which_beat_the_file() {
     let file =
         "port = 1\nmax_sessions = 1\nidle_timeout = '90s'\nno_scores = true\nproxy_from = ['::1']";

@@ -61,7 +61,7 @@ fn help_and_version_work() {
 
 #[test]
 fn a_state_dir_that_no_shell_has_expanded_keeps_its_meaning_and_is_warned_of() {
-    for typed in ["~/nim", "$HOME/nim"] {
+    for typed in ["~/nim", "$HOME/nim", "\"/srv/nim\"", "'/srv/nim'"] {
         let folder = tempfile::tempdir().unwrap();
         let file = folder.path().canonicalize().unwrap().join(typed).join("scores.db");
         let full_path = file.to_str().unwrap();
