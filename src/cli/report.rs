@@ -20,7 +20,8 @@ const NEAREST: usize = 2;
 #[derive(clap::Args)]
 #[group(skip)]
 pub(super) struct Args {
-    /// Only those who played within this time, like 1h or 7d, or since a date like 2026-12-08
+    /// Only those who played within this time, like 1h or 7d, or since a date or a moment,
+    /// like 2026-12-08 or 2026-12-08T09:05:00+01:00
     #[arg(long, value_name = "TIME", value_parser = dates::since)]
     since: Option<UnixTime>,
     /// Only this class, with the students who have not moved
@@ -29,7 +30,8 @@ pub(super) struct Args {
     /// The class's marks: one line for each student and lesson, with games of every kind
     #[arg(long, requires = "class", conflicts_with = "side_games")]
     marks: bool,
-    /// The marks of one lesson: `last`, or those that began on a date like 2026-12-08
+    /// The marks of one lesson: `last`, a column's heading like "2026-12-08 09:05", or a date
+    /// like 2026-12-08 for all that began on it
     #[arg(long, value_name = "WHEN", value_parser = dates::lesson)]
     #[arg(requires = "class", conflicts_with_all = ["since", "term"])]
     lesson: Option<LessonArg>,

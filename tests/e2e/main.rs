@@ -17,6 +17,7 @@ mod coach;
 mod commands;
 mod console;
 mod crowd;
+mod dates;
 mod deployment;
 mod docs;
 mod duels;
