@@ -1,8 +1,13 @@
 //! Keeps the README, the docs and the example true.
 
-use std::process::Command;
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
 
-use crate::support::{HUMAN_STARTS, Server, assert_has, installed, output, project_file};
+use rustix::process::Signal;
+
+use crate::support::{
+    Client, HUMAN_STARTS, Process, Server, assert_has, installed, nimatron, output, project_file,
+};
 
 /// The first fenced block of this kind after `heading`.
 pub fn block(path: &str, heading: &str, kind: &str) -> String {
@@ -12,17 +17,37 @@ pub fn block(path: &str, heading: &str, kind: &str) -> String {
     rest.split_once("```").unwrap().0.to_owned()
 }
 
+/// A line of the log without its time, the player's port and the visit's id.
+fn without_what_varies(line: &str) -> String {
+    let words = line.split(' ').skip(1).map(|word| match word.split_once('=') {
+        Some((key @ ("peer" | "visit"), _)) => key,
+        _ => word,
+    });
+    Vec::from_iter(words).join(" ")
+}
+
 #[test]
-fn the_readmes_game_is_real() {
+fn the_readmes_game_and_its_log_are_real() {
+    let mut command = nimatron(&[HUMAN_STARTS, "--listen=127.0.0.1:0", "--no-scores"]);
+    let mut server = Process(command.stdout(Stdio::piped()).spawn().unwrap());
+    let mut log = BufReader::new(server.0.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let address = log.find_map(|line| line.split_once("listening address=")?.1.parse().ok());
+    let mut client = Client::connect(address.unwrap());
+    client.until_prompt();
     let transcript = block("README.md", "`--seed 1`", "text");
-    let server = Server::start(&[HUMAN_STARTS]);
-    let mut client = server.visit();
     for line in transcript.lines() {
         if let Some((_, answer)) = line.split_once("name? ").or_else(|| line.split_once("): ")) {
             client.answer(answer);
         }
     }
     assert_eq!(client.screen.replace('\r', ""), transcript);
+
+    drop(client);
+    server.signal(Signal::TERM);
+    let mut logged = log.map(|line| without_what_varies(&line));
+    for shown in block("README.md", "lines of its log", "text").lines().map(without_what_varies) {
+        assert!(logged.any(|line| line == shown), "not logged, or not in this order: {shown}");
+    }
 }
 
 #[test]

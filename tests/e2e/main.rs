@@ -5,7 +5,9 @@
     allow(unused, reason = "some helpers serve only Linux's tests")
 )]
 
-// These tests listen on loopback addresses beyond 127.0.0.1.
+// The tests in these two modules listen on loopback addresses beyond 127.0.0.1.
+#[cfg(target_os = "linux")]
+mod background;
 #[cfg(target_os = "linux")]
 mod browser;
 mod budget;
