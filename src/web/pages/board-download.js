@@ -7,7 +7,7 @@ import { requestFile, showTrouble } from "./board-request.js";
 import { byId, fill, make } from "./dom.js";
 import { recall, store } from "./storage.js";
 
-/** @import {Sheet} from "./standing" */
+/** @import {Lesson} from "./standing" */
 
 /** The browser has long begun to save the file by then. */
 const KEEP_MS = 60_000;
@@ -17,14 +17,15 @@ separator.value = recall("localStorage", "separator") || ",";
 separator.onchange = () => store("localStorage", "separator", separator.value);
 
 /**
- * Has the buttons download what is on show, even if a new lesson begins just before the press.
- * @param {string} tag @param {Sheet | null} sheet @param {boolean} allLessons
+ * Has the buttons download the lesson that is picked, even if its rows have not come yet, and even if
+ * a new lesson begins just before the press.
+ * @param {string} tag @param {Lesson[]} lessons Oldest first. @param {string} chosen
  */
-export function offerDownloads(tag, sheet, allLessons) {
-	const began = sheet?.picked[0]?.began;
-	for (const id of ["download", "term"]) byId(id).toggleAttribute("disabled", began === undefined);
-	if (began === undefined) return;
-	const [lesson, when] = allLessons ? ["all", "all-lessons"] : [`${began}`, lessonName(began).slice(0, 10)];
+export function offerDownloads(tag, lessons, chosen) {
+	for (const id of ["download", "term"]) byId(id).toggleAttribute("disabled", !lessons.length);
+	if (!lessons.length) return;
+	const lesson = chosen || `${lessons[lessons.length - 1].began}`;
+	const when = lesson === "all" ? "all-lessons" : lessonName(Number(lesson)).slice(0, 10);
 	byId("download").onclick = () => download("marks.csv", { class: tag, lesson }, `marks-${tag}-${when}.csv`);
 	byId("term").onclick = () => download("term.csv", { class: tag }, `term-${tag}.csv`);
 }

@@ -12,6 +12,8 @@ import { byId, fill, make } from "./dom.js";
 const PAUSE_SECONDS = 60;
 /** The rows stay in place for this long after they were sorted, and after each sign of a reader. */
 const HOLD_MS = 15_000;
+/** A list of more rows is laid out in another way, for speed: see `board.css`. */
+const LONG_LIST = 200;
 const DOING = { own_game: "own game", practice: "practising", inviting: "inviting", duel: "in a duel" };
 /** @type {[string, number][]} Each unit of time with its seconds, the longest first. */
 const UNITS = [
@@ -23,6 +25,8 @@ const UNITS = [
 const body = byId("students");
 /** @type {Map<string, HTMLElement>} Each student's row, by their id. */
 const rows = new Map();
+/** @type {(Node | null)[]} Where the selection begins and ends, if there is one. */
+let selectionEnds = [];
 let heldUntil = 0;
 let pointedAt = false;
 /** The teacher has asked for a fresh order, which then comes even while they read. */
@@ -34,7 +38,7 @@ export function sortAtNextDrawing() {
 
 /**
  * With no `sheet`, this takes every mark off the page.
- * @param {Standing} standing @param {Sheet | null} sheet @param {{allLessons: boolean, byName: boolean}} choices
+ * @param {Standing | null} standing @param {Sheet | null} sheet @param {{allLessons: boolean, byName: boolean}} choices
  */
 export function drawEveryone(standing, sheet, { allLessons, byName }) {
 	const lesson = allLessons ? undefined : sheet?.picked[0];
@@ -42,35 +46,43 @@ export function drawEveryone(standing, sheet, { allLessons, byName }) {
 	fill("count", sheet ? headCount(sheet, allLessons) : "");
 	fill("when", allLessons ? "Lesson" : "Last move");
 	byId("nobody").hidden = sheet?.lessons.length !== 0;
+	byId("order").hidden = !lesson?.in_progress;
+	if (!standing || !sheet) return removeRowsExcept(new Set());
 
 	// The server lists them by name. Nobody can be helped in a past lesson, so that stays by name.
-	const students = [...(sheet?.students ?? [])];
-	byId("order").hidden = !lesson?.in_progress;
-	if (!byName && lesson?.in_progress) students.sort((a, b) => compareNeed(a, b, standing.goal));
+	const students = !byName && lesson?.in_progress ? byNeed(sheet.students, standing.goal) : sheet.students;
 	const ids = new Set(students.map((it) => it.id));
 	// When a new lesson begins, its rows must not wait at the end for their first sorting.
 	if (![...rows.keys()].some((id) => ids.has(id))) sortAtNextDrawing();
+	// Asking for the selection makes the browser lay out the page, so it is asked once, before any writing.
+	selectionEnds = endsOfSelection();
 	removeRowsExcept(ids);
+	byId("table").classList.toggle("long", students.length > LONG_LIST);
 	arrange(students.map((it) => drawRow(it, standing, allLessons)));
 }
 
 /** @param {Sheet} sheet @param {boolean} allLessons */
 function headCount({ picked, students }, allLessons) {
-	const lines = picked.reduce((sum, lesson) => sum + lesson.students, 0);
+	const entries = picked.reduce((sum, lesson) => sum + lesson.students, 0);
 	const here = students.filter((it) => it.here).length;
-	const notes = [`${lines} ${allLessons ? "lines" : "joined"}`, `${here} here`];
-	if (students.length < lines) notes.push(`the latest ${students.length} are listed, and Download has them all`);
+	const notes = [`${entries} ${allLessons ? "entries" : "joined"}`, `${here} here`];
+	if (students.length < entries)
+		notes.push(`the latest ${students.length} are listed, and Download has them all`);
 	return notes.join(", ");
 }
 
 /** One who has reached the goal may rest. @param {Student} student @param {number} goal */
-const isStalled = (student, goal) => student.here && student.idle_seconds >= PAUSE_SECONDS && student.best_run < goal;
+const isStalled = (student, goal) =>
+	student.here && student.idle_seconds >= PAUSE_SECONDS && student.best_run < goal;
 
-/** Negative if `a` needs help more than `b`. @param {Student} a @param {Student} b @param {number} goal */
-function compareNeed(a, b, goal) {
-	const theirs = need(b, goal);
-	const differences = need(a, goal).map((value, index) => value - theirs[index]);
-	return differences.find((it) => it !== 0) ?? 0;
+/** Those who need help most come first. @param {Student[]} students @param {number} goal */
+function byNeed(students, goal) {
+	const needs = students.map((student) => ({ student, need: need(student, goal) }));
+	needs.sort((a, b) => {
+		const index = a.need.findIndex((value, index) => value !== b.need[index]);
+		return index < 0 ? 0 : a.need[index] - b.need[index];
+	});
+	return needs.map((it) => it.student);
 }
 
 /**
@@ -144,14 +156,13 @@ function addRow(id) {
  * @param {Element} element @param {string} text
  */
 function write(element, text) {
-	if (element.textContent !== text && !holdsEndOfSelection(element)) element.textContent = text;
+	if (element.textContent === text || selectionEnds.some((end) => element.contains(end))) return;
+	element.textContent = text;
 }
 
-/** @param {Element} element */
-function holdsEndOfSelection(element) {
+function endsOfSelection() {
 	const selection = getSelection();
-	if (!selection || selection.isCollapsed) return false;
-	return element.contains(selection.anchorNode) || element.contains(selection.focusNode);
+	return !selection || selection.isCollapsed ? [] : [selection.anchorNode, selection.focusNode];
 }
 
 /** @param {Student} student */
@@ -172,7 +183,7 @@ function arrange(wanted) {
 }
 
 function isBeingRead() {
-	return pointedAt || holdsEndOfSelection(document.body) || performance.now() < heldUntil;
+	return pointedAt || selectionEnds.length > 0 || performance.now() < heldUntil;
 }
 
 function hold() {

@@ -1,52 +1,88 @@
 // The teacher's key: asking for it, keeping it, and forgetting it.
+//
+// Students use the same computer, so the browser must have no copy to give back. It would restore
+// `sessionStorage` with a closed tab, and offer to save what is typed in a password field.
 
+import { query } from "./board-choices.js";
 import { requestSheet, showTrouble } from "./board-request.js";
-import { byId, fill } from "./dom.js";
+import { byId, fill, valueIn } from "./dom.js";
 import { recall, store } from "./storage.js";
 
-const WRONG = "That is not this server's key. Check it against what the command prints.";
+const WRONG =
+	"That is not this server's key. Check it against what nimatron key prints. " +
+	"If the server has a --state-dir, that command needs the same --state-dir.";
 
-const field = /** @type {HTMLInputElement} */ (byId("key"));
 const onDevice = /** @type {HTMLInputElement} */ (byId("keep"));
+const emptyField = byId("key").cloneNode();
+
+let keyInMemory = "";
+/** A key that is still being checked when the board is locked must not open it again. */
+let timesLocked = 0;
+let keyChanged = () => {};
 
 /** Empty if the board has none. */
-export const teacherKey = () => recall("sessionStorage", "tab-key") || recall("localStorage", "device-key");
+export const teacherKey = () => recall("localStorage", "device-key") || keyInMemory;
+
+/** @param {() => void} listener Told whenever the key may have come or gone. */
+export function offerKey(listener) {
+	keyChanged = listener;
+	byId("unlock").onsubmit = (event) => {
+		event.preventDefault();
+		checkKey();
+	};
+	byId("lock").onclick = () => {
+		forgetKey("");
+		byId("key").focus();
+		// Other tabs learn of this by the change in the storage.
+		store("localStorage", "locked-at", `${Date.now()}`);
+	};
+	addEventListener("storage", (event) => event.key?.endsWith("locked-at") && lockThisTab());
+	// The browser may keep a page that has been left, memory and all, and show it again on Back. Such
+	// a page hears of no Lock meanwhile.
+	addEventListener("pagehide", lockThisTab);
+	addEventListener("pageshow", (event) => event.persisted && lockThisTab());
+}
+
+/** For when the server refuses a key that it had taken. */
+export const forgetReplacedKey = () => forgetKey("The key has been replaced. Give the new one.");
 
 /** @param {string} why What the form is to say. */
-export function forgetKey(why) {
-	store("sessionStorage", "tab-key", "");
+function forgetKey(why) {
 	store("localStorage", "device-key", "");
+	lockThisTab();
 	fill("refusal", why);
 }
 
-/** @param {URLSearchParams} query The board's choices. @param {() => void} keyChanged */
-export function offerKey(query, keyChanged) {
-	byId("unlock").onsubmit = async (event) => {
-		event.preventDefault();
-		fill("refusal", "");
-		// A header takes only ASCII, and only the letters and digits count.
-		const key = field.value.normalize("NFKC").replace(/[^a-z\d]/gi, "");
-		const sheet = await requestSheet(query, key);
-		if (typeof sheet === "string") {
-			field.select();
-			if (sheet === "locked") fill("refusal", WRONG);
-			else showTrouble("refusal", "The server cannot check the key just now. Try again.");
-			return;
-		}
-		if (onDevice.checked) store("localStorage", "device-key", key);
-		else store("sessionStorage", "tab-key", key);
-		/** @type {HTMLFormElement} */ (byId("unlock")).reset();
-		keyChanged();
-	};
-	const lock = () => {
-		forgetKey("");
-		keyChanged();
-	};
-	byId("lock").onclick = () => {
-		lock();
-		field.focus();
-		// Other tabs keep the key for themselves, and learn of this by a change in the storage.
-		store("localStorage", "locked-at", `${Date.now()}`);
-	};
-	addEventListener("storage", (event) => event.key?.endsWith("locked-at") && lock());
+function lockThisTab() {
+	keyInMemory = "";
+	timesLocked += 1;
+	emptyTheForm();
+	keyChanged();
+}
+
+async function checkKey() {
+	fill("refusal", "");
+	// A header takes only ASCII, and only the letters and digits count.
+	const key = valueIn("key")
+		.normalize("NFKC")
+		.replace(/[^a-z\d]/gi, "");
+	const timesLockedBefore = timesLocked;
+	const answer = await requestSheet(new URLSearchParams({ class: query.get("class") ?? "" }), key);
+	if (timesLocked !== timesLockedBefore) return;
+	if (typeof answer === "string") {
+		/** @type {HTMLInputElement} */ (byId("key")).select();
+		if (answer === "locked") fill("refusal", WRONG);
+		else showTrouble("refusal", "The server cannot check the key just now. Try again.");
+		return;
+	}
+	if (onDevice.checked) store("localStorage", "device-key", key);
+	else keyInMemory = key;
+	emptyTheForm();
+	keyChanged();
+}
+
+function emptyTheForm() {
+	// A field that is only emptied keeps its undo history, and so the key.
+	byId("key").replaceWith(emptyField.cloneNode());
+	onDevice.checked = false;
 }

@@ -1,5 +1,6 @@
 // The board's "New class" form. It suggests a tag, and checks the teacher's before the class sees it.
 
+import { choicesFor, goTo } from "./board-choices.js";
 import { requestStanding, showTrouble } from "./board-request.js";
 import { byId, fill } from "./dom.js";
 
@@ -22,8 +23,7 @@ const entry = /** @type {HTMLInputElement} */ (byId("entry"));
 /** Whether the teacher has been warned about the tag in the field, and may now open it anyway. */
 let warned = false;
 
-/** @param {URLSearchParams} query The board's choices. A new class keeps the game and the opponent. */
-export function offerNewClass(query) {
+export function offerNewClass() {
 	byId("new").onclick = () => show(Boolean(form.hidden));
 	entry.oninput = checkSpelling;
 	form.onkeydown = (event) => {
@@ -33,9 +33,8 @@ export function offerNewClass(query) {
 		event.preventDefault();
 		const tag = await acceptedTag();
 		if (!tag) return;
-		const picks = [...query].filter(([name]) => name === "variant" || name === "opponent");
-		// This loads a new page, so that Back leads to the last class.
-		location.search = `${new URLSearchParams([["class", tag], ...picks])}`;
+		show(false);
+		goTo(choicesFor(tag));
 	};
 }
 

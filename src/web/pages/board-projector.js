@@ -73,9 +73,7 @@ export function drawRuns(standing, figures) {
 function drawList(best, goal) {
 	const list = byId("best");
 	list.classList.toggle("long", best.length > ONE_COLUMN);
-	// Equal runs share the rank of the first of them.
-	const rank = (/** @type {Run} */ run) => best.findIndex((it) => it.best_run === run.best_run) + 1;
-	fill("best", [best, list.clientWidth, list.clientHeight], () => best.map((it) => bar(it, rank(it), goal)));
+	fill("best", [best, list.clientWidth, list.clientHeight], () => best.map((it) => bar(it, goal)));
 	// Rows that do not fit have wrapped into columns beyond the right edge.
 	const edge = list.getBoundingClientRect().right;
 	const beyond = [...list.children].filter((it) => it.getBoundingClientRect().left >= edge);
@@ -83,8 +81,8 @@ function drawList(best, goal) {
 	return list.children.length;
 }
 
-/** @param {Run} run @param {number} rank @param {number} goal */
-function bar({ name, best_run }, rank, goal) {
+/** @param {Run} run @param {number} goal */
+function bar({ rank, name, best_run }, goal) {
 	const item = make(
 		"li",
 		best_run >= goal ? { class: "reached" } : {},

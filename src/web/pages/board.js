@@ -1,17 +1,16 @@
 // The class board. Every second it asks for the standing, and in the teacher's view for the marks too.
-// The page's address holds every choice: `class`, `variant`, `opponent`, `view`, `lesson` and `sort`.
 
-import { offerDownloads } from "./board-download.js";
-import { drawEveryone, sortAtNextDrawing } from "./board-everyone.js";
-import { forgetKey, offerKey, teacherKey } from "./board-key.js";
-import { offerLessons } from "./board-lessons.js";
+import { choicesFor, choose, followChoices, goTo, query, showsEveryone } from "./board-choices.js";
+import { sortAtNextDrawing } from "./board-everyone.js";
+import { offerKey } from "./board-key.js";
 import { offerNewClass } from "./board-naming.js";
 import { drawInvitation, drawRuns } from "./board-projector.js";
-import { requestSheet, requestStanding, withdrawTroubles } from "./board-request.js";
+import { requestStanding, withdrawTroubles } from "./board-request.js";
+import { drawTeachersView, forgetMarks, forgetSheet, requestMarks, takeMarks } from "./board-teacher.js";
 import { byId, fill, make, started } from "./dom.js";
 import { recall, store } from "./storage.js";
 
-/** @import {Failure, Figures, Reply, Sheet, Standing} from "./standing" */
+/** @import {Failure, Figures, Reply, Standing} from "./standing" */
 
 const POLL_MS = 1000;
 /** One slow read of the disk is not worth a notice, but this many in a row are. */
@@ -19,49 +18,40 @@ const STALE_POLLS = 3;
 const OUT_OF_REACH_MS = 30_000;
 const BEHIND = "The board is behind: the latest games may be missing.";
 
-const query = new URLSearchParams(location.search);
 const picker = (/** @type {string} */ id) => /** @type {HTMLSelectElement} */ (byId(id));
 
-/** @type {Standing | null} The latest reply. */
+/** @type {Standing | null} The latest reply about this class. */
 let standing = null;
 /** @type {Figures | null} An overloaded server sends none. Then these stay, until the choice changes. */
 let figures = null;
-/** @type {Sheet | null} */
-let sheet = null;
 let pollsBegun = 0;
 let stalePolls = 0;
 let timer = 0;
 let answeredAt = performance.now();
 
-const showsEveryone = () => query.has("class") && query.get("view") === "everyone";
-
 async function poll() {
 	clearTimeout(timer);
 	const thisPoll = ++pollsBegun;
-	const key = showsEveryone() ? teacherKey() : "";
-	const [reply, marks] = await Promise.all([requestStanding(query), key ? requestSheet(query, key) : null]);
+	const [reply, marks] = await Promise.all([requestStanding(query), requestMarks()]);
 	// The teacher has made another choice meanwhile, and a later poll has taken over.
 	if (thisPoll !== pollsBegun) return;
 	if (reply === "refused") {
-		byId("projector").hidden = true;
+		standing = null;
+		draw();
 		return fill("status", "This address has a bad class tag or game. Press New class.");
 	}
-	// The address may name a lesson that has since been removed.
-	const isLessonGone = marks === "refused" || (typeof marks === "object" && marks?.picked.length === 0);
-	if (isLessonGone && query.has("lesson")) return choose("lesson", "");
 	timer = setTimeout(poll, POLL_MS);
 
-	if (marks === "locked") forgetKey("The key has been replaced. Give the new one.");
-	if (marks !== "unanswered") sheet = typeof marks === "string" ? null : marks;
 	if (typeof reply !== "string") {
 		answeredAt = performance.now();
 		standing = reply;
 		if (reply.players !== undefined) figures = reply;
 		rememberClass(reply);
 	}
+	takeMarks(marks);
 	drawStatus(reply, marks === "unanswered");
 	// The key may have been replaced meanwhile, so marks do not stay on show without the server's word.
-	if (marks === "unanswered" && stalePolls >= STALE_POLLS) sheet = null;
+	if (marks === "unanswered" && stalePolls >= STALE_POLLS) forgetMarks();
 	draw();
 }
 
@@ -81,72 +71,50 @@ function drawStatus(reply, marksAreMissing) {
 
 /** @param {Reply} reply */
 function rememberClass({ class: tag }) {
-	if (!tag || document.hidden) return;
-	const picks = [...query].filter(([name]) => name === "variant" || name === "opponent");
-	store("localStorage", "class", `${new URLSearchParams([["class", tag], ...picks])}`);
+	if (tag && !document.hidden) store("localStorage", "class", `${choicesFor(tag)}`);
 }
 
 function offerLastClass() {
 	const last = new URLSearchParams(recall("localStorage", "class"));
 	byId("last").hidden = query.has("class") || !last.has("class");
 	fill("last", `Open class ${last.get("class")}`);
-	byId("last").onclick = () => {
-		location.search = `${last}`;
-	};
+	byId("last").onclick = () => goTo(last);
 }
 
-/**
- * Puts a choice in the address, or takes it out if it is empty.
- * @param {string} name @param {string} value
- */
-function choose(name, value) {
-	if (value) query.set(name, value);
-	else query.delete(name);
-	// The projector always shows the lesson in progress.
-	if (!showsEveryone()) query.delete("lesson");
-	history.replaceState(null, "", `?${query}`);
-	// What is known is of another choice now. Switching to the projector must hide the marks at once.
-	if (name === "variant") figures = null;
-	if (name === "lesson" || name === "view") sheet = null;
-	if (name === "view") draw();
+/** Takes off the page whatever was of another choice, at once. @param {(name: string) => boolean} hasChanged */
+function choicesChanged(hasChanged) {
+	if (hasChanged("class")) standing = null;
+	if (hasChanged("class") || hasChanged("variant")) figures = null;
+	if (hasChanged("class") || hasChanged("view")) forgetMarks();
+	if (hasChanged("lesson")) forgetSheet();
+	picker("sort").value = query.get("sort") === "name" ? "name" : "help";
+	offerLastClass();
 	sortAtNextDrawing();
+	draw();
 	poll();
 }
 
 function keyChanged() {
-	sheet = null;
+	forgetMarks();
 	draw();
 	poll();
 }
 
 function draw() {
+	byId("everyone").hidden = !standing || !showsEveryone();
+	byId("projector").hidden = !standing || showsEveryone();
+	byId("view").hidden = !standing?.class;
+	fill("view", showsEveryone() ? "Projector" : "Everyone");
+	drawTeachersView(standing);
 	if (!standing) return;
 	const opponent = standing.opponents.find((it) => it === query.get("opponent")) ?? standing.opponent;
 	offer("variant", standing.variants, standing.variant);
 	offer("opponent", standing.opponents, opponent);
 	document.title = `${standing.class ?? "Class board"} · Nimatron`;
-	fill("view", showsEveryone() ? "Projector" : "Everyone");
-	byId("view").hidden = !standing.class;
-	byId("everyone").hidden = !showsEveryone();
-	byId("projector").hidden = showsEveryone();
-	drawTeachersView(standing);
 	if (!showsEveryone()) {
 		drawInvitation(standing, opponent, query);
 		drawRuns(standing, figures);
 	}
-}
-
-/** This runs for the projector too, when there is no sheet, so that no mark stays in the page. @param {Standing} standing */
-function drawTeachersView(standing) {
-	const hasKey = Boolean(teacherKey());
-	const lesson = query.get("lesson") ?? "";
-	const allLessons = lesson === "all";
-	fill("whose", standing.class);
-	byId("unlock").hidden = hasKey;
-	byId("marks").hidden = !hasKey;
-	offerLessons(sheet?.lessons ?? [], lesson);
-	offerDownloads(standing.class ?? "", sheet, allLessons);
-	drawEveryone(standing, sheet, { allLessons, byName: query.get("sort") === "name" });
 }
 
 /** @param {string} id @param {string[]} options @param {string} picked */
@@ -156,13 +124,12 @@ function offer(id, options, picked) {
 	);
 }
 
-if (query.get("sort") === "name") picker("sort").value = "name";
 for (const id of ["variant", "opponent", "lesson", "sort"])
 	picker(id).onchange = () => choose(id, picker(id).value);
-byId("view").onclick = () => choose("view", query.get("view") === "everyone" ? "" : "everyone");
+byId("view").onclick = () => choose("view", showsEveryone() ? "" : "everyone");
 byId("resort").onclick = () => choose("sort", picker("sort").value);
-offerNewClass(query);
-offerLastClass();
-offerKey(query, keyChanged);
-poll();
+offerNewClass();
+offerKey(keyChanged);
+followChoices(choicesChanged);
+choicesChanged(() => true);
 started();

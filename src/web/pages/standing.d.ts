@@ -39,6 +39,8 @@ export interface Figures {
 export type Reply = Standing & (Figures | { players?: undefined });
 
 export interface Run {
+	/** Equal runs share one. */
+	rank: number;
 	name: string;
 	best_run: number;
 }

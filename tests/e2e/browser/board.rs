@@ -224,6 +224,36 @@ fn rows_keep_their_place_and_their_selection_while_they_are_read() {
 }
 
 #[test]
+fn a_long_list_is_laid_out_once_and_only_where_it_is_seen() {
+    let folder = Folder::new();
+    let server = folder.server(&[WEB, "--max-lines-per-second=0"]);
+    (0..250).for_each(|number| drop(join(&server, "7b", &format!("student {number}"))));
+    top(&mut server.visit(), "/top");
+    let address = format!("http://{}/board?class=7b&view=everyone", server.web_address());
+    let Some(board) = Browser::open(DESKTOP, &address) else { return };
+    // Each such call makes the browser lay out whatever has been written since the last.
+    board.eval(
+        "(window.asked = 0, window.getSelection = () => (asked++, document.getSelection()), null)",
+    );
+    unlock(&board, &folder);
+    board.wait("$$('tbody tr').length === 250");
+    assert!(board.eval("asked").as_u64().unwrap() < 250);
+
+    let last_is_laid_out =
+        "$('tbody tr:last-child td').checkVisibility({contentVisibilityAuto: true})";
+    assert_eq!(board.eval(last_is_laid_out), false);
+    board.eval("$('tbody tr:last-child').scrollIntoView()");
+    board.wait(last_is_laid_out);
+    let edges = |cells| {
+        board.eval(&format!(
+            "$$('{cells}').map((it) => Math.round(it.getBoundingClientRect().right))"
+        ))
+    };
+    assert_eq!(edges("thead [scope=col]"), edges("tbody tr:last-child > *"));
+    board.photograph("board-long");
+}
+
+#[test]
 fn the_qr_code_has_the_class_and_the_picks_but_no_login() {
     let folder = Folder::new();
     let server = folder.server(&[WEB]);
@@ -321,9 +351,7 @@ fn two_classes_beside_a_flood_each_see_their_own_and_who_is_stuck() {
         let earlier = "UPDATE members SET started = started - 300000, last_move = last_move - 300000 WHERE name IN (?, ?, ?)";
         assert_eq!(folder.database().execute(earlier, stalled.clone()), Ok(3));
         board.tap("#view");
-        if class == "7B" {
-            unlock(&board, &folder);
-        }
+        unlock(&board, &folder);
         board.wait("$$('#students tr').filter((it) => /5.min/.test(it.innerText)).length === 3");
         board.tap("#resort");
         board.wait("!$('.due')");
@@ -340,5 +368,6 @@ fn two_classes_beside_a_flood_each_see_their_own_and_who_is_stuck() {
     board.tap("#sort option:last-child");
     board.wait_for("tbody tr", "Ada C");
     board.reload();
+    unlock(&board, &folder);
     board.wait_for("tbody tr:nth-child(2)", "Amir C");
 }

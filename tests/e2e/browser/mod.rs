@@ -3,6 +3,7 @@
 mod best_ten;
 mod board;
 mod board_key;
+mod board_lessons;
 mod devices;
 mod driver;
 mod duel_ends;
