@@ -1,19 +1,17 @@
 //! `nimatron classes`: lists the classes, or deletes one.
 
-use std::fmt::Write;
+use std::collections::HashSet;
 
 use jiff::tz::TimeZone;
 
 use super::dates::system_zone;
-use super::output::{Error, print, remark};
+use super::output::{Error, counted, print, remark, remark_changed};
 use super::settings::Settings;
-use super::values;
-use crate::report::count_students;
-use crate::store::{ClassSummary, Pick, ScoreFile};
-use crate::text::Class;
-
-/// The most tags that are listed after one that no class has.
-const MOST_TAGS: usize = 10;
+use super::{not_found, values};
+use crate::report::Align::{Left, Right};
+use crate::report::table;
+use crate::store::{ClassSummary, Operator, Pick};
+use crate::text::{Class, StudentName};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -24,7 +22,7 @@ pub(super) struct Args {
 
 #[derive(clap::Subcommand)]
 enum Edit {
-    /// Delete a class, with the marks of all its lessons
+    /// Delete a class for good, with the marks of all its lessons
     Remove {
         #[arg(value_parser = values::class)]
         tag: Class,
@@ -32,7 +30,7 @@ enum Edit {
 }
 
 pub(super) fn run(settings: &Settings, args: Args) -> Result<(), Error> {
-    let file = settings.store()?;
+    let file = settings.operator()?;
     let zone = system_zone()?;
     match args.edit {
         Some(Edit::Remove { tag }) => remove(&file, &tag, &zone),
@@ -40,47 +38,34 @@ pub(super) fn run(settings: &Settings, args: Args) -> Result<(), Error> {
     }
 }
 
-fn list(file: &ScoreFile, zone: &TimeZone) -> Result<(), Error> {
+fn list(file: &Operator, zone: &TimeZone) -> Result<(), Error> {
     let classes = file.classes()?;
     if classes.is_empty() {
         remark(&format!("{}: there is no class yet", file.path().display()));
     }
-    let mut text = "Lessons Students  Last lesson       Class\n".to_owned();
-    for summary in &classes {
-        let lessons = summary.lessons.len();
-        let students = count_students(&summary.names);
-        let last = last_lesson(summary, zone).unwrap_or_default();
-        // Writing to memory cannot fail.
-        let _ = writeln!(text, "{lessons:7} {students:8}  {last}  {}", summary.class.as_str());
-    }
-    print(&text)
+    let columns = [("Lessons", Right), ("Students", Right), ("Last lesson", Left), ("Class", Left)];
+    let rows = classes.iter().map(|ClassSummary { class, lessons, students }| {
+        let last = Pick::Last.among(lessons).first();
+        let last = last.map_or_else(|| "all left out".to_owned(), |it| it.began.in_zone(zone));
+        vec![lessons.len().to_string(), students.to_string(), last, class.as_str().to_owned()]
+    });
+    print(&table(&columns, rows))
 }
 
-fn remove(file: &ScoreFile, class: &Class, zone: &TimeZone) -> Result<(), Error> {
-    let removed = file.remove_class(class)?;
-    let Some(last) = last_lesson(&removed, zone) else {
-        return Err(Error::Failed(no_such_class(class, &file.tags()?)));
+fn remove(file: &Operator, class: &Class, zone: &TimeZone) -> Result<(), Error> {
+    let removed = file.remove_entries(class, None)?;
+    let lessons = HashSet::<_>::from_iter(removed.iter().map(|marks| marks.lesson));
+    let Some(last) = removed.iter().map(|marks| marks.lesson).max() else {
+        return Err(Error::Failed(not_found::class(file, class)?));
     };
-    let counted = |count, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+    remark_changed(file);
+    let students =
+        HashSet::<_>::from_iter(removed.iter().map(|marks| StudentName::of(&marks.name)));
     print(&format!(
-        "Removed class {}: the marks of {} in {}. Its last lesson was {last}.\n",
+        "Removed class {}: the marks of {} in {}. Its last lesson was {}.\n",
         class.as_str(),
-        counted(count_students(&removed.names), "student"),
-        counted(removed.lessons.len(), "lesson"),
+        counted(students.len(), "student", "students"),
+        counted(lessons.len(), "lesson", "lessons"),
+        last.in_zone(zone),
     ))
-}
-
-fn last_lesson(summary: &ClassSummary, zone: &TimeZone) -> Option<String> {
-    let last = Pick::Last.among(&summary.lessons).first()?;
-    Some(last.began.in_zone(zone))
-}
-
-/// `known` has every class, the latest first.
-pub(super) fn no_such_class(class: &Class, known: &[Class]) -> String {
-    let tag = class.as_str();
-    if known.is_empty() {
-        return format!("there is no class {tag}, nor any other");
-    }
-    let recent: Vec<_> = known.iter().take(MOST_TAGS).map(Class::as_str).collect();
-    format!("there is no class {tag}; recent tags: {}", recent.join(", "))
 }

@@ -87,6 +87,14 @@ fn usage(mut error: clap::Error) -> Error {
     if let Some(ContextValue::String(value)) = error.get(ContextKind::InvalidValue) {
         error.insert(ContextKind::InvalidValue, ContextValue::String(beginning_of(value)));
     }
+    // For `scores rename` or `classes merge`, clap would suggest `remove`, which deletes the marks.
+    if let Some(ContextValue::Strings(similar)) = error.get(ContextKind::SuggestedSubcommand)
+        && similar.iter().any(|name| name == "remove")
+    {
+        error.remove(ContextKind::SuggestedSubcommand);
+        let tip = "to rename marks, move them or leave them out, use `nimatron correct`";
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
     let text = error.to_string();
     let gist = text
         .lines()

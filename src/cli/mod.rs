@@ -1,9 +1,11 @@
 //! The command line: its subcommands and their settings.
 
 mod classes;
+mod correct;
 mod dates;
 mod health;
 mod layers;
+mod not_found;
 mod output;
 mod report;
 mod scores;
@@ -55,10 +57,12 @@ enum Action {
     Health,
     /// Check the settings, and print those in force
     CheckConfig,
-    /// Print everyone who has played
+    /// Print everyone who has played one variant
     Scores(scores::Args),
     /// Print how well each player has moved, or a class's marks
     Report(report::Args),
+    /// Rename a class's entries, move them to another class, or leave them out
+    Correct(correct::Args),
     /// List the classes, or remove one
     Classes(classes::Args),
     /// Print the teacher's key, which opens the marks on the class board
@@ -94,11 +98,13 @@ fn act(Cli { action, settings, .. }: Cli) -> Result<(), Error> {
             print(&toml::to_string(&settings).map_err(io::Error::other)?)
         }
         Action::Report(args) => report::run(&settings, &args),
+        Action::Correct(args) => correct::run(&settings, &args),
         Action::Scores(args) => scores::run(&settings, args),
         Action::Classes(args) => classes::run(&settings, args),
         Action::Key { new } => {
-            let file = settings.store()?;
+            let file = settings.operator()?;
             let key = if new { file.new_key()? } else { file.key()? };
+            remark(&format!("this is the key of {}", file.path().display()));
             print(&format!("{}\n", key.shown()))
         }
     }

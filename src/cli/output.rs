@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use crate::store::Operator;
+
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Error {
     /// A mistake in the flags, the variables or the settings file. It gives exit code 2.
@@ -26,6 +28,16 @@ pub(super) fn print(text: &str) -> Result<(), Error> {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(()),
     }
+}
+
+/// Without the server's `--state-dir`, a command may have changed a file that no server uses.
+pub(super) fn remark_changed(file: &Operator) {
+    remark(&format!("changed {}", file.path().display()));
+}
+
+/// Like `1 entry` or `2 entries`.
+pub(super) fn counted(count: usize, one: &str, many: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { many })
 }
 
 /// Writes one line to standard error.

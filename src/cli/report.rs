@@ -2,20 +2,17 @@
 
 use jiff::tz::TimeZone;
 
-use super::classes::no_such_class;
 use super::dates::{self, LessonArg};
 use super::output::{Error, print, remark};
 use super::settings::Settings;
-use super::values;
+use super::{not_found, values};
 use crate::report::{
-    Column, Format, MARKS, OWN_GAMES, SIDE_GAMES, Separator, sort_by_name, write_term,
+    Column, Format, MARKS, OWN_GAMES, SIDE_GAMES, Separator, games_table, marks_table,
+    sort_by_name, write_term,
 };
-use crate::store::{Lesson, Pick, ReportRow, ScoreFile, SheetQuery};
+use crate::store::{Operator, Pick, ReportRow, Scope};
 use crate::text::Class;
 use crate::visit::UnixTime;
-
-/// How many lessons are listed on each side of a day that had none.
-const NEAREST: usize = 2;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -27,7 +24,7 @@ pub(super) struct Args {
     /// Only this class, with the students who have not moved
     #[arg(long, value_name = "TAG", value_parser = values::class)]
     class: Option<Class>,
-    /// The class's marks: one line for each student and lesson, with games of every kind
+    /// The class's marks: an entry for each student and lesson, with games of every kind
     #[arg(long, requires = "class", conflicts_with = "side_games")]
     marks: bool,
     /// The marks of one lesson: `last`, a column's heading like "2026-12-08 09:05", or a date
@@ -35,9 +32,12 @@ pub(super) struct Args {
     #[arg(long, value_name = "WHEN", value_parser = dates::lesson)]
     #[arg(requires = "class", conflicts_with_all = ["since", "term"])]
     lesson: Option<LessonArg>,
-    /// The term's sheet: a row for each name, and a column for each lesson
+    /// The term's sheet: a row for each student, and a column for each lesson
     #[arg(long, requires = "class", conflicts_with = "side_games")]
     term: bool,
+    /// The marks that have been left out, in place of those that count
+    #[arg(long, requires = "class", conflicts_with_all = ["term", "side_games"])]
+    left_out: bool,
     /// The class's practice games and duels, in place of its own games
     #[arg(long, requires = "class")]
     side_games: bool,
@@ -53,56 +53,72 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(settings: &Settings, args: &Args) -> Result<(), Error> {
-    let file = settings.store()?;
+    let file = settings.operator()?;
     let zone = dates::system_zone()?;
     let since = args.since.unwrap_or_default();
-    let Some(class) = &args.class else { return args.show(OWN_GAMES, &file.report(since)?, &zone) };
-    let pick =
-        args.lesson.as_ref().map(|lesson| existing(&file, class, lesson, &zone)).transpose()?;
-    let sheet =
-        |pick| file.sheet(&SheetQuery { class: class.clone(), pick, most_lines: usize::MAX });
+    let Some(class) = &args.class else {
+        return args.show_games(OWN_GAMES, &file.everyone(since)?, &zone);
+    };
+    let mut scope = Scope { class: class.clone(), pick: Pick::All, left_out: args.left_out };
+    // An empty sheet could pass for a lesson that nobody attended, so a missing one is an error.
+    if args.term || args.lesson.is_some() {
+        let lessons = file.lessons(&scope)?;
+        let missing = match &args.lesson {
+            _ if lessons.is_empty() => Some(why_empty(&file, &scope)?),
+            Some(lesson) => not_found::lesson(class, lesson, &lessons, &zone),
+            None => None,
+        };
+        missing.map_or(Ok(()), |why| Err(Error::Failed(why)))?;
+    }
+    if let Some(lesson) = &args.lesson {
+        scope.pick = lesson.pick.clone();
+    }
 
-    let line_count = if args.term {
+    let row_count = if args.term {
         // Only whole lessons, or a cell could be the percent of half a lesson.
-        let sheet = sheet(Pick::Began(since..UnixTime(i64::MAX)))?;
-        if sheet.lessons.is_empty() {
-            return Err(Error::Failed(no_such_class(class, &file.tags()?)));
-        }
+        scope.pick = Pick::Began(since..UnixTime(i64::MAX));
+        let sheet = file.sheet(&scope)?;
         print(&write_term(&sheet, args.format(), &zone)?)?;
-        sheet.lines.len()
+        sheet.entries.len()
     } else if args.side_games {
-        let rows = file.side_games(class, &pick.unwrap_or(Pick::ALL), since)?;
-        args.show(SIDE_GAMES, &rows, &zone)?;
+        let rows = file.side_games(&scope, since)?;
+        args.show_games(SIDE_GAMES, &rows, &zone)?;
         rows.len()
-    } else if args.marks || pick.is_some() {
-        let mut lines = sheet(pick.unwrap_or(Pick::ALL))?.lines;
-        lines.retain(|marks| marks.last_active() >= since);
-        sort_by_name(&mut lines);
-        args.show(MARKS, &lines, &zone)?;
-        lines.len()
+    } else if args.marks || args.left_out || args.lesson.is_some() {
+        let mut entries = file.sheet(&scope)?.entries;
+        entries.retain(|marks| marks.last_active() >= since);
+        sort_by_name(&mut entries);
+        print(&match args.format() {
+            Format::Table => marks_table(&entries, &zone),
+            format => format.write(MARKS, &entries, &zone)?,
+        })?;
+        entries.len()
     } else {
-        let rows = file.own_games(class, since)?;
-        args.show(OWN_GAMES, &rows, &zone)?;
+        let rows = file.own_games(&scope, since)?;
+        args.show_games(OWN_GAMES, &rows, &zone)?;
         let is_zeros = |row: &ReportRow| [row.wins, row.losses, row.hints, row.chances] == [0; 4];
         if !rows.is_empty() && rows.iter().all(is_zeros) {
-            remark("this report leaves out practice and duels; add --marks to see them");
+            remark("this report has no practice or duels; add --marks to see them");
         }
         rows.len()
     };
-    if line_count == 0 {
-        remark(&why_empty(class, &file.tags()?));
+    if row_count == 0 {
+        remark(&why_empty(&file, &scope)?);
     }
     Ok(())
 }
 
 impl Args {
-    fn show<Row>(
+    fn show_games(
         &self,
-        columns: &[Column<Row>],
-        rows: &[Row],
+        columns: &[Column<ReportRow>],
+        rows: &[ReportRow],
         zone: &TimeZone,
     ) -> Result<(), Error> {
-        print(&self.format().write(columns, rows, zone)?)
+        print(&match self.format() {
+            Format::Table => games_table(columns, rows, zone),
+            format => format.write(columns, rows, zone)?,
+        })
     }
 
     fn format(&self) -> Format {
@@ -116,39 +132,17 @@ impl Args {
     }
 }
 
-/// An empty sheet could pass for a lesson that nobody attended, so a missing lesson is an error.
-fn existing(
-    file: &ScoreFile,
-    class: &Class,
-    lesson: &LessonArg,
-    zone: &TimeZone,
-) -> Result<Pick, Error> {
-    let lessons = file.lessons(class)?;
-    match &lesson.pick {
-        _ if lessons.is_empty() => Err(Error::Failed(no_such_class(class, &file.tags()?))),
-        Pick::Began(period) if lesson.pick.among(&lessons).is_empty() => {
-            Err(Error::Failed(format!(
-                "no lesson of class {} began on {}; the nearest: {}",
-                class.as_str(),
-                lesson.typed,
-                nearest(&lessons, period.start, zone)
-            )))
-        }
-        pick => Ok(pick.clone()),
-    }
-}
-
-fn nearest(lessons: &[Lesson], time: UnixTime, zone: &TimeZone) -> String {
-    let earlier = lessons.partition_point(|lesson| lesson.began < time);
-    let nearest = lessons.iter().take(earlier + NEAREST).skip(earlier.saturating_sub(NEAREST));
-    Vec::from_iter(nearest.map(|lesson| lesson.began.in_zone(zone))).join(", ")
-}
-
-/// `known` has every class, the latest first.
-fn why_empty(class: &Class, known: &[Class]) -> String {
-    if !known.contains(class) {
-        return no_such_class(class, known);
-    }
-    let tag = class.as_str();
-    format!("class {tag} has students, but no line for this report; --marks alone lists them all")
+fn why_empty(file: &Operator, scope: &Scope) -> Result<String, Error> {
+    let tag = scope.class.as_str();
+    Ok(if !file.has_class(&scope.class)? {
+        not_found::class(file, &scope.class)?
+    } else if scope.left_out {
+        format!("class {tag} has no left-out entry for this report")
+    } else if file.lessons(scope)?.is_empty() {
+        format!("every entry of class {tag} is left out; --left-out lists them")
+    } else {
+        format!(
+            "class {tag} has students, but no row for this report; --marks alone lists them all"
+        )
+    })
 }

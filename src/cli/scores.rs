@@ -1,18 +1,20 @@
 //! `nimatron scores`: shows and edits the score file, also while a server runs.
 
-use std::fmt::Write;
 use std::io;
 use std::time::Duration;
 
 use serde::Serializer;
 
-use super::output::{Error, print};
+use super::dates::system_zone;
+use super::output::{Error, counted, print, remark_changed};
 use super::settings::Settings;
-use super::values;
+use super::{not_found, values};
 use crate::game::{Opponent, Variant};
+use crate::report::Align::{Left, Right};
+use crate::report::{marks_table, sort_by_name, table};
 use crate::say::standings::tally;
-use crate::store::{Board, Hidden, Row, ScoreFile};
-use crate::text::{Class, fold, tidy};
+use crate::store::{Board, Hidden, Operator, Pick, Row, Scope};
+use crate::text::{Class, StudentName, fold, tidy};
 use crate::visit::UnixTime;
 
 /// The most names that `hide` lists. It only counts the rest.
@@ -34,9 +36,9 @@ pub(super) struct Args {
 
 #[derive(clap::Subcommand)]
 enum Edit {
-    /// Take a name off every board and report, however it is cased
+    /// Take a name off every board, and delete its rows of the report that are in no class
     Remove {
-        /// Only off this class's reports, and off no board
+        /// Delete this student's marks in this class instead, for good
         #[arg(long, value_name = "TAG", value_parser = values::class)]
         class: Option<Class>,
         #[arg(required = true)]
@@ -57,12 +59,15 @@ enum Edit {
 }
 
 pub(super) fn run(settings: &Settings, args: Args) -> Result<(), Error> {
-    let store = settings.store()?;
+    let store = settings.operator()?;
     match args.edit {
-        Some(Edit::Remove { .. }) if args.since.is_some() => Err(Error::Settings(
-            "remove cannot take --since; to remove less, give --class TAG after it".to_owned(),
-        )),
-        Some(Edit::Remove { class, name }) => remove(&store, &name.join(" "), class.as_ref()),
+        Some(Edit::Remove { .. }) if args.since.is_some() => {
+            Err(Error::Settings("remove cannot take --since".to_owned()))
+        }
+        Some(Edit::Remove { class: None, name }) => remove_player(&store, &name.join(" ")),
+        Some(Edit::Remove { class: Some(class), name }) => {
+            remove_student(&store, &name.join(" "), class)
+        }
         Some(Edit::Hide { text, .. }) if text.is_empty() => list_hidden(&store),
         Some(Edit::Hide { word, text }) => {
             hide(&store, &Hidden { text: tidy(&text.join(" ")).into(), whole_word: word })
@@ -72,7 +77,7 @@ pub(super) fn run(settings: &Settings, args: Args) -> Result<(), Error> {
     }
 }
 
-fn show(store: &ScoreFile, variant: Variant, args: &Args) -> Result<(), Error> {
+fn show(store: &Operator, variant: Variant, args: &Args) -> Result<(), Error> {
     let since = args.since.map(UnixTime::ago).unwrap_or_default();
     let boards = store.boards(variant, since)?.into_iter();
     if args.json {
@@ -81,53 +86,97 @@ fn show(store: &ScoreFile, variant: Variant, args: &Args) -> Result<(), Error> {
         serde_json::Serializer::new(&mut json).collect_map(named).map_err(io::Error::other)?;
         print(&(String::from_utf8_lossy(&json) + "\n"))
     } else {
-        let tables: Vec<_> = boards.map(|(opponent, board)| table(opponent, &board)).collect();
-        let heading = match variant {
-            Variant::Classic => String::new(),
-            _ => format!("Variant: {}\n\n", variant.name()),
-        };
-        print(&(heading + &tables.join("\n")))
+        let mut others = store.variants_played(since)?;
+        others.retain(|&other| other != variant);
+        let mut heading = format!("Variant: {}\n", variant.name());
+        if let [first, ..] = others[..] {
+            let names = Vec::from_iter(others.iter().map(|other| other.name())).join(", ");
+            heading +=
+                &format!("Others with players: {names}. See one with --variant {}\n", first.name());
+        }
+        let boards: Vec<_> = boards.map(|(opponent, board)| board_text(opponent, &board)).collect();
+        print(&format!("{heading}\n{}", boards.join("\n")))
     }
 }
 
-fn table(opponent: Opponent, board: &Board) -> String {
+fn board_text(opponent: Opponent, board: &Board) -> String {
     let mut text = tally(opponent, board) + "\n";
     if !board.players.is_empty() {
-        text += "Streak   Wins Losses  Last played           Name\n";
-    }
-    for Row { name, wins, losses, best_streak, last_played, .. } in &board.players {
-        // Writing to memory cannot fail.
-        let _ = writeln!(text, "{best_streak:6} {wins:6} {losses:6}  {last_played}  {name}");
+        let columns = [
+            ("Streak", Right),
+            ("Wins", Right),
+            ("Losses", Right),
+            ("Last played", Left),
+            ("Name", Left),
+        ];
+        let rows = board.players.iter().map(
+            |Row { name, wins, losses, best_streak, last_played, .. }| {
+                let numbers = [best_streak, wins, losses].map(i64::to_string);
+                numbers.into_iter().chain([last_played.to_string(), name.clone()]).collect()
+            },
+        );
+        text += &table(&columns, rows);
     }
     text
 }
 
-fn remove(store: &ScoreFile, name: &str, only: Option<&Class>) -> Result<(), Error> {
-    let removed = store.remove(name, only)?;
+/// A pest on the boards may have the name of a student, so this leaves every class alone.
+fn remove_player(store: &Operator, name: &str) -> Result<(), Error> {
+    let removed = store.remove_player(&StudentName::of(name))?;
+    let in_classes = (!removed.classes.is_empty()).then(|| {
+        let tags = Vec::from_iter(removed.classes).join(", ");
+        format!("These classes have that name, and keep its marks: {tags}. To delete those, add --class TAG.")
+    });
     if removed.names.is_empty() {
         let path = store.path().display();
-        let place = only.map(|class| format!(" in class {}", class.as_str())).unwrap_or_default();
-        return Err(Error::Failed(format!("{path}: nobody{place} is called {name}")));
+        return Err(Error::Failed(match in_classes {
+            Some(in_classes) => {
+                format!("{path}: nobody outside a class is called {name}. {in_classes}")
+            }
+            None => format!("{path}: nobody is called {name}"),
+        }));
     }
-    let mut text = format!("Removed {}.\n", Vec::from_iter(removed.names).join(" and "));
-    if !removed.classes.is_empty() {
-        text +=
-            &format!("Classes that lost lines: {}\n", Vec::from_iter(removed.classes).join(", "));
-    }
-    print(&text)
+    remark_changed(store);
+    let names = Vec::from_iter(removed.names).join(" and ");
+    print(&format!("Removed {names}.\n{}", in_classes.map(|it| it + "\n").unwrap_or_default()))
 }
 
-fn list_hidden(store: &ScoreFile) -> Result<(), Error> {
+fn remove_student(store: &Operator, name: &str, class: Class) -> Result<(), Error> {
+    let zone = system_zone()?;
+    let mut removed = store.remove_entries(&class, Some(StudentName::of(name)))?;
+    if removed.is_empty() {
+        let nobody = format!(
+            "{}: nobody in class {} is called {name}",
+            store.path().display(),
+            class.as_str()
+        );
+        let entries = store.sheet(&Scope { class, pick: Pick::All, left_out: false })?.entries;
+        return Err(Error::Failed(match entries[..] {
+            [] => nobody,
+            _ => {
+                format!("{nobody}; the nearest names: {}", not_found::nearest_names(name, &entries))
+            }
+        }));
+    }
+    remark_changed(store);
+    sort_by_name(&mut removed);
+    let entries = counted(removed.len(), "entry", "entries");
+    print(&format!("Removed {entries}:\n\n{}", marks_table(&removed, &zone)))
+}
+
+fn list_hidden(store: &Operator) -> Result<(), Error> {
     let line = |it: Hidden| it.text + if it.whole_word { " (as a whole word)\n" } else { "\n" };
     print(&store.hidden()?.into_iter().map(line).collect::<String>())
 }
 
 /// Hides a text, and lists the names that match, because a short text may be part of an innocent name.
-fn hide(store: &ScoreFile, hidden: &Hidden) -> Result<(), Error> {
+fn hide(store: &Operator, hidden: &Hidden) -> Result<(), Error> {
     if fold(&hidden.text).trim().is_empty() {
         return Err(Error::Settings("an empty text would hide everybody".to_owned()));
     }
-    let names = store.hide(hidden)?;
+    store.hide(hidden)?;
+    remark_changed(store);
+    let names = store.names_hidden_by(hidden)?;
     let what = if hidden.whole_word { "the word " } else { "" };
     let mut text = format!("Names that contain {what}\"{}\" are hidden.\n", hidden.text);
     text += match names[..] {
@@ -141,11 +190,12 @@ fn hide(store: &ScoreFile, hidden: &Hidden) -> Result<(), Error> {
     print(&text)
 }
 
-fn unhide(store: &ScoreFile, text: &str) -> Result<(), Error> {
+fn unhide(store: &Operator, text: &str) -> Result<(), Error> {
     if !store.unhide(text)? {
         return Err(Error::Failed(format!(
             "\"{text}\" is not hidden (`scores hide` lists what is)"
         )));
     }
+    remark_changed(store);
     print(&format!("\"{text}\" no longer hides a name.\n"))
 }

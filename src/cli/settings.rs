@@ -15,7 +15,7 @@ use super::values::{self, Listen};
 use crate::game::{Opponent, Variant};
 use crate::server::Endpoint;
 use crate::shared::DialogueSettings;
-use crate::store::ScoreFile;
+use crate::store::{Operator, ScoreFile};
 use crate::telemetry::LogFormat;
 use crate::visit::Preferences;
 
@@ -125,6 +125,10 @@ impl Settings {
         let homeless =
             || Error::Failed("there is no home folder for scores; give --state-dir".into());
         Ok(ScoreFile::in_folder(&self.state_folder().ok_or_else(homeless)?))
+    }
+
+    pub(super) fn operator(&self) -> Result<Operator, Error> {
+        self.store().map(Operator::new)
     }
 
     /// No shell expands the `~` in `--state-dir=~/nim`, or a `~` or `$HOME` in the settings file.

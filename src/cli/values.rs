@@ -78,7 +78,7 @@ pub(super) fn network(text: &str) -> Result<IpNet, &'static str> {
 }
 
 pub(super) fn class(tag: &str) -> Result<Class, &'static str> {
-    Class::parse(tag).ok_or("a tag is up to 20 letters, digits and hyphens")
+    Class::parse(tag).ok_or(Class::RULE)
 }
 
 /// Gives the lines joined by LF, whichever line ending they came with.

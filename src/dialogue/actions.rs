@@ -63,7 +63,7 @@ impl Session<'_> {
         else {
             return self.say(coaching::no_hint());
         };
-        self.begin_lesson_if_due();
+        self.begin_entry_if_due();
         let visit = &mut self.player.visit;
         let is_second_hint = match &mut self.player.activity {
             Activity::Practice(it) => {
@@ -96,12 +96,19 @@ impl Session<'_> {
     }
 
     async fn rename(&mut self, name: Name) -> Result<(), Leave> {
+        // The next student at a terminal would take over the last one's marks. On the page, the
+        // dialog for a new name has already warned of that.
+        let visit = &self.player.visit;
+        let is_confirmed = self.questioned_name.take().is_some() || self.connection.is_page();
+        if !is_confirmed && name != visit.name && visit.has_settled_marks() {
+            self.refuse(Invalid::MarksOf(visit.name.clone()));
+            self.questioned_name = Some(name);
+            return Ok(());
+        }
         self.connection.pay_for_name().await?;
         if !self.amend_invitation(|invitation| invitation.with_host(name.clone())) {
             return Ok(());
         }
-        // Whoever sits at this screen the next day must not take over the last lesson's marks.
-        self.begin_lesson_if_due();
         let was = mem::replace(&mut self.player.visit.name, name);
         self.connection.say(Reply::Status(&self.player, Narration::Renamed));
         // The best ten have a row for each name, so one streak could otherwise fill all ten rows.

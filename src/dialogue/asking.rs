@@ -16,7 +16,9 @@ impl Session<'_> {
             return Err(Leave::Shutdown);
         }
         self.prompt(question);
-        match self.connection.listen(question).await? {
+        let heard = self.connection.listen(question).await?;
+        self.close_entry_if_due(Activity::side_game);
+        match heard {
             Heard::Line { text, prefix } => {
                 let defaults = Defaults {
                     picked: self.player.visit.preferences.variant,
@@ -24,6 +26,9 @@ impl Session<'_> {
                 };
                 let command = read_command(&text, question, defaults);
                 let good_command = command.as_ref().and_then(|command| command.as_ref().ok());
+                self.questioned_name.take_if(|name| {
+                    !matches!(good_command, Some(Command::Act(Action::Name(again))) if again == name)
+                });
                 // If the line has a prefix, the page has said that it is not for the duel.
                 if self.since_last_line.is_late(&text, good_command) && prefix.is_none() {
                     self.refuse(Invalid::DuelJustEnded);

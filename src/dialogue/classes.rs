@@ -1,4 +1,4 @@
-//! Entering a class, and beginning a student's next lesson. `visit/lessons.rs` has the rules.
+//! Entering a class, and closing and beginning a student's entries. `visit/entry.rs` has the rules.
 
 use super::session::Session;
 use crate::limits::TooManyStudents;
@@ -9,48 +9,67 @@ use crate::visit::{SideGame, UnixTime};
 
 impl Session<'_> {
     pub(super) fn enter_class(&mut self, class: Class) {
-        let closes_lines = self.player.visit.entering_closes_lines(&class);
-        let adds_a_line = closes_lines || self.player.visit.class.is_none();
-        if adds_a_line && let Err(limit) = self.admit_student() {
+        let visit = &self.player.visit;
+        let begins_an_entry = visit.entering_begins_an_entry(&class);
+        if (begins_an_entry || visit.class.is_none())
+            && let Err(limit) = self.admit_student(&class)
+        {
             return self.say(notices::class_refused(&class, limit));
         }
+        let is_in_the_file = visit.class.is_some() || visit.has_marks();
+        let store = self.connection.shared.store.as_ref();
+        self.deletion = store
+            .filter(|_| is_in_the_file && !begins_an_entry)
+            .map(|store| store.ask_if_deleted(visit.entry_key));
 
-        let closed = closes_lines.then(|| self.player.visit.close_lines(UnixTime::now()));
-        let before = self.player.visit.enter(class.clone());
+        let visit = &mut self.player.visit;
+        let closed = if begins_an_entry { visit.begin_entry(UnixTime::now()) } else { None };
+        let before = visit.enter(class.clone());
         self.connection.recorder.entered_class(&self.player.visit);
         // Saving is what counts the player as here in the class.
-        match closed {
-            Some(closed) => self.save_with_closed(self.player.activity.side_game(), closed),
-            None => self.save(),
-        }
-        let others = self.connection.shared.visits.playing(Some(&class)).saturating_sub(1);
+        self.save_with_closed(self.player.activity.side_game(), closed);
+
+        let visits = &self.connection.shared.visits;
+        let others = visits.playing(Some(&class)).saturating_sub(1);
+        let name = &self.player.visit.name;
+        let namesake = (visits.students_called(name, &class) > 1).then_some(name);
         let left = before.filter(|before| *before != class);
-        self.say(notices::class_joined(&class, others, left.as_ref(), closes_lines));
+        self.say(notices::class_joined(&class, others, namesake, left.as_ref(), begins_an_entry));
         self.say_if_teacher_sees_practice();
     }
 
-    /// Call this before anything that would change a student's lines. A connection can outlast a
-    /// lesson, as when the server's laptop sleeps overnight.
-    pub(super) fn begin_lesson_if_due(&mut self) {
-        if self.player.visit.is_student_after_a_break() {
-            self.begin_lesson(self.player.activity.side_game());
+    /// Call this after every wait, because a connection can outlast a lesson, as when the server's
+    /// laptop sleeps overnight. `side` gives the side game to save with the visit.
+    pub(super) fn close_entry_if_due(&mut self, side: impl FnOnce(&Activity) -> Option<SideGame>) {
+        if self.player.visit.is_entry_due_to_close() {
+            let closed = self.player.visit.close_entry();
+            self.save_with_closed(side(&self.player.activity), closed);
         }
     }
 
-    /// Closes the student's lines, and begins new ones in the same class. `side` is the side game to
-    /// save with the visit.
-    pub(super) fn begin_lesson(&mut self, side: Option<SideGame>) {
-        let closed = self.player.visit.close_lines(UnixTime::now());
-        if let Err(limit) = self.admit_student()
-            && let Some(class) = self.player.visit.class.take()
+    /// Call this before the player's own move or hint.
+    ///
+    /// A deleted entry takes no more saves. But a student who has given a tag since then wants to be
+    /// marked again, and so gets a new one.
+    pub(super) fn begin_entry_if_due(&mut self) {
+        let was_deleted = self.deletion.take_if(|answer| answer.is_yes()).is_some();
+        if !self.player.visit.between_entries && !was_deleted {
+            return;
+        }
+        let closed = self.player.visit.begin_entry(UnixTime::now());
+        if let Some(class) = self.player.visit.class.clone()
+            && let Err(limit) = self.admit_student(&class)
         {
+            self.player.visit.class = None;
             self.say(notices::class_refused(&class, limit));
         }
-        self.save_with_closed(side, closed);
+        self.deletion = None;
+        self.save_with_closed(self.player.activity.side_game(), closed);
     }
 
-    fn admit_student(&self) -> Result<(), TooManyStudents> {
-        self.connection.shared.students_today.admit(self.connection.terminal.limited_address())
+    fn admit_student(&self, class: &Class) -> Result<(), TooManyStudents> {
+        let address = self.connection.terminal.limited_address();
+        self.connection.shared.students_today.admit(class, address)
     }
 
     pub(super) fn say_if_teacher_sees_practice(&mut self) {

@@ -10,7 +10,7 @@ use crate::say::{
     Invalid, Narration, Prefix, Prompt, Renderer, Reply, RivalNews, Scene, renderer_for,
 };
 use crate::shared::Shared;
-use crate::terminal::{Input, Leave, Terminal};
+use crate::terminal::{Input, Leave, Style, Terminal};
 use crate::text::tidy;
 use crate::visit::Code;
 
@@ -61,6 +61,10 @@ impl<'a> Connection<'a> {
 
     pub(super) fn is_console(&self) -> bool {
         self.code.is_none()
+    }
+
+    pub(super) fn is_page(&mut self) -> bool {
+        self.terminal.screen().style() == Style::Page
     }
 
     pub(super) fn say(&mut self, reply: Reply) {

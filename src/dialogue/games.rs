@@ -15,9 +15,19 @@ impl Session<'_> {
         }
     }
 
-    /// Carries out a legal decision of the player's or of Nimatron's.
+    /// Carries out a legal decision of the player's.
     pub(super) fn play(&mut self, decision: Decision) {
-        self.begin_lesson_if_due();
+        self.begin_entry_if_due();
+        self.carry_out_decision(decision);
+    }
+
+    pub(super) fn let_nimatron_move(&mut self) {
+        while let Some(played) = self.player.choose_for_nimatron() {
+            self.carry_out_decision(Decision::Move(played));
+        }
+    }
+
+    fn carry_out_decision(&mut self, decision: Decision) {
         match self.player.activity {
             Activity::OwnGame => self.play_in_own_game(decision),
             Activity::Practice(_) => self.play_in_practice(decision),

@@ -59,12 +59,6 @@ impl Session<'_> {
         self.grant(start.wishes).await
     }
 
-    fn let_nimatron_move(&mut self) {
-        while let Some(played) = self.player.choose_for_nimatron() {
-            self.play(Decision::Move(played));
-        }
-    }
-
     /// A duel outlives every way of leaving but `/quit`. An invitation outlives that too.
     fn end(mut self, leave: Leave) -> Leave {
         if leave == Leave::Quit && self.player.activity.is_duel() {

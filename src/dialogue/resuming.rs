@@ -54,9 +54,7 @@ impl Session<'_> {
         if may_have_lost_moves {
             self.say(notices::moves_may_be_lost());
         }
-        if self.player.visit.is_student_after_a_break() {
-            self.begin_lesson(side.clone());
-        }
+        self.close_entry_if_due(|_| side.clone());
         self.connection.remind_of_code();
         self.tell_unseen_end();
         let was_in_own_game = side.is_none() && self.player.visit.unseen_end.is_none();

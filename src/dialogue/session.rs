@@ -6,9 +6,10 @@ use super::connection::Connection;
 use super::late_lines::SinceLastLine;
 use crate::player::{Activity, Player, Question};
 use crate::say::{Invalid, Narration, Reply};
-use crate::store::Lease;
+use crate::store::{Deletion, Lease};
 use crate::terminal::Leave;
-use crate::visit::{Lines, Outcome, SideGame, Visit};
+use crate::text::Name;
+use crate::visit::{Entry, Outcome, SideGame, Visit};
 
 pub(super) struct Session<'a> {
     pub(super) connection: Connection<'a>,
@@ -18,6 +19,10 @@ pub(super) struct Session<'a> {
     /// The latest question. There is none until the first prompt after the name.
     pub(super) asked: Option<Asked>,
     pub(super) since_last_line: SinceLastLine,
+    /// The name that the last line gave to `/name`, if the player has been asked to type it again.
+    pub(super) questioned_name: Option<Name>,
+    /// Whether the entry had been deleted when the player last gave a tag.
+    pub(super) deletion: Option<Deletion>,
     /// The server is stopping, so no game follows this one.
     pub(super) stopping: bool,
 }
@@ -38,7 +43,16 @@ impl<'a> Session<'a> {
     pub(super) fn new(connection: Connection<'a>, visit: Visit, lease: Option<Lease<'a>>) -> Self {
         let player = Player { visit, activity: Activity::OwnGame };
         let since_last_line = SinceLastLine::NoDuel;
-        Self { connection, player, lease, asked: None, since_last_line, stopping: false }
+        Self {
+            connection,
+            player,
+            lease,
+            asked: None,
+            since_last_line,
+            questioned_name: None,
+            deletion: None,
+            stopping: false,
+        }
     }
 
     /// Lets go of the present visit, as the end of a connection does, and goes on with `visit`.
@@ -47,6 +61,7 @@ impl<'a> Session<'a> {
         release(earlier, self.lease.take());
         self.lease.insert(lease).forget_other_claims();
         self.asked = None;
+        self.deletion = None;
     }
 
     pub(super) fn say(&mut self, reply: Reply) {
@@ -84,7 +99,7 @@ impl<'a> Session<'a> {
         self.save_by(|lease, visit| lease.save_with_outcome(visit, outcome));
     }
 
-    pub(super) fn save_with_closed(&self, side: Option<SideGame>, closed: Lines) {
+    pub(super) fn save_with_closed(&self, side: Option<SideGame>, closed: Option<Entry>) {
         self.save_by(|lease, visit| lease.save_with_closed(visit, side, closed));
     }
 

@@ -8,13 +8,13 @@ use jiff::tz::TimeZone;
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
-use super::columns::{Column, Value};
+use super::columns::{Column, FIRST_IN_TEXT, Value};
 use super::spreadsheet::{name_as_text, tag_as_text};
+use super::table::{Align, table};
+use crate::store::ReportRow;
 
 /// This is what makes Excel read a file as UTF-8.
 const BYTE_ORDER_MARK: char = '\u{feff}';
-/// The width of a time like `2026-12-27T10:34:43Z`.
-const TIME_WIDTH: usize = 20;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Format {
@@ -51,7 +51,7 @@ impl Format {
         zone: &TimeZone,
     ) -> io::Result<String> {
         match self {
-            Self::Table => Ok(table(columns, rows, zone)),
+            Self::Table => Ok(text(&Vec::from_iter(columns), rows, zone)),
             Self::Csv(separator) => csv(columns, rows, zone, separator),
             Self::Json => {
                 let objects: Vec<_> =
@@ -80,33 +80,37 @@ impl<Row> Value<Row> {
             Self::Number(_) | Self::NumberFor(..) => self.number(row).map(|it| it.to_string()),
             Self::LocalTime(get) => Some(get(row).in_zone(zone)),
             Self::Time(get) => get(row).map(|time| time.to_string()),
-            Self::Word(get) | Self::Tag(get) => get(row).map(str::to_owned),
-            Self::Name(get) => Some(get(row).to_owned()),
+            Self::Word(get) | Self::Tag(get) | Self::Typed(get) => get(row).map(str::to_owned),
         }
     }
 }
 
-fn table<Row>(columns: &[Column<Row>], rows: &[Row], zone: &TimeZone) -> String {
+/// The text of `report`, and of `report --side-games`.
+pub(crate) fn games_table(
+    columns: &[Column<ReportRow>],
+    rows: &[ReportRow],
+    zone: &TimeZone,
+) -> String {
     let mut columns = Vec::from_iter(columns);
-    columns.sort_by_key(|column| column.place);
-    let mut lines = vec![String::new(); 1 + rows.len()];
-    for (index, Column { heading, value, .. }) in columns.into_iter().enumerate() {
-        let missing = if let Value::Tag(_) = value { "" } else { "-" };
-        let mut cells = vec![(*heading).to_owned()];
-        cells.extend(
-            rows.iter().map(|row| value.text(row, zone).unwrap_or_else(|| missing.to_owned())),
-        );
-        let least = if let Value::Time(_) = value { TIME_WIDTH } else { 0 };
-        let width = cells.iter().map(|cell| cell.chars().count()).fold(least, usize::max);
-        for (line, cell) in lines.iter_mut().zip(cells) {
-            let (gap, padded) = match value.is_number() {
-                true => (" ", format!("{cell:>width$}")),
-                false => ("  ", format!("{cell:width$}")),
-            };
-            line.extend([if index == 0 { "" } else { gap }, &padded]);
-        }
-    }
-    lines.iter().flat_map(|line| [line.trim_end(), "\n"]).collect()
+    let place = |key| FIRST_IN_TEXT.iter().position(|&it| it == key).unwrap_or(usize::MAX);
+    columns.sort_by_key(|column| place(column.key));
+    text(&columns, rows, zone)
+}
+
+fn text<Row>(columns: &[&Column<Row>], rows: &[Row], zone: &TimeZone) -> String {
+    let headings = columns.iter().map(|Column { key, value }| {
+        let (first, rest) = key.split_at(1);
+        let align = if value.is_number() { Align::Right } else { Align::Left };
+        (first.to_uppercase() + &rest.replace('_', " "), align)
+    });
+    let cells = |row| {
+        let cell = |value: &Value<Row>| match value {
+            Value::Tag(_) => value.text(row, zone).unwrap_or_default(),
+            _ => value.text(row, zone).unwrap_or_else(|| "-".to_owned()),
+        };
+        columns.iter().map(|column| cell(&column.value)).collect()
+    };
+    table(&Vec::from_iter(headings), rows.iter().map(cells))
 }
 
 /// One row as a JSON object, with its keys in the order of the columns.
@@ -118,7 +122,7 @@ struct Object<'a, Row> {
 
 impl<Row> Serialize for Object<'_, Row> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.columns.iter().map(|Column { key, value, .. }| {
+        serializer.collect_map(self.columns.iter().map(|Column { key, value }| {
             match value.is_number() {
                 true => (key, json!(value.number(self.row))),
                 false => (key, json!(value.text(self.row, self.zone))),
@@ -149,7 +153,7 @@ fn csv<Row>(
         writer.write_record(columns.iter().map(|Column { value, .. }| {
             let text = value.text(row, zone).unwrap_or_default();
             match value {
-                Value::Name(_) => name_as_text(&text, other),
+                Value::Typed(_) => name_as_text(&text, other),
                 Value::Tag(_) => tag_as_text(&text),
                 _ => text,
             }

@@ -8,7 +8,7 @@ use crate::player::Forbidden::{
 };
 use crate::player::Question;
 use crate::terminal::MAX_LINE;
-use crate::text::{BadName, MAX_TAG};
+use crate::text::{BadName, MAX_TAG, Name};
 
 /// In characters. With this many, the refusal of any number or move still fits one line.
 const LONGEST_QUOTED: usize = 6;
@@ -68,6 +68,8 @@ pub(crate) enum Invalid {
     NotATag,
     /// A class's tag, alone or beside a name, where only a name belongs.
     TagAsName,
+    /// A first `/name` late in a lesson, with the name that the marks have.
+    MarksOf(Name),
     Forbidden(Forbidden),
 }
 
@@ -115,6 +117,7 @@ impl Invalid {
             Self::TooManyChanges => "the next game has been changed too often",
             Self::NextGameJustChanged => "the next game has just been changed",
             Self::TagAsName => "that looks like a class's tag",
+            Self::MarksOf(name) => &format!("this lesson's marks here belong to {}", name.as_str()),
             Self::UnknownCommand => "no such command; see /help",
             Self::UnknownOpponent => "no such opponent; see /opponent",
             Self::UnknownVariant => "no such variant; see /variant",
@@ -186,6 +189,10 @@ impl Invalid {
             Self::TagAsName => {
                 "To join a class, type /class and its tag, on a line of their own.\n\
                  Then type your name. If that was your name, type /name before it"
+            }
+            Self::MarksOf(_) => {
+                "If you are somebody else, type /quit and connect again.\n\
+                 If they are your marks, type the same line again to change the name"
             }
             Self::NoDuelsHere => "Connect to a server to play a friend",
             Self::InvitationWithoutJoin

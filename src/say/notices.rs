@@ -10,7 +10,7 @@ use crate::game::{Opponent, Rules, Variant};
 use crate::limits::TooManyStudents;
 use crate::player::{Activity, Player, Question, Wish};
 use crate::terminal::{Ending, Leave};
-use crate::text::Class;
+use crate::text::{Class, Name};
 use crate::visit::{Code, Preferences};
 
 pub(super) const TITLE: &str = "\
@@ -127,15 +127,23 @@ pub(crate) fn class_kept(class: &Class, others: usize) -> Reply<'static> {
     Reply::Shown(Topic::Class, text)
 }
 
-/// `left` is the class that the player was in until now, if it is another.
+/// `left` is the class that the player was in until now, if it is another. There is a `namesake`
+/// if somebody else who is connected to `class` has the player's name.
 pub(crate) fn class_joined(
     class: &Class,
     others: usize,
+    namesake: Option<&Name>,
     left: Option<&Class>,
     marks_stay: bool,
 ) -> Reply<'static> {
     let mut text = Text::of(in_class(class));
     text.line(classmates(others));
+    if let Some(name) = namesake.map(Name::as_str) {
+        text.line(format!("Somebody else here is called {name} too."));
+        text.line(format!(
+            "To keep your marks apart, add a letter to your name, like: /name {name} B"
+        ));
+    }
     match left.map(Class::as_str) {
         Some(left) if marks_stay => text.line(format!("Your marks so far stay with class {left}.")),
         Some(left) => text.line(format!("You have left class {left}.")),
@@ -145,14 +153,16 @@ pub(crate) fn class_joined(
 }
 
 pub(crate) fn class_refused(class: &Class, limit: TooManyStudents) -> Reply<'static> {
-    let mut text = Text::of(format!("You cannot join class {} today.", class.as_str()));
+    let tag = class.as_str();
+    let mut text = Text::of(format!("You cannot join class {tag} just now."));
     text.line(match limit {
         TooManyStudents::FromThisAddress => {
-            "Too many students have joined classes from your network."
+            "Too many students have joined classes from your network today."
         }
-        TooManyStudents::InAll => "Too many students have joined classes on this server.",
+        TooManyStudents::InAll => "Too many students have joined classes on this server today.",
     });
-    text.line("Please tell your teacher. Your game goes on.");
+    text.line("Ask your teacher to open Everyone on the class board.");
+    text.line(format!("Then enter the class again, with /class {tag}. Your game goes on."));
     Reply::Shown(Topic::Class, text)
 }
 

@@ -84,7 +84,8 @@ pub(crate) fn recent(
         let rows = best
             .iter()
             .map(|row| vec![row.rank.to_string(), row.best_run.to_string(), row.name.clone()]);
-        let own = best.iter().position(|row| reader.is_some_and(|it| it.lines_id == row.lines_id));
+        let own =
+            best.iter().position(|row| reader.is_some_and(|it| it.entry_key == row.entry_key));
         match best {
             [] if class.is_some() => text.line("Nobody has played it in this lesson."),
             [] => text.line("Nobody has played it in that time."),

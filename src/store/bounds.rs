@@ -10,12 +10,12 @@ pub(super) const MAX_ROWS: usize = 100_000;
 pub(super) const RECENT_ROWS: usize = 10_000;
 /// How long after it was last seen a visit or a duel can be resumed.
 pub(super) const VISIT_LIFE: Duration = Duration::from_hours(24);
-/// How long the report keeps a line of a player who is in no class.
+/// How long the report keeps the entry of a player who is in no class.
 pub(super) const REPORT_LIFE: Duration = Duration::from_hours(90 * 24);
 
 /// What pruning needs to know of a row.
 #[derive(Clone, Copy)]
-pub(super) struct Entry<K> {
+pub(super) struct Prunable<K> {
     pub(super) key: K,
     /// How much play the row records. Rows from a flood record little, so they are deleted before
     /// real players' rows.
@@ -23,19 +23,19 @@ pub(super) struct Entry<K> {
     pub(super) time: UnixTime,
 }
 
-/// The `count` entries that go first: the expired, then those of least worth, then the oldest.
+/// The `count` rows that go first: the expired, then those of least worth, then the oldest.
 pub(super) fn least_valuable<K>(
-    mut entries: Vec<Entry<K>>,
+    mut rows: Vec<Prunable<K>>,
     count: usize,
     life: Duration,
-) -> Vec<Entry<K>> {
-    let Some(older) = entries.len().checked_sub(RECENT_ROWS) else { return Vec::new() };
-    entries.select_nth_unstable_by_key(older, |entry| entry.time);
-    entries.truncate(older);
+) -> Vec<Prunable<K>> {
+    let Some(older) = rows.len().checked_sub(RECENT_ROWS) else { return Vec::new() };
+    rows.select_nth_unstable_by_key(older, |row| row.time);
+    rows.truncate(older);
     if count < older {
         let expiry = UnixTime::ago(life);
-        entries.select_nth_unstable_by_key(count, |it| (it.time >= expiry, it.worth, it.time));
-        entries.truncate(count);
+        rows.select_nth_unstable_by_key(count, |it| (it.time >= expiry, it.worth, it.time));
+        rows.truncate(count);
     }
-    entries
+    rows
 }

@@ -1,22 +1,27 @@
-//! The score file: opening it, checking it, one transaction at a time, and what can go wrong.
+//! The score file: opening it, checking it, migrating it, and one transaction at a time.
 //!
-//! Each transaction opens the file, checks its version and closes it again. So it may be shared,
+//! Each transaction opens the file, checks its format and closes it again. So it may be shared,
 //! removed or restored under a running server. It keeps SQLite's rollback journal: unlike WAL,
 //! that lets a reader open it without creating any file.
 
 use std::fs::{DirBuilder, File};
-use std::io::{self, ErrorKind};
+use std::io::ErrorKind;
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
+use rusqlite::backup::{Backup, StepResult};
+use rusqlite::{Connection, OpenFlags, TransactionBehavior};
+use sd_notify::NotifyState;
+use tracing::info;
+
+use super::LOG;
+use super::error::{Problem, StoreError};
+use super::migrations::{APPLICATION_ID, FORMAT, migrate};
 
 const LOCK_WAIT: Duration = Duration::from_secs(2);
-const VERSION: i32 = 1;
-const APPLICATION_ID: i32 = i32::from_be_bytes(*b"NIMA");
-/// Everything that a file lacks is added in one transaction, so a file with this table lacks nothing.
-const NEWEST_TABLE: &str = "teacher_key";
+/// How long systemd is asked to wait for a start that migrates the file: an hour.
+const MIGRATION_WAIT_MICROSECONDS: u32 = 3_600_000_000;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Access {
@@ -37,13 +42,20 @@ pub(super) enum Check {
 #[derive(Clone)]
 pub(crate) struct ScoreFile {
     path: PathBuf,
+    /// Only a server migrates the file. A new command may be run while the old server is still up.
+    may_migrate: bool,
 }
 
 impl ScoreFile {
     pub(crate) fn in_folder(folder: &Path) -> Self {
         // Absolute, so that messages are exact and SQLite cannot take it for a `file:` URI.
         let path = folder.join("scores.db");
-        Self { path: std::path::absolute(&path).unwrap_or(path) }
+        Self { path: std::path::absolute(&path).unwrap_or(path), may_migrate: false }
+    }
+
+    /// Any transaction then migrates a file in an older format, such as a restored backup.
+    pub(super) fn for_a_server(self) -> Self {
+        Self { may_migrate: true, ..self }
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -56,13 +68,12 @@ impl ScoreFile {
 
     /// Creates the file if need be. It always writes, and so proves that it can.
     pub(super) fn create(&self) -> Result<(), StoreError> {
-        self.transact(Access::Create, |db| db.pragma_update(None, "user_version", VERSION))
+        self.transact(Access::Create, |db| db.pragma_update(None, "user_version", FORMAT))
     }
 
-    /// Passes if the file is sound, or if there is none.
+    /// Passes if the file is sound, in whichever format, or if there is none.
     pub(super) fn check(&self, check: Check) -> Result<(), StoreError> {
-        let read = |db: &Connection| db.execute_batch("SELECT 1 FROM tallies, players LIMIT 0");
-        match self.attempt(Access::Read, Some(check), read) {
+        match self.open(Access::Read).and_then(|mut it| check_pages(&*it.transaction()?, check)) {
             Ok(()) | Err(Problem::Missing) => Ok(()),
             Err(problem) => Err(self.error(problem)),
         }
@@ -73,16 +84,22 @@ impl ScoreFile {
         access: Access,
         work: impl FnOnce(&Connection) -> rusqlite::Result<T>,
     ) -> Result<T, StoreError> {
-        self.attempt(access, None, work).map_err(|problem| self.error(problem))
+        self.attempt(access, work).map_err(|problem| self.error(problem))
     }
 
-    /// The same, on a file that first proves to be sound.
-    pub(super) fn checked<T>(
-        &self,
-        access: Access,
-        work: impl FnOnce(&Connection) -> rusqlite::Result<T>,
-    ) -> Result<T, StoreError> {
-        self.attempt(access, Some(Check::Quick), work).map_err(|problem| self.error(problem))
+    /// A copy of the file in the present format. It is a temporary file with no name, and goes
+    /// when it is closed.
+    pub(super) fn migrated_copy(&self) -> Result<Connection, Problem> {
+        let mut copy = Connection::open("")?;
+        let original = self.open(Access::Read)?;
+        // In one step, because SQLite would begin again after each of a running server's saves.
+        if Backup::new(&original, &mut copy)?.step(-1)? != StepResult::Done {
+            return Err(Problem::Io(ErrorKind::ResourceBusy.into()));
+        }
+        // If the migration fails, the copy is thrown away, so nothing needs to be rolled back.
+        copy.pragma_update(None, "journal_mode", "off")?;
+        migrate(&copy, format(&copy)?)?;
+        Ok(copy)
     }
 
     pub(super) fn error(&self, problem: Problem) -> StoreError {
@@ -92,7 +109,6 @@ impl ScoreFile {
     fn attempt<T>(
         &self,
         access: Access,
-        check: Option<Check>,
         work: impl FnOnce(&Connection) -> rusqlite::Result<T>,
     ) -> Result<T, Problem> {
         let mut connection = self.open(access)?;
@@ -100,22 +116,37 @@ impl ScoreFile {
             Access::Read => TransactionBehavior::Deferred,
             Access::Write | Access::Create => TransactionBehavior::Immediate,
         })?;
-        match check_version(&db) {
-            Err(Problem::Missing) if access == Access::Create => {
-                db.execute_batch(include_str!("tables/format-1.sql"))?;
-                db.pragma_update(None, "application_id", APPLICATION_ID)?;
+        match format(&db)? {
+            FORMAT => {}
+            0 if access == Access::Create => migrate(&db, 0)?,
+            0 => return Err(Problem::Missing),
+            _ if self.may_migrate => {
+                drop(db);
+                self.migrate_in_place(connection)?;
+                return self.attempt(access, work);
             }
-            checked => checked?,
-        }
-        if let Some(check) = check {
-            check_pages(&db, check)?;
-        }
-        if !db.table_exists(None, NEWEST_TABLE)? {
-            add_tables(&db, access)?;
+            older => return Err(Problem::Older(older)),
         }
         let result = work(&db)?;
         db.commit()?;
         Ok(result)
+    }
+
+    fn migrate_in_place(&self, mut connection: Connection) -> Result<(), Problem> {
+        let db = connection.transaction_with_behavior(TransactionBehavior::Exclusive)?;
+        // Another server may have migrated the file while this one waited for the lock.
+        let from = format(&db)?;
+        if from == FORMAT {
+            return Ok(());
+        }
+        let path = self.path.display();
+        info!(target: LOG, %path, from, to = FORMAT, "migrating the score file");
+        // If systemd cannot be told, the server's "ready" will fail too, and that is logged.
+        let _ = sd_notify::notify(&[NotifyState::ExtendTimeoutUsec(MIGRATION_WAIT_MICROSECONDS)]);
+        let migrated = migrate(&db, from).and_then(|()| db.commit());
+        migrated.map_err(|error| Problem::Migrating(Box::new(error.into())))?;
+        info!(target: LOG, %path, from, to = FORMAT, "score file migrated");
+        Ok(())
     }
 
     fn open(&self, access: Access) -> Result<Connection, Problem> {
@@ -146,110 +177,35 @@ impl ScoreFile {
         connection.busy_timeout(LOCK_WAIT)?;
         // A hardened service has no folder for temporary files.
         connection.pragma_update(None, "temp_store", "memory")?;
+        // Otherwise a deleted name would stay in the file, until its place was used again.
+        connection.pragma_update(None, "secure_delete", true)?;
+        connection.pragma_update(None, "foreign_keys", true)?;
         Ok(connection)
     }
 }
 
-/// An empty file is `Missing`.
-fn check_version(db: &Connection) -> Result<(), Problem> {
+/// The file's format, which is 0 if it is empty. It is never above [`FORMAT`].
+fn format(db: &Connection) -> Result<u32, Problem> {
     let pragma = |name| db.pragma_query_value(None, name, |row| row.get::<_, i32>(0));
-    match (pragma("application_id")?, pragma("user_version")?) {
-        (APPLICATION_ID, VERSION) => Ok(()),
-        (APPLICATION_ID, found) if found > VERSION => Err(Problem::Newer(found)),
-        (0, 0) if pragma("schema_version")? == 0 => Err(Problem::Missing),
+    match (pragma("application_id")?, pragma("user_version")?.try_into()) {
+        (APPLICATION_ID, Ok(found @ 1..=FORMAT)) => Ok(found),
+        (APPLICATION_ID, Ok(found @ 1..)) => Err(Problem::Newer(found)),
+        (0, Ok(0)) if pragma("schema_version")? == 0 => Ok(0),
         _ => Err(Problem::Damaged),
     }
 }
 
 fn check_pages(db: &Connection, check: Check) -> Result<(), Problem> {
+    if format(db)? == 0 {
+        return Err(Problem::Missing);
+    }
     let pragma = match check {
         Check::Quick => "PRAGMA quick_check(1)",
         Check::Full => "PRAGMA integrity_check(1)",
     };
     let verdict: String = db.query_row(pragma, [], |row| row.get(0))?;
-    if verdict == "ok" { Ok(()) } else { Err(Problem::Damaged) }
-}
-
-/// A file that an earlier release wrote, or a backup of one, lacks some tables. A writer adds them.
-fn add_tables(db: &Connection, access: Access) -> rusqlite::Result<()> {
-    let tables = include_str!("tables/added-tables.sql");
-    if access == Access::Read {
-        // A reader must not change the file, so it gets empty tables in memory. SQLite looks there
-        // only for a table that the file does not have.
-        db.execute_batch("ATTACH ':memory:' AS empty")?;
-        return db.execute_batch(&tables.replace("IF NOT EXISTS ", "empty."));
+    if verdict != "ok" {
+        return Err(Problem::Damaged);
     }
-    db.execute_batch(tables)?;
-    db.execute_batch(include_str!("tables/added-indexes.sql"))
-}
-
-#[derive(Debug, thiserror::Error)]
-#[error("{}: {problem}", path.display())]
-pub(crate) struct StoreError {
-    path: PathBuf,
-    problem: Problem,
-}
-
-#[derive(Debug, thiserror::Error)]
-pub(super) enum Problem {
-    #[error("there is no score file here; start the server first, or give its --state-dir")]
-    Missing,
-    #[error("cannot create its folder: {0}")]
-    Folder(io::Error),
-    #[error("it is from a newer Nimatron (format {0}, and this one reads up to {VERSION})")]
-    Newer(i32),
-    #[error("it is damaged, or is not a Nimatron score file")]
-    Damaged,
-    #[error("cannot open it: {0}")]
-    Unopenable(io::Error),
-    #[error("cannot create its journal: the disk may be out of space or inodes")]
-    NoRoomForJournal,
-    #[error("cannot create its journal: permission denied in its folder")]
-    ReadOnlyFolder,
-    #[error("{0}")]
-    Io(#[from] io::Error),
-    #[error("{0}")]
-    Sqlite(rusqlite::Error),
-}
-
-impl From<rusqlite::Error> for Problem {
-    fn from(error: rusqlite::Error) -> Self {
-        match error.sqlite_error_code() {
-            Some(ErrorCode::NotADatabase | ErrorCode::DatabaseCorrupt) => Self::Damaged,
-            // The file itself has just been opened, so these two are about the journal.
-            Some(ErrorCode::CannotOpen) => Self::NoRoomForJournal,
-            Some(ErrorCode::ReadOnly) => Self::ReadOnlyFolder,
-            _ => Self::Sqlite(error),
-        }
-    }
-}
-
-impl StoreError {
-    /// Whether the error may go away while the server runs: a locked file, a full or failing disk,
-    /// or a file with the wrong owner.
-    pub(crate) fn may_pass(&self) -> bool {
-        use ErrorCode::{DatabaseBusy, DiskFull, SystemIoFailure};
-        match &self.problem {
-            Problem::Sqlite(error) => {
-                matches!(error.sqlite_error_code(), Some(DatabaseBusy | DiskFull | SystemIoFailure))
-            }
-            Problem::Folder(error) | Problem::Io(error) => {
-                matches!(error.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded)
-            }
-            Problem::Unopenable(error) => error.kind() == ErrorKind::PermissionDenied,
-            Problem::NoRoomForJournal => true,
-            Problem::Missing | Problem::Newer(_) | Problem::Damaged | Problem::ReadOnlyFolder => {
-                false
-            }
-        }
-    }
-
-    /// Whether there is nowhere for a score file to be.
-    pub(crate) fn has_no_folder(&self) -> bool {
-        !self.may_pass() && !self.path.parent().is_some_and(|folder| folder.is_dir())
-    }
-
-    pub(super) fn is_damage(&self) -> bool {
-        matches!(self.problem, Problem::Damaged)
-    }
+    Ok(db.execute_batch("SELECT 1 FROM tallies, players LIMIT 0")?)
 }

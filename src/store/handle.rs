@@ -1,5 +1,6 @@
 //! What the server can ask of the store. Nothing here blocks, and a session's every wait is short.
 
+use std::net::SocketAddr;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
@@ -7,12 +8,17 @@ use std::time::Duration;
 use tokio::sync::oneshot;
 use tokio::time::{Instant, sleep, timeout};
 
-use super::file::{ScoreFile, StoreError};
+use super::error::StoreError;
+use super::file::ScoreFile;
 use super::published::Published;
-use super::queue::{Claim, Loaded, Query, Queue, ReplyTo, Requests};
+use super::queue::{Claim, CorrectionRequest, Loaded, Query, Queue, ReplyTo, Requests};
 use super::shared_duel::SharedDuel;
 use super::tables::boards::{Board, Contest};
-use super::tables::marks::{Sheet, SheetQuery, WrongKey};
+use super::tables::classes::RecentClass;
+use super::tables::corrections::Correction;
+use super::tables::key::WrongKey;
+use super::tables::lessons::Scope;
+use super::tables::marks::BoardSheet;
 use super::tables::standing::{Group, Standing};
 use super::tables::visits::{Claimed, Wanted};
 use super::worker::StoreWorker;
@@ -25,7 +31,7 @@ use crate::visit::{InvitationCode, TeacherKey};
 const FRESH_WAIT: Duration = Duration::from_millis(500);
 /// A little longer than the worker waits for a lock.
 const DISK_WAIT: Duration = Duration::from_millis(2500);
-/// A sheet has no limit on its lines. This is as long as a web request can afford to wait for one.
+/// A sheet has no limit on its entries. This is as long as a web request can afford to wait for one.
 const SHEET_WAIT: Duration = Duration::from_secs(8);
 /// However many people watch a class board, the disk is read for it only this often.
 const BOARD_AGE: Duration = Duration::from_secs(1);
@@ -43,6 +49,16 @@ pub(crate) enum LookUpError {
     Busy,
     /// Only for a visit that is [`Wanted`] at a known generation.
     ResumedElsewhere,
+}
+
+/// Whether an entry has been deleted. The answer comes from the disk, and nobody waits for it.
+pub(crate) struct Deletion(oneshot::Receiver<bool>);
+
+impl Deletion {
+    /// False until the answer has come.
+    pub(crate) fn is_yes(&mut self) -> bool {
+        self.0.try_recv() == Ok(true)
+    }
 }
 
 #[derive(Clone)]
@@ -64,8 +80,11 @@ impl StoreHandle {
 
     pub(super) fn with_worker(file: ScoreFile) -> (Self, StoreWorker) {
         let handle = Self { queue: Arc::default(), published: Arc::default() };
-        let worker =
-            StoreWorker::new(file, Arc::clone(&handle.queue), Arc::clone(&handle.published));
+        let worker = StoreWorker::new(
+            file.for_a_server(),
+            Arc::clone(&handle.queue),
+            Arc::clone(&handle.published),
+        );
         (handle, worker)
     }
 
@@ -108,14 +127,44 @@ impl StoreHandle {
         Some((self.published.standings.get(&group)?, read.is_some()))
     }
 
-    /// Marks, with every move made so far, if `key` is the teacher's. `None` if the file cannot be
-    /// read, and so the key cannot be checked.
+    /// Up to `most` entries, with every move made so far, if `key` is the teacher's. `None` if the
+    /// file cannot be read, and so the key cannot be checked.
     pub(crate) async fn sheet(
         &self,
         key: TeacherKey,
-        query: SheetQuery,
-    ) -> Option<Result<Sheet, WrongKey>> {
-        self.ask(SHEET_WAIT, |reply| Query::Sheet(key, query, reply)).await
+        scope: Scope,
+        most: usize,
+    ) -> Option<Result<BoardSheet, WrongKey>> {
+        self.ask(SHEET_WAIT, |reply| Query::Sheet(key, scope, most, reply)).await
+    }
+
+    /// Up to `most` classes, those that played last. The key is checked as for [`Self::sheet`].
+    pub(crate) async fn classes(
+        &self,
+        key: TeacherKey,
+        most: usize,
+    ) -> Option<Result<Vec<RecentClass>, WrongKey>> {
+        self.ask(SHEET_WAIT, |reply| Query::Classes(key, most, reply)).await
+    }
+
+    /// Gives how many entries have been changed, once that is on disk. `None` if the file cannot be
+    /// written.
+    pub(crate) async fn correct(
+        &self,
+        key: TeacherKey,
+        correction: Correction,
+        peer: SocketAddr,
+    ) -> Option<Result<usize, WrongKey>> {
+        let add = |requests: &mut Requests, reply| {
+            requests.corrections.push(CorrectionRequest { key, correction, peer, reply });
+        };
+        self.request(SHEET_WAIT, add).await
+    }
+
+    pub(crate) fn ask_if_deleted(&self, entry_key: i64) -> Deletion {
+        let (reply, answer) = oneshot::channel();
+        self.queue.request(|requests| requests.queries.push_back(Query::Deleted(entry_key, reply)));
+        Deletion(answer)
     }
 
     /// Returns when all that has been saved so far is on disk, or the disk proves to be stuck.

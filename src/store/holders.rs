@@ -1,26 +1,33 @@
 //! Which session holds each visit on this server, and who is here in each class.
 
 use std::collections::HashMap;
+use std::mem;
 use std::sync::Arc;
 
 use tokio::sync::oneshot;
 
 use crate::interrupt::{Interrupt, Interrupts};
-use crate::text::Class;
-use crate::visit::{Code, Doing, Visit};
+use crate::text::{Class, Name, StudentName};
+use crate::visit::{Code, Doing, SideGame, Visit};
 
 #[derive(Default)]
 pub(super) struct Holders {
     by_code: HashMap<Code, Holder>,
-    /// What each student is doing, by the visit's `lines_id`. A class with nobody here has no entry.
-    by_class: HashMap<Class, HashMap<i64, Doing>>,
+    /// The students who are here, by their codes. A class with nobody here is not listed.
+    by_class: HashMap<Class, HashMap<Code, Student>>,
+}
+
+struct Student {
+    name: Name,
+    compared_as: StudentName,
+    entry_key: i64,
+    doing: Doing,
 }
 
 struct Holder {
     session: Arc<Interrupts>,
     generation: i64,
-    /// The visit's class and `lines_id`. Boxed, since most visits are in no class.
-    member: Option<Box<(Class, i64)>>,
+    class: Option<Class>,
     /// Dropping this tells a waiting claim that the visit is free.
     claim: Option<oneshot::Sender<()>>,
 }
@@ -35,18 +42,33 @@ impl Holders {
         self.by_code.get(&code).map(|holder| holder.generation)
     }
 
-    pub(super) fn in_class(&self, class: &Class) -> Option<&HashMap<i64, Doing>> {
-        self.by_class.get(class)
+    /// What each student of `class` is doing.
+    pub(super) fn in_class(&self, class: &Class) -> impl ExactSizeIterator<Item = Doing> {
+        self.students(class).map(|student| student.doing)
+    }
+
+    pub(super) fn students_called(&self, name: &StudentName, class: &Class) -> usize {
+        self.students(class).filter(|student| student.compared_as == *name).count()
+    }
+
+    /// What the students of every class are doing, by the keys of their entries.
+    pub(super) fn by_entry(&self) -> HashMap<i64, Doing> {
+        let students = self.by_class.values().flat_map(HashMap::values);
+        students.map(|student| (student.entry_key, student.doing)).collect()
+    }
+
+    fn students(&self, class: &Class) -> impl ExactSizeIterator<Item = &Student> {
+        self.by_class.get(class).map(HashMap::values).unwrap_or_default()
     }
 
     pub(super) fn hold(&mut self, code: Code, generation: i64, session: &Arc<Interrupts>) {
-        let holder = Holder { session: Arc::clone(session), generation, member: None, claim: None };
+        let holder = Holder { session: Arc::clone(session), generation, class: None, claim: None };
         self.by_code.insert(code, holder);
     }
 
     pub(super) fn let_go(&mut self, code: Code) {
-        let member = self.by_code.remove(&code).and_then(|holder| holder.member);
-        self.leave_class(member);
+        let class = self.by_code.remove(&code).and_then(|holder| holder.class);
+        self.leave_class(code, class);
     }
 
     /// Tells the holder, if there is one, to let go. The receiver wakes when it has.
@@ -67,29 +89,32 @@ impl Holders {
     }
 
     /// Notes the class that a held visit is now in, and what its player is doing.
-    pub(super) fn enrol(&mut self, code: Code, visit: &Visit, doing: Doing) {
+    pub(super) fn enrol(&mut self, code: Code, visit: &Visit, side: Option<&SideGame>) {
         let Some(holder) = self.by_code.get_mut(&code) else { return };
-        let Some(class) = &visit.class else {
-            let before = holder.member.take();
-            return self.leave_class(before);
-        };
-        if holder
-            .member
-            .as_ref()
-            .is_none_or(|member| member.0 != *class || member.1 != visit.lines_id)
-        {
-            let before = holder.member.replace(Box::new((class.clone(), visit.lines_id)));
-            self.leave_class(before);
+        if holder.class != visit.class {
+            let before = mem::replace(&mut holder.class, visit.class.clone());
+            self.leave_class(code, before);
         }
-        self.by_class.entry(class.clone()).or_default().insert(visit.lines_id, doing);
+        let Some(class) = &visit.class else { return };
+        let here = self.by_class.entry(class.clone()).or_default();
+        // This runs at each move, so the name is worked out again only when it has changed.
+        let known = here.remove(&code).filter(|student| student.name == visit.name);
+        let student = Student {
+            name: visit.name.clone(),
+            compared_as: known
+                .map_or_else(|| StudentName::of(visit.name.as_str()), |it| it.compared_as),
+            entry_key: visit.entry_key,
+            doing: Doing::of(visit.variant(), side),
+        };
+        here.insert(code, student);
     }
 
-    fn leave_class(&mut self, member: Option<Box<(Class, i64)>>) {
-        let Some((class, id)) = member.as_deref() else { return };
-        let Some(here) = self.by_class.get_mut(class) else { return };
-        here.remove(id);
+    fn leave_class(&mut self, code: Code, class: Option<Class>) {
+        let Some(class) = class else { return };
+        let Some(here) = self.by_class.get_mut(&class) else { return };
+        here.remove(&code);
         if here.is_empty() {
-            self.by_class.remove(class);
+            self.by_class.remove(&class);
         }
     }
 }

@@ -13,8 +13,9 @@ use tokio::time::{Instant, sleep_until};
 use tracing::{info, warn};
 
 use super::LOG;
-use super::bounds::{Entry, MAX_ROWS, least_valuable};
-use super::file::{Access, ScoreFile, StoreError};
+use super::bounds::{MAX_ROWS, Prunable, least_valuable};
+use super::error::StoreError;
+use super::file::{Access, ScoreFile};
 use super::tables::boards::{self, Spared};
 use super::tables::expiring::{EXPIRING, ExpiringTable};
 use crate::visit::UnixTime;
@@ -39,8 +40,8 @@ fn step_size(surplus: usize) -> usize {
 enum Step {
     Begin,
     Boards { left: usize, at_once: usize },
-    Read { table: usize, entries: Vec<Entry<i64>> },
-    Delete { table: usize, doomed: Vec<Entry<i64>>, at_once: usize },
+    Read { table: usize, rows: Vec<Prunable<i64>> },
+    Delete { table: usize, doomed: Vec<Prunable<i64>>, at_once: usize },
 }
 
 pub(super) struct Housekeeping {
@@ -120,18 +121,17 @@ impl Housekeeping {
                 self.prune_boards(file, surplus, step_size(surplus))?
             }
             Step::Boards { left, at_once } => self.prune_boards(file, left, at_once)?,
-            Step::Read { table, mut entries } => {
-                let after = entries.last().map(|entry| entry.key);
-                let part = file.transact(Access::Read, |db| {
-                    EXPIRING[table].entries(db, after, READ_AT_ONCE)
-                })?;
+            Step::Read { table, mut rows } => {
+                let after = rows.last().map(|row| row.key);
+                let part = file
+                    .transact(Access::Read, |db| EXPIRING[table].read(db, after, READ_AT_ONCE))?;
                 let finished = part.len() < READ_AT_ONCE;
-                entries.extend(part);
+                rows.extend(part);
                 if finished {
-                    let doomed = self.choose(&EXPIRING[table], entries);
+                    let doomed = self.choose(&EXPIRING[table], rows);
                     Step::Delete { table, at_once: step_size(doomed.len()), doomed }
                 } else {
-                    Step::Read { table, entries }
+                    Step::Read { table, rows }
                 }
             }
             Step::Delete { table, mut doomed, at_once } => {
@@ -181,7 +181,7 @@ impl Housekeeping {
         // When expiring, read every table that has rows. Otherwise read only those over the bound.
         let skip_up_to = if self.expiring { 0 } else { MAX_ROWS };
         if let Some(offset) = counts.iter().position(|&rows| rows > skip_up_to) {
-            return Ok(Step::Read { table: first + offset, entries: Vec::new() });
+            return Ok(Step::Read { table: first + offset, rows: Vec::new() });
         }
         // Expired rows are logged at once, with any pruned rows. Pruning alone is logged at most
         // once a minute.
@@ -191,15 +191,15 @@ impl Housekeeping {
         Ok(Step::Begin)
     }
 
-    fn choose(&self, table: &ExpiringTable, entries: Vec<Entry<i64>>) -> Vec<Entry<i64>> {
+    fn choose(&self, table: &ExpiringTable, rows: Vec<Prunable<i64>>) -> Vec<Prunable<i64>> {
         let expiry = UnixTime::ago(table.life);
         let (mut doomed, rest): (Vec<_>, _) =
-            entries.into_iter().partition(|entry| self.expiring && entry.time < expiry);
+            rows.into_iter().partition(|row| self.expiring && row.time < expiry);
         if let surplus @ 1.. = rest.len().saturating_sub(MAX_ROWS) {
             doomed.extend(least_valuable(rest, surplus + SLACK, table.life));
         }
         // Delete in the order of the keys, so that each step rewrites few of SQLite's pages.
-        doomed.sort_unstable_by_key(|entry| entry.key);
+        doomed.sort_unstable_by_key(|row| row.key);
         doomed
     }
 

@@ -2,14 +2,17 @@
 //!
 //! Sessions use [`StoreHandle`], [`Visits`] and [`Duels`], which touch only memory. They put what
 //! is to be saved, and what they want to know, in one queue. A worker thread takes both to the
-//! [`ScoreFile`], and prunes that file in between.
+//! [`ScoreFile`], and prunes that file in between. The commands use an [`Operator`] instead.
 
 mod bounds;
+mod correcting;
 mod duels;
+mod error;
 mod file;
 mod handle;
 mod holders;
 mod housekeeping;
+mod migrations;
 mod operator;
 mod published;
 mod queue;
@@ -22,14 +25,17 @@ mod worker;
 use std::sync::Arc;
 
 pub(crate) use duels::{Duels, Found, Place};
-pub(crate) use file::{ScoreFile, StoreError};
-pub(crate) use handle::{LookUpError, StoreHandle};
+pub(crate) use error::StoreError;
+pub(crate) use file::ScoreFile;
+pub(crate) use handle::{Deletion, LookUpError, StoreHandle};
+pub(crate) use operator::{ClassSummary, Operator};
 pub(crate) use shared_duel::SharedDuel;
 pub(crate) use tables::boards::{Board, Row};
-pub(crate) use tables::classes::ClassSummary;
-pub(crate) use tables::hidden::Hidden;
-pub(crate) use tables::lessons::{Lesson, Pick};
-pub(crate) use tables::marks::{Marks, Sheet, SheetQuery, Totals, WrongKey};
+pub(crate) use tables::corrections::{Change, Correction, Selection};
+pub(crate) use tables::hidden::{Filter, Hidden};
+pub(crate) use tables::key::WrongKey;
+pub(crate) use tables::lessons::{Lesson, Pick, Scope};
+pub(crate) use tables::marks::{BoardSheet, Marks, Sheet, Totals};
 pub(crate) use tables::report::ReportRow;
 pub(crate) use tables::standing::{GOAL, Standing};
 pub(crate) use tables::visits::Wanted;

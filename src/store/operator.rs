@@ -1,167 +1,337 @@
-//! What the operator's commands do to the score file. None of them creates one.
+//! What the operator's commands do to the score file. None of them creates or migrates one.
 //!
-//! Those about one class, and the key, do not check the whole file first. The check keeps a running
-//! server from saving, and in a file with years of marks it takes far longer than they do.
+//! While a command has the file, a running server cannot save. So no command checks the whole file,
+//! and work that grows with the file is done in parts, each a short transaction of its own.
 
-use std::collections::BTreeSet;
-use std::time::Duration;
+use std::cell::OnceCell;
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::Path;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
 
 use rusqlite::Connection;
 
-use super::file::{Access, ScoreFile, StoreError};
+use super::bounds::REPORT_LIFE;
+use super::error::{Problem, StoreError};
+use super::file::{Access, ScoreFile};
 use super::tables::boards::{self, Board};
-use super::tables::classes::{self, ClassSummary};
-use super::tables::hidden::{self, Hidden};
-use super::tables::key;
-use super::tables::lessons::{self, Lesson, Pick};
-use super::tables::marks::{self, Sheet, SheetQuery};
+use super::tables::corrections::{Correction, Selection};
+use super::tables::entries::{self, Summary};
+use super::tables::hidden::{self, Filter, Hidden};
+use super::tables::lessons::{self, Lesson, Listing, Pick, Scope};
+use super::tables::marks::{self, Marks, Sheet};
 use super::tables::report::{self, ReportRow};
+use super::tables::{classes, key, until};
 use crate::game::{Opponent, Variant};
-use crate::text::Class;
-use crate::text::caseless;
+use crate::text::{Class, StudentName};
 use crate::visit::{TeacherKey, UnixTime};
 
-/// The tables that hold names, each with the SQL for when a row was last used, in milliseconds.
-const NAMED: [(&str, &str); 3] =
-    [("players", "last_played * 1000"), ("lines", "last_played"), ("members", "last_move")];
+/// A part takes no more items after this long. Its commit comes on top.
+const PART_TIME: Duration = Duration::from_millis(150);
+/// A server that waits to write tries the file at least every 100 ms, so it gets in between two parts
+/// that write. After a part that only reads it needs no pause, because SQLite lets it in first.
+const PAUSE_AFTER_WRITING: Duration = Duration::from_millis(120);
+const SUMMARIES_AT_ONCE: usize = 50_000;
 /// How far back `hide` looks for the names that it now hides.
 const RECENT_NAMES: Duration = Duration::from_hours(7 * 24);
-const CLASSES_AT_ONCE: usize = 200;
 
-/// What `remove` found.
+type Result<T> = std::result::Result<T, StoreError>;
+
+pub(crate) struct Operator {
+    file: ScoreFile,
+    /// What is read in place of a file in an older format.
+    copy: OnceCell<Connection>,
+}
+
+pub(crate) struct ClassSummary {
+    pub(crate) class: Class,
+    /// Oldest first.
+    pub(crate) lessons: Vec<Lesson>,
+    pub(crate) students: usize,
+}
+
+/// What `remove_player` found.
 #[derive(Default)]
 pub(crate) struct Removed {
-    /// Each spelling of the name.
+    /// Each spelling of the name that went.
     pub(crate) names: BTreeSet<String>,
-    /// The tags of the classes that lost lines.
+    /// The tags of the classes that have the name, and keep it.
     pub(crate) classes: BTreeSet<String>,
 }
 
-impl ScoreFile {
+/// The commands that only read.
+impl Operator {
+    pub(crate) fn new(file: ScoreFile) -> Self {
+        Self { file, copy: OnceCell::new() }
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        self.file.path()
+    }
+
     /// A variant's boards, with everyone who has played at or after `since`.
     pub(crate) fn boards(
         &self,
         variant: Variant,
         since: UnixTime,
-    ) -> Result<Vec<(Opponent, Board)>, StoreError> {
-        self.checked(Access::Read, |db| {
-            let board =
-                |opponent| Ok((opponent, boards::everyone(db, (variant, opponent), since)?));
-            Opponent::ALL.into_iter().map(board).collect()
-        })
+    ) -> Result<Vec<(Opponent, Board)>> {
+        let board = |opponent| self.read(|db| boards::everyone(db, (variant, opponent), since));
+        Opponent::ALL.into_iter().map(|opponent| Ok((opponent, board(opponent)?))).collect()
     }
 
-    pub(crate) fn report(&self, since: UnixTime) -> Result<Vec<ReportRow>, StoreError> {
-        self.checked(Access::Read, |db| report::everyone(db, since))
+    /// The variants that anybody has played at or after `since`.
+    pub(crate) fn variants_played(&self, since: UnixTime) -> Result<Vec<Variant>> {
+        self.read(|db| boards::variants_played(db, since))
     }
 
-    pub(crate) fn own_games(
-        &self,
-        class: &Class,
-        since: UnixTime,
-    ) -> Result<Vec<ReportRow>, StoreError> {
-        self.transact(Access::Read, |db| report::own_games(db, class, since))
+    /// Everyone's own games at or after `since`. An expired row is left off, deleted yet or not.
+    pub(crate) fn everyone(&self, since: UnixTime) -> Result<Vec<ReportRow>> {
+        let mut ids = Vec::new();
+        self.for_each_entry(|it| {
+            ids.extend((!it.left_out && it.last_active >= since).then_some(it.id))
+        })?;
+        let period = since..=until(since);
+        let expiry = UnixTime::ago(REPORT_LIFE);
+        let is_wanted = |row: &ReportRow| {
+            row.last_played.is_some_and(|time| {
+                period.contains(&time) && (row.class.is_some() || time >= expiry)
+            })
+        };
+        let rows = self.read_in_parts(&ids, |db, &id| report::own_games(db, id))?;
+        Ok(best_first(rows, is_wanted))
     }
 
-    pub(crate) fn side_games(
-        &self,
-        class: &Class,
-        pick: &Pick,
-        since: UnixTime,
-    ) -> Result<Vec<ReportRow>, StoreError> {
-        self.transact(Access::Read, |db| report::side_games(db, class, pick, since))
+    /// A class's own games since `since`, with the students who have joined and played none.
+    pub(crate) fn own_games(&self, scope: &Scope, since: UnixTime) -> Result<Vec<ReportRow>> {
+        let rows =
+            self.read_in_parts(&self.list(scope)?.entries, |db, it| report::own_games(db, it.id))?;
+        Ok(best_first(rows, |row| row.last_played.unwrap_or(row.last_active) >= since))
     }
 
-    pub(crate) fn sheet(&self, query: &SheetQuery) -> Result<Sheet, StoreError> {
-        self.transact(Access::Read, |db| marks::sheet(db, query))
+    pub(crate) fn side_games(&self, scope: &Scope, since: UnixTime) -> Result<Vec<ReportRow>> {
+        let rows =
+            self.read_in_parts(&self.list(scope)?.entries, |db, it| report::side_games(db, it.id))?;
+        Ok(best_first(rows, |row| row.last_played >= Some(since)))
     }
 
-    /// Oldest first.
-    pub(crate) fn lessons(&self, class: &Class) -> Result<Vec<Lesson>, StoreError> {
-        self.transact(Access::Read, |db| lessons::all(db, class))
+    pub(crate) fn sheet(&self, scope: &Scope) -> Result<Sheet> {
+        let Listing { lessons, picked, entries } = self.list(scope)?;
+        let entries = self.read_in_parts(&entries, |db, &it| marks::read(db, &scope.class, it))?;
+        Ok(Sheet { lessons, picked, entries })
     }
 
-    /// Every class, the one that played last first.
-    pub(crate) fn tags(&self) -> Result<Vec<Class>, StoreError> {
-        self.transact(Access::Read, classes::tags)
+    /// All of the scope's lessons, whichever it picks. Oldest first.
+    pub(crate) fn lessons(&self, scope: &Scope) -> Result<Vec<Lesson>> {
+        self.read(|db| lessons::all(db, &scope.class, scope.left_out))
     }
 
-    /// In the same order. A flood can leave very many, so the server gets to save between the parts.
-    pub(crate) fn classes(&self) -> Result<Vec<ClassSummary>, StoreError> {
-        let mut summaries = Vec::new();
-        for tags in self.tags()?.chunks(CLASSES_AT_ONCE) {
-            let read = |db: &Connection| tags.iter().map(|tag| classes::summary(db, tag)).collect();
-            summaries.append(&mut self.transact(Access::Read, read)?);
-        }
-        Ok(summaries)
+    /// Left-out entries count here.
+    pub(crate) fn has_class(&self, class: &Class) -> Result<bool> {
+        self.read(|db| classes::exists(db, class))
     }
 
-    /// Deletes every line of a class, and gives what the class had.
-    pub(crate) fn remove_class(&self, class: &Class) -> Result<ClassSummary, StoreError> {
-        self.transact(Access::Write, |db| {
-            let summary = classes::summary(db, class)?;
-            classes::remove(db, class)?;
-            Ok(summary)
-        })
+    fn list(&self, scope: &Scope) -> Result<Listing> {
+        self.read(|db| lessons::list(db, scope))
     }
 
-    /// The teacher's key, which is made now if there is none.
-    pub(crate) fn key(&self) -> Result<TeacherKey, StoreError> {
-        self.transact(Access::Write, |db| key::read(db)?.map_or_else(|| key::replace(db), Ok))
+    /// Up to `most` tags. That of the class that played last comes first.
+    pub(crate) fn recent_tags(&self, most: usize) -> Result<Vec<Class>> {
+        self.read(|db| classes::recent_tags(db, most))
     }
 
-    pub(crate) fn new_key(&self) -> Result<TeacherKey, StoreError> {
-        self.transact(Access::Write, key::replace)
-    }
-
-    /// Takes `name`, in any letter case, off every board and report. Given a class, it takes the
-    /// name only off that class's reports.
-    pub(crate) fn remove(&self, name: &str, only: Option<&Class>) -> Result<Removed, StoreError> {
-        let unwanted = caseless(name);
-        self.checked(Access::Write, |db| {
-            let mut removed = Removed::default();
-            let spellings = names(db, UnixTime(i64::MIN))?;
-            for name in spellings.into_iter().filter(|name| caseless(name) == unwanted) {
-                let classes = classes::remove_student(db, &name, only)?;
-                if only.is_none() {
-                    db.execute("DELETE FROM players WHERE name = ?", [&name])?;
-                    db.execute("DELETE FROM lines WHERE name = ?", [&name])?;
-                }
-                if only.is_none() || !classes.is_empty() {
-                    removed.names.insert(name);
-                }
-                removed.classes.extend(classes);
+    /// Every class. The one that played last comes first.
+    pub(crate) fn classes(&self) -> Result<Vec<ClassSummary>> {
+        let mut students: HashMap<String, HashSet<StudentName>> = HashMap::new();
+        self.for_each_entry(|Summary { class, name, left_out, .. }| {
+            if let Some(tag) = class {
+                students
+                    .entry(tag)
+                    .or_default()
+                    .extend((!left_out).then(|| StudentName::of(&name)));
             }
-            Ok(removed)
-        })
+        })?;
+        let sizes =
+            students.iter().filter_map(|(tag, names)| Some((Class::parse(tag)?, names.len())));
+        let mut classes = self.read_in_parts(&Vec::from_iter(sizes), |db, (class, students)| {
+            let lessons = lessons::all(db, class, false)?;
+            Ok([ClassSummary { class: class.clone(), lessons, students: *students }])
+        })?;
+        classes.sort_by_key(|summary| Reverse(summary.lessons.last().map(|it| it.last_active)));
+        Ok(classes)
     }
 
-    pub(crate) fn hidden(&self) -> Result<Vec<Hidden>, StoreError> {
-        self.checked(Access::Read, hidden::list)
+    pub(crate) fn hidden(&self) -> Result<Vec<Hidden>> {
+        self.read(hidden::list)
     }
 
-    /// Adds a text to the hidden ones. Gives the last week's names that it hides, the latest first.
-    pub(crate) fn hide(&self, hidden: &Hidden) -> Result<Vec<String>, StoreError> {
-        self.checked(Access::Write, |db| hidden::add(db, hidden))?;
-        // The search is slow, so it is not part of the write, which locks a running server out.
-        let mut names = self.transact(Access::Read, |db| names(db, UnixTime::ago(RECENT_NAMES)))?;
-        let shown = hidden::Filter::new(std::slice::from_ref(hidden));
-        names.retain(|name| !shown.shows(name));
-        Ok(names)
-    }
-
-    /// Tells whether `text` was among the hidden ones.
-    pub(crate) fn unhide(&self, text: &str) -> Result<bool, StoreError> {
-        self.checked(Access::Write, |db| hidden::remove(db, text))
+    /// The last week's names that `hidden` hides, the latest first.
+    pub(crate) fn names_hidden_by(&self, hidden: &Hidden) -> Result<Vec<String>> {
+        let filter = Filter::new(std::slice::from_ref(hidden));
+        let since = UnixTime::ago(RECENT_NAMES);
+        let is_listed = |name: &str, time| time >= since && !filter.shows(name);
+        let mut uses = self.read(boards::names)?;
+        uses.retain(|(name, time)| is_listed(name, *time));
+        self.for_each_entry(|Summary { name, last_active, .. }| {
+            uses.extend(is_listed(&name, last_active).then_some((name, last_active)));
+        })?;
+        uses.sort_by(|a, b| b.1.cmp(&a.1).then_with(|| a.0.cmp(&b.0)));
+        let mut seen = HashSet::new();
+        Ok(uses
+            .into_iter()
+            .map(|(name, _)| name)
+            .filter(|name| seen.insert(name.clone()))
+            .collect())
     }
 }
 
-/// Each name that has been used at or after `since`, the latest first.
-fn names(db: &Connection, since: UnixTime) -> rusqlite::Result<Vec<String>> {
-    let uses = NAMED.map(|(table, time)| format!("SELECT name, {time} AS time FROM {table}"));
-    let sql = format!(
-        "SELECT name FROM ({}) WHERE time >= ? GROUP BY name ORDER BY max(time) DESC, name",
-        uses.join(" UNION ALL ")
-    );
-    db.prepare(&sql)?.query_map([since.0], |row| row.get(0))?.collect()
+/// The commands that write. Each begins on the file itself, and so refuses an older format at once.
+impl Operator {
+    /// The teacher's key, which is made now if there is none.
+    pub(crate) fn key(&self) -> Result<TeacherKey> {
+        if let Some(key) = self.read(key::read)? {
+            return Ok(key);
+        }
+        self.file.transact(Access::Write, |db| key::read(db)?.map_or_else(|| key::replace(db), Ok))
+    }
+
+    pub(crate) fn new_key(&self) -> Result<TeacherKey> {
+        self.file.transact(Access::Write, key::replace)
+    }
+
+    pub(crate) fn hide(&self, hidden: &Hidden) -> Result<()> {
+        self.file.transact(Access::Write, |db| hidden::add(db, hidden))
+    }
+
+    /// Tells whether `text` was among the hidden ones.
+    pub(crate) fn unhide(&self, text: &str) -> Result<bool> {
+        self.file.transact(Access::Write, |db| hidden::remove(db, text))
+    }
+
+    /// Gives the entries that it has changed, as they were.
+    pub(crate) fn correct(&self, correction: &Correction) -> Result<Vec<Marks>> {
+        let listed = self.file.transact(Access::Read, |db| correction.list(db))?;
+        self.write_in_parts(&listed, |db, &it| correction.apply(db, it))
+    }
+
+    /// Deletes a class's entries, or only those with one student's name, and gives them as they were.
+    pub(crate) fn remove_entries(
+        &self,
+        class: &Class,
+        name: Option<StudentName>,
+    ) -> Result<Vec<Marks>> {
+        let selection = Selection { class: class.clone(), pick: Pick::All, name, entry: None };
+        let listed = self.file.transact(Access::Read, |db| selection.list_all(db))?;
+        self.write_in_parts(&listed, |db, &it| {
+            let Some(marks) = selection.read(db, it)? else { return Ok(None) };
+            entries::delete(db, marks.id, Some(class))?;
+            Ok(Some(marks))
+        })
+    }
+
+    /// Takes a name off every board, and deletes its entries that are in no class.
+    pub(crate) fn remove_player(&self, unwanted: &StudentName) -> Result<Removed> {
+        let mut removed = Removed::default();
+        let on_boards = self.file.transact(Access::Read, boards::names)?.into_iter();
+        removed
+            .names
+            .extend(on_boards.map(|(name, _)| name).filter(|it| StudentName::of(it) == *unwanted));
+        self.write_in_parts(&Vec::from_iter(&removed.names), |db, name| {
+            boards::remove(db, name).map(Some)
+        })?;
+
+        let mut ids = Vec::new();
+        self.for_each_entry(|Summary { id, class, name, .. }| match class {
+            _ if StudentName::of(&name) != *unwanted => {}
+            Some(tag) => _ = removed.classes.insert(tag),
+            None => {
+                ids.push(id);
+                removed.names.insert(name);
+            }
+        })?;
+        self.write_in_parts(&ids, |db, &id| entries::delete(db, id, None).map(Some))?;
+        Ok(removed)
+    }
+}
+
+/// The transactions.
+impl Operator {
+    fn read<T>(&self, mut work: impl FnMut(&Connection) -> rusqlite::Result<T>) -> Result<T> {
+        let copy = match self.copy.get() {
+            Some(copy) => copy,
+            None => match self.file.transact(Access::Read, &mut work) {
+                Err(StoreError { problem: Problem::Older(_), .. }) => {
+                    let copy = self.file.migrated_copy().map_err(|it| self.file.error(it))?;
+                    self.copy.get_or_init(|| copy)
+                }
+                result => return result,
+            },
+        };
+        work(copy).map_err(|error| self.file.error(error.into()))
+    }
+
+    fn for_each_entry(&self, mut take: impl FnMut(Summary)) -> Result<()> {
+        let mut after = i64::MIN;
+        loop {
+            let part = self.read(|db| entries::summaries(db, after, SUMMARIES_AT_ONCE))?;
+            let Some(last) = part.last() else { return Ok(()) };
+            after = last.id;
+            part.into_iter().for_each(&mut take);
+        }
+    }
+
+    /// Gives all that `work` gives for each of the items.
+    fn read_in_parts<I, R: IntoIterator>(
+        &self,
+        mut items: &[I],
+        work: impl Fn(&Connection, &I) -> rusqlite::Result<R>,
+    ) -> Result<Vec<R::Item>> {
+        let mut results = Vec::new();
+        while !items.is_empty() {
+            items = self.read(|db| one_part(db, items, &work, &mut results))?;
+        }
+        Ok(results)
+    }
+
+    fn write_in_parts<I, R: IntoIterator>(
+        &self,
+        mut items: &[I],
+        work: impl Fn(&Connection, &I) -> rusqlite::Result<R>,
+    ) -> Result<Vec<R::Item>> {
+        let mut results = Vec::new();
+        while !items.is_empty() {
+            items =
+                self.file.transact(Access::Write, |db| one_part(db, items, &work, &mut results))?;
+            if !items.is_empty() {
+                sleep(PAUSE_AFTER_WRITING);
+            }
+        }
+        Ok(results)
+    }
+}
+
+/// Works on as many of `items` as [`PART_TIME`] allows, and gives those that are left.
+fn one_part<'a, I, R: IntoIterator>(
+    db: &Connection,
+    mut items: &'a [I],
+    work: impl Fn(&Connection, &I) -> rusqlite::Result<R>,
+    results: &mut Vec<R::Item>,
+) -> rusqlite::Result<&'a [I]> {
+    let start = Instant::now();
+    while let Some(item) = items.split_off_first() {
+        results.extend(work(db, item)?);
+        if start.elapsed() > PART_TIME {
+            break;
+        }
+    }
+    Ok(items)
+}
+
+/// By the longest run, then the most found, then the fewest chances, then whoever came first.
+fn best_first(mut rows: Vec<ReportRow>, is_wanted: impl Fn(&ReportRow) -> bool) -> Vec<ReportRow> {
+    rows.retain(is_wanted);
+    rows.sort_by_key(|row| {
+        (Reverse((row.variant.is_some(), row.best_run, row.found)), row.chances, row.started)
+    });
+    rows
 }

@@ -65,6 +65,10 @@ impl<K: Clone + Eq + Hash, V: Clone> Cache<K, V> {
         }
     }
 
+    pub(super) fn clear(&self) {
+        self.0.lock().clear();
+    }
+
     pub(super) fn put(&self, key: K, read: Instant, value: V) {
         let mut cache = self.0.lock();
         cache.insert(key, (read, value));

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::mem;
+use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -12,7 +13,11 @@ use tokio::time::{Instant, timeout_at};
 use super::bounds::MAX_ROWS;
 use super::shared_duel::{DuelIndex, SharedDuel};
 use super::tables::boards::{Contest, Row};
-use super::tables::marks::{Sheet, SheetQuery, WrongKey};
+use super::tables::classes::RecentClass;
+use super::tables::corrections::Correction;
+use super::tables::key::WrongKey;
+use super::tables::lessons::Scope;
+use super::tables::marks::BoardSheet;
 use super::tables::standing::Group;
 use super::tables::visits::{Claimed, SavedVisit, Wanted};
 use super::unsaved::Unsaved;
@@ -36,6 +41,16 @@ pub(super) struct Claim {
     pub(super) reply: ReplyTo<Claimed<Box<Loaded>>>,
 }
 
+/// A correction from the class board.
+pub(super) struct CorrectionRequest {
+    pub(super) key: TeacherKey,
+    pub(super) correction: Correction,
+    /// Who asks for it, for the log.
+    pub(super) peer: SocketAddr,
+    /// The reply is how many entries have been changed.
+    pub(super) reply: ReplyTo<Result<usize, WrongKey>>,
+}
+
 /// A claimed visit, with the duel that it is in.
 pub(super) struct Loaded {
     pub(super) saved: SavedVisit,
@@ -52,7 +67,12 @@ pub(super) enum Query {
     /// Reads a standing into the cache, unless it has been read since the instant.
     Standing(Group, Instant, ReplyTo<()>),
     /// Marks are never cached, so a key that has been replaced opens nothing from then on.
-    Sheet(TeacherKey, SheetQuery, ReplyTo<Result<Sheet, WrongKey>>),
+    /// The number is the most entries that the sheet may have.
+    Sheet(TeacherKey, Scope, usize, ReplyTo<Result<BoardSheet, WrongKey>>),
+    /// Up to this many classes, those that played last.
+    Classes(TeacherKey, usize, ReplyTo<Result<Vec<RecentClass>, WrongKey>>),
+    /// Whether the entry with this key has been deleted.
+    Deleted(i64, ReplyTo<bool>),
 }
 
 impl Query {
@@ -60,6 +80,8 @@ impl Query {
         match self {
             Self::Invitation(_, reply) => !reply.is_closed(),
             Self::Sheet(.., reply) => !reply.is_closed(),
+            Self::Classes(.., reply) => !reply.is_closed(),
+            Self::Deleted(_, reply) => !reply.is_closed(),
             Self::Best(.., reply) => !reply.is_closed(),
             Self::Flushed(reply) | Self::Standing(.., reply) => !reply.is_closed(),
         }
@@ -69,6 +91,7 @@ impl Query {
 #[derive(Default)]
 pub(super) struct Requests {
     pub(super) claims: Vec<Claim>,
+    pub(super) corrections: Vec<CorrectionRequest>,
     pub(super) queries: VecDeque<Query>,
 }
 
@@ -111,7 +134,9 @@ impl Queue {
     /// Requests pile up only while the disk hangs. Past the bound they are dropped unanswered.
     pub(super) fn request(&self, add: impl FnOnce(&mut Requests)) {
         self.change(When::Now, |State { requests, finished, .. }| {
-            if !*finished && requests.claims.len() + requests.queries.len() < MAX_ROWS {
+            let waiting =
+                requests.claims.len() + requests.corrections.len() + requests.queries.len();
+            if !*finished && waiting < MAX_ROWS {
                 add(requests);
             }
         });

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use parking_lot::{Mutex, MutexGuard};
 
-use super::bounds::{Entry, VISIT_LIFE};
+use super::bounds::{Prunable, VISIT_LIFE};
 use crate::game::{BySeat, Seat};
 use crate::interrupt::{Interrupt, Interrupts};
 use crate::visit::{DuelId, DuelState, Invitation, InvitationCode, Stage, UnixTime};
@@ -30,7 +30,7 @@ pub(super) struct SavedDuel {
 
 impl SavedDuel {
     /// Pruning takes invitations first, and then the duels in which least has happened.
-    pub(super) fn entry(&self) -> Entry<DuelId> {
+    pub(super) fn prunable(&self) -> Prunable<DuelId> {
         let (worth, time) = match self.state.stage {
             Stage::Begun(_) => (self.state.version, self.seen),
             // Pruning deletes the lowest `worth` first, and `version` counts a duel's changes from
@@ -39,7 +39,7 @@ impl SavedDuel {
             // Nobody can come back to it, so it counts as long expired.
             Stage::Withdrawn(_) => (-1, UnixTime::default()),
         };
-        Entry { key: self.state.id, worth, time }
+        Prunable { key: self.state.id, worth, time }
     }
 }
 

@@ -4,10 +4,10 @@ use std::collections::{HashMap, HashSet};
 use std::mem;
 use std::sync::Arc;
 
-use super::bounds::{Entry, MAX_ROWS, REPORT_LIFE, VISIT_LIFE, least_valuable};
+use super::bounds::{MAX_ROWS, Prunable, REPORT_LIFE, VISIT_LIFE, least_valuable};
 use super::shared_duel::SharedDuel;
 use super::tables::boards::Games;
-use super::tables::visits::{ClosedLines, SavedVisit};
+use super::tables::visits::{ClosedEntry, SavedVisit};
 use crate::visit::{Code, DuelId};
 
 /// How many go at once when memory is full, so that the search for them is rare.
@@ -17,14 +17,14 @@ const ROOM: usize = MAX_ROWS / 10;
 pub(super) struct Unsaved {
     pub(super) games: Games,
     visits: HashMap<Code, Arc<SavedVisit>>,
-    closed: Vec<ClosedLines>,
+    closed: Vec<ClosedEntry>,
     duels: HashMap<DuelId, Arc<SharedDuel>>,
 }
 
 /// What one transaction writes.
 pub(super) struct Batch {
     pub(super) games: Games,
-    pub(super) closed: Vec<ClosedLines>,
+    pub(super) closed: Vec<ClosedEntry>,
     pub(super) visits: Vec<(Code, Arc<SavedVisit>)>,
     pub(super) duels: HashMap<DuelId, Arc<SharedDuel>>,
 }
@@ -48,38 +48,38 @@ impl Unsaved {
     pub(super) fn put_visit(&mut self, code: Code, saved: Arc<SavedVisit>) {
         self.visits.insert(code, saved);
         if self.visits.len() > MAX_ROWS {
-            let entries = self.visits.iter().map(|(&key, saved)| {
+            let rows = self.visits.iter().map(|(&key, saved)| {
                 // A student's save holds marks, which no flood of other players may push out.
                 let for_a_student = if saved.visit.class.is_some() { u32::MAX } else { 0 };
                 let worth = saved.visit.moves() + i64::from(for_a_student);
-                Entry { key, worth, time: saved.seen }
+                Prunable { key, worth, time: saved.seen }
             });
-            for entry in least_valuable(entries.collect(), ROOM, VISIT_LIFE) {
-                self.visits.remove(&entry.key);
+            for row in least_valuable(rows.collect(), ROOM, VISIT_LIFE) {
+                self.visits.remove(&row.key);
             }
         }
     }
 
-    pub(super) fn put_closed(&mut self, closed: ClosedLines) {
+    pub(super) fn put_closed(&mut self, closed: ClosedEntry) {
         self.closed.push(closed);
         if self.closed.len() > MAX_ROWS {
-            let entries = self.closed.iter().map(|ClosedLines { lines, .. }| Entry {
-                key: lines.id,
-                worth: lines.moves,
-                time: lines.last_move,
+            let rows = self.closed.iter().map(|ClosedEntry { entry, .. }| Prunable {
+                key: entry.key,
+                worth: entry.moves,
+                time: entry.last_move.unwrap_or(entry.began),
             });
-            let least = least_valuable(entries.collect(), ROOM, REPORT_LIFE);
-            let dropped: HashSet<_> = least.into_iter().map(|entry| entry.key).collect();
-            self.closed.retain(|closed| !dropped.contains(&closed.lines.id));
+            let least = least_valuable(rows.collect(), ROOM, REPORT_LIFE);
+            let dropped: HashSet<_> = least.into_iter().map(|row| row.key).collect();
+            self.closed.retain(|closed| !dropped.contains(&closed.entry.key));
         }
     }
 
     pub(super) fn put_duel(&mut self, id: DuelId, duel: Arc<SharedDuel>) {
         self.duels.insert(id, duel);
         if self.duels.len() > MAX_ROWS {
-            let entries = self.duels.values().map(|duel| duel.lock().saved.entry());
-            for entry in least_valuable(entries.collect(), ROOM, VISIT_LIFE) {
-                self.duels.remove(&entry.key);
+            let rows = self.duels.values().map(|duel| duel.lock().saved.prunable());
+            for row in least_valuable(rows.collect(), ROOM, VISIT_LIFE) {
+                self.duels.remove(&row.key);
             }
         }
     }
@@ -155,18 +155,18 @@ mod tests {
     }
 
     #[test]
-    fn closed_lines_outlast_a_failed_write_and_are_bounded() {
+    fn closed_entries_outlast_a_failed_write_and_are_bounded() {
         let mut unsaved = Unsaved::default();
         let closed = |moves| {
-            let lines = Visit::example(moves).open_lines();
-            ClosedLines { code: Code::random(), generation: 0, lines }
+            let entry = Visit::example(moves).open_entry().unwrap();
+            ClosedEntry { code: Code::random(), generation: 0, entry }
         };
         unsaved.put_closed(closed(3));
         let failed = unsaved.batch();
         unsaved.not_written(failed);
         (0..MAX_ROWS + 5).for_each(|_| unsaved.put_closed(closed(1)));
         assert!(unsaved.closed.len() <= MAX_ROWS);
-        assert_eq!(unsaved.closed[0].lines.moves, 3);
+        assert_eq!(unsaved.closed[0].entry.moves, 3);
     }
 
     #[test]

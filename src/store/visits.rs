@@ -16,11 +16,11 @@ use super::handle::{LookUpError, StoreHandle};
 use super::holders::Holders;
 use super::queue::{Loaded, Queue, When};
 use super::shared_duel::SharedDuel;
-use super::tables::visits::{ClosedLines, SavedVisit, Wanted};
+use super::tables::visits::{ClosedEntry, SavedVisit, Wanted};
 use super::unsaved::Unsaved;
 use crate::interrupt::Interrupts;
-use crate::text::Class;
-use crate::visit::{Code, Doing, Lines, Outcome, SideGame, UnixTime, Visit};
+use crate::text::{Class, Name, StudentName};
+use crate::visit::{Code, Doing, Entry, Outcome, SideGame, UnixTime, Visit};
 
 /// A holder lets go at once, and an earlier claim soon ends. This bounds the waits all the same.
 const HANDOVER_WAIT: Duration = Duration::from_secs(10);
@@ -95,7 +95,7 @@ impl Visits {
                 continue;
             }
             holders.hold(code, generation, session);
-            holders.enrol(code, &visit, Doing::of(&visit, side.as_ref()));
+            holders.enrol(code, &visit, side.as_ref());
             drop(holders);
 
             let lease = Lease { visits: self, code, generation };
@@ -142,15 +142,26 @@ impl Visits {
     pub(crate) fn playing(&self, class: Option<&Class>) -> usize {
         let holders = self.holders.lock();
         match class {
-            Some(class) => holders.in_class(class).map_or(0, HashMap::len),
+            Some(class) => holders.in_class(class).len(),
             None => holders.in_no_class(),
         }
     }
 
-    /// The `lines_id` of each student who is connected here, and what they are doing.
-    pub(crate) fn doings(&self, class: &Class) -> Vec<(i64, Doing)> {
-        let holders = self.holders.lock();
-        holders.in_class(class).into_iter().flatten().map(|(&id, &doing)| (id, doing)).collect()
+    /// What each student of `class` who is connected here is doing.
+    pub(crate) fn doings(&self, class: &Class) -> Vec<Doing> {
+        self.holders.lock().in_class(class).collect()
+    }
+
+    /// The same for every class, by the keys of the students' entries. The teacher may have moved an
+    /// entry to another class than the one that its student is playing in.
+    pub(crate) fn doings_by_entry(&self) -> HashMap<i64, Doing> {
+        self.holders.lock().by_entry()
+    }
+
+    /// How many students of `class` who are connected here would share a row of the term's sheet.
+    pub(crate) fn students_called(&self, name: &Name, class: &Class) -> usize {
+        let name = StudentName::of(name.as_str());
+        self.holders.lock().students_called(&name, class)
     }
 }
 
@@ -208,12 +219,24 @@ impl Lease<'_> {
         self.save_with(visit, None, |unsaved| unsaved.games.record(&visit.name, outcome));
     }
 
-    /// For a visit that has just closed these lines.
-    pub(crate) fn save_with_closed(&self, visit: &Visit, side: Option<SideGame>, lines: Lines) {
-        // The student may have been left with no class, and an ordinary save would not notice that.
+    /// For a visit whose class or entry has just changed. `closed` is the entry that it has closed.
+    pub(crate) fn save_with_closed(
+        &self,
+        visit: &Visit,
+        side: Option<SideGame>,
+        closed: Option<Entry>,
+    ) {
+        // The student may have been left with no class, and a plain save would not notice that.
         self.enrol(visit, side.as_ref());
-        let closed = ClosedLines { code: self.code, generation: self.generation, lines };
-        self.save_with(visit, side, |unsaved| unsaved.put_closed(closed));
+        self.save_with(visit, side, |unsaved| {
+            if let Some(entry) = closed {
+                unsaved.put_closed(ClosedEntry {
+                    code: self.code,
+                    generation: self.generation,
+                    entry,
+                });
+            }
+        });
     }
 
     /// Queues the visit and whatever `also` adds in one step, so that a crash keeps both or neither.
@@ -232,7 +255,7 @@ impl Lease<'_> {
     }
 
     fn enrol(&self, visit: &Visit, side: Option<&SideGame>) {
-        self.visits.holders.lock().enrol(self.code, visit, Doing::of(visit, side));
+        self.visits.holders.lock().enrol(self.code, visit, side);
     }
 
     /// Saves at once, since a player who has been cut off may be on the way to another server.

@@ -1,7 +1,8 @@
 //! The thread that goes to the disk, so that no session has to.
 //!
 //! It works in *rounds*. A round uses one transaction to write all that is unsaved and to carry out
-//! *claims* (a claim is a `/resume` taking over a visit). Then it answers queries. If the file
+//! *claims* (a claim is a `/resume` taking over a visit). Then it makes the teacher's
+//! corrections, and answers queries. If the file
 //! cannot be used, that is an *outage*: the saves stay in memory, and the worker keeps trying.
 
 use std::collections::VecDeque;
@@ -14,15 +15,16 @@ use rusqlite::Connection;
 use tokio::time::{Instant, sleep, timeout};
 use tracing::{info, warn};
 
-use super::LOG;
-use super::file::{Access, Check, ScoreFile, StoreError};
+use super::error::{Problem, StoreError};
+use super::file::{Access, Check, ScoreFile};
 use super::housekeeping::Housekeeping;
 use super::published::Published;
 use super::queue::{Claim, Loaded, Query, Queue, Requests, When};
 use super::shared_duel::SharedDuel;
 use super::tables::ranks::Ranks;
 use super::tables::visits::{Claimed, Wanted};
-use super::tables::{boards, duels, marks, standing, visits};
+use super::tables::{boards, classes, duels, entries, key, marks, standing, visits};
+use super::{LOG, correcting};
 use crate::text::Name;
 use crate::visit::{DuelId, SideGame};
 
@@ -38,11 +40,15 @@ const READING_TIME: Duration = Duration::from_millis(100);
 const RETRY: Duration = Duration::from_millis(500);
 /// A damaged file is tried less often, because each try reads all of it.
 const RECHECK: Duration = Duration::from_secs(2);
+/// So is a migration, which may fill the disk each time.
+const REMIGRATE: Duration = Duration::from_secs(10);
 const OUTAGE_REMINDER: Duration = Duration::from_secs(30);
 
 struct Outage {
     /// Nothing is written to the file until it has passed this check.
     check: Option<Check>,
+    /// How long to wait before the next try.
+    retry: Duration,
     next_reminder: Instant,
 }
 
@@ -110,9 +116,8 @@ impl StoreWorker {
                     requests = self.queue.next(self.may_write) => Some(requests),
                     () = self.housekeeping.due() => None,
                 },
-                Some(Outage { check, .. }) => {
-                    let retry = if *check == Some(Check::Full) { RECHECK } else { RETRY };
-                    let _ = timeout(retry, self.queue.closing()).await;
+                Some(Outage { retry, .. }) => {
+                    let _ = timeout(*retry, self.queue.closing()).await;
                     // During an outage, an empty round tests the file.
                     Some(Requests::default())
                 }
@@ -166,6 +171,9 @@ impl StoreWorker {
         }
         if !requests.claims.is_empty() || !self.queue.unsaved().is_empty() {
             self.write(requests.claims, start)?;
+        }
+        if !requests.corrections.is_empty() {
+            correcting::carry_out(&self.file, requests.corrections, &self.published)?;
         }
         if self.queries.is_empty() {
             return Ok(());
@@ -298,7 +306,13 @@ impl StoreWorker {
                 standings.get_or_read(group.clone(), oldest, round, read)?;
                 _ = reply.send(());
             }
-            Query::Sheet(key, query, reply) => _ = reply.send(marks::unlock(db, key, &query)?),
+            Query::Sheet(given, scope, most, reply) => {
+                _ = reply.send(key::unlock(db, given, || marks::board_sheet(db, &scope, most))?);
+            }
+            Query::Classes(given, most, reply) => {
+                _ = reply.send(key::unlock(db, given, || classes::recent(db, most))?);
+            }
+            Query::Deleted(entry_key, reply) => _ = reply.send(entries::is_deleted(db, entry_key)?),
         }
         Ok(())
     }
@@ -308,9 +322,14 @@ impl StoreWorker {
         // Dropping a query closes its reply channel, so its session stops waiting.
         self.queries.clear();
         let now = Instant::now();
-        let outage = self.outage.get_or_insert(Outage { check, next_reminder: now });
-        if error.is_damage() {
-            outage.check = Some(Check::Full);
+        let outage = self.outage.get_or_insert(Outage { check, retry: RETRY, next_reminder: now });
+        match error.problem {
+            Problem::Damaged => {
+                outage.check = Some(Check::Full);
+                outage.retry = RECHECK;
+            }
+            Problem::Migrating(_) => outage.retry = REMIGRATE,
+            _ => {}
         }
         if now >= outage.next_reminder {
             warn!(target: LOG, %error, "score file unavailable");

@@ -14,6 +14,8 @@ pub(crate) const MAX_TAG: usize = 20;
 pub(crate) struct Class(Arc<str>);
 
 impl Class {
+    pub(crate) const RULE: &str = "a tag is up to 20 letters, digits and hyphens";
+
     /// In any case, with any keyboard's dash, and in full-width characters too.
     pub(crate) fn parse(typed: &str) -> Option<Self> {
         let nfkc = ComposingNormalizerBorrowed::new_nfkc();

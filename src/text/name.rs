@@ -1,4 +1,4 @@
-//! A player's name: what is allowed, and which names are the same.
+//! A player's name: what is allowed, and how it is shown.
 
 use std::sync::Arc;
 

@@ -83,7 +83,7 @@ impl Code {
         }
     }
 
-    /// For text that is known to be meant as a code. O is read as 0, and I and L as 1.
+    /// For text that is known to be meant as a code.
     pub(crate) fn parse(typed: &str) -> Option<Self> {
         parse(typed, CODE_LENGTH).map(Self)
     }
@@ -222,11 +222,6 @@ fn parse(typed: &str, length: usize) -> Option<i64> {
 
 fn bits(symbols: &[u8]) -> Option<i64> {
     symbols.iter().try_fold(0, |bits, &symbol| {
-        let symbol = match symbol {
-            b'O' => b'0',
-            b'I' | b'L' => b'1',
-            symbol => symbol,
-        };
         let value = ALPHABET.iter().position(|&it| it == symbol)?;
         Some(bits << BITS_EACH | value as i64)
     })
@@ -250,8 +245,7 @@ mod tests {
         for typed in [
             "K7M01-9XD1T",
             "k7m019xd1t",
-            "K7MOI-9XDLT",
-            "k7mol 9xdit",
+            "k7m01 9xd1t",
             "K7M01–9XD1T",
             "Ｋ7M01－9XD1T",
             "K7M01_9XD1T",

@@ -7,7 +7,7 @@ use crate::game::{Decision, Figures, Position, is_chance, keeps_the_win};
 /// to get through all these others.
 const MOST_KNOWN: usize = 256;
 
-/// The positions that the player has found, or has had a hint for, in side games on the open lines.
+/// The positions that the player has found, or has had a hint for, in the open entry's side games.
 /// They are no longer chances. A position includes its rules.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct KnownPositions(Box<[Position]>);

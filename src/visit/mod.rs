@@ -3,10 +3,10 @@
 
 mod code;
 mod duel;
+mod entry;
 mod games;
 mod key;
 mod known;
-mod lessons;
 mod practice;
 mod record;
 mod side_game;
@@ -19,9 +19,9 @@ mod time;
 
 pub(crate) use code::{Code, Form, InvitationCode};
 pub(crate) use duel::{Duel, DuelId, DuelState, EndedDuel, Invitation, Stage, Told};
+pub(crate) use entry::{Entry, LESSON_BREAK, TIME_TO_MEND_A_TAG};
 pub(crate) use games::{Match, Setup};
 pub(crate) use key::TeacherKey;
-pub(crate) use lessons::{LESSON_BREAK, Lines, TIME_TO_MEND_A_TAG};
 pub(crate) use practice::Practice;
 pub(crate) use record::{Mode, Outcome, Record, SideRecord};
 pub(crate) use side_game::{Doing, EndedSideGame, SideGame};

@@ -9,9 +9,9 @@ use crate::game::{Decision, Figures, Move, Opponent, Rules, Variant};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Record {
     pub(crate) variant: Variant,
-    /// Of the whole visit. The fields from `figures` on are only of its open line in the report.
+    /// Of the whole visit. The fields from `figures` on are only of its latest entry.
     pub(crate) score: Score,
-    /// How many of the wins and of the losses in `score` are on lines that have been closed.
+    /// How many of the wins and of the losses in `score` came before the latest entry.
     pub(crate) closed_games: [u32; 2],
     pub(crate) figures: Figures,
     /// The player's own takes and resignations.
@@ -20,7 +20,7 @@ pub(crate) struct Record {
 }
 
 impl Record {
-    /// The wins and the losses on the open line.
+    /// The wins and the losses in the latest entry.
     pub(crate) fn open_games(&self) -> [u32; 2] {
         let [closed_wins, closed_losses] = self.closed_games;
         [self.score.wins - closed_wins, self.score.losses - closed_losses]

@@ -2,7 +2,6 @@
 
 use super::duel::{DuelId, Told};
 use super::practice::Practice;
-use super::state::Visit;
 use crate::game::{Game, Seat, Variant};
 
 /// A duel has a row of its own, so a visit holds only the way back to it.
@@ -45,9 +44,10 @@ pub(crate) enum Doing {
 }
 
 impl Doing {
-    pub(crate) fn of(visit: &Visit, side: Option<&SideGame>) -> Self {
+    /// `own` is the variant of the player's own game.
+    pub(crate) fn of(own: Variant, side: Option<&SideGame>) -> Self {
         match side {
-            None => Self::OwnGame(visit.variant()),
+            None => Self::OwnGame(own),
             Some(SideGame::Practice(_)) => Self::Practice,
             Some(SideGame::Invitation(_)) => Self::Inviting,
             Some(SideGame::Duel { .. }) => Self::Duel,

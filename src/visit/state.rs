@@ -32,13 +32,15 @@ impl Preferences {
 pub(crate) struct Visit {
     /// Names the visit in the log. Unlike the code, it is no secret.
     pub(crate) id: i64,
-    /// The key of the visit's open lines in the reports. It is `id` until lines are first closed.
-    pub(crate) lines_id: i64,
+    /// The key of the visit's open entry in the reports. It is `id` until an entry is first closed.
+    pub(crate) entry_key: i64,
+    /// A student's entry has been closed, and they have not given a tag, moved or taken a hint since.
+    pub(crate) between_entries: bool,
     pub(crate) name: Name,
     pub(crate) class: Option<Class>,
-    /// When the open lines began, or came into their class.
+    /// When the latest entry began, or came into its class.
     pub(crate) began: UnixTime,
-    /// The time of the latest move in a game of any kind. Until the open lines have one, it is `began`.
+    /// The time of the latest move in a game of any kind. Until the latest entry has one, it is `began`.
     pub(crate) last_move: UnixTime,
     pub(crate) seed: u64,
     pub(crate) preferences: Preferences,
@@ -52,7 +54,7 @@ pub(crate) struct Visit {
     /// One for each kind of side game and each set of rules.
     pub(crate) side_records: Vec<SideRecord>,
     pub(crate) known_positions: KnownPositions,
-    /// How many moves, in games of any kind, are on lines that have been closed.
+    /// How many moves, in games of any kind, came before the latest entry.
     pub(crate) closed_moves: u32,
     /// How many practice sessions and invitations there have been.
     pub(crate) side_games: u32,
@@ -73,7 +75,8 @@ impl Visit {
         let id = rand::random();
         Self {
             id,
-            lines_id: id,
+            entry_key: id,
+            between_entries: false,
             name,
             class: None,
             began: now,

@@ -15,8 +15,8 @@ use super::record::{Mode, Record, Score, SideRecord};
 use super::side_game::{EndedSideGame, SideGame};
 use super::state::{Preferences, Visit};
 use super::stored_game::{
-    StoredDuel, StoredGame, StoredMatch, StoredMove, Unreadable, parse, position, read_name, rules,
-    seat, working,
+    StoredDuel, StoredGame, StoredMatch, StoredMove, Unreadable, is_default, parse, position,
+    read_name, rules, seat, working,
 };
 use super::time::UnixTime;
 use crate::game::{
@@ -33,7 +33,7 @@ const MOST_SLIPS: usize = 64;
 struct Stored<'a> {
     form: u32,
     #[serde(rename = "id")]
-    lines_id: i64,
+    entry_key: i64,
     name: Cow<'a, str>,
     began: i64,
     seed: u64,
@@ -77,11 +77,11 @@ struct Stored<'a> {
     left_duel: Option<DuelId>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     side_records: Vec<StoredSideRecord<'a>>,
-    /// Only once lines have been closed: the visit's `id`, and its `closed_moves`.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    closed_lines: Option<(i64, u32)>,
+    /// Only once an entry has been closed: the visit's `id`, and its `closed_moves`.
+    #[serde(rename = "closed_lines", skip_serializing_if = "Option::is_none")]
+    closed_entries: Option<(i64, u32)>,
     /// With whether this visit was the host. It is a whole copy, because the duel's row may expire
-    /// first. Its `id` and `version` are not used.
+    /// first.
     #[serde(skip_serializing_if = "Option::is_none")]
     unseen_end: Option<(StoredDuel<'a>, bool)>,
     /// With whether this visit was the host.
@@ -90,6 +90,8 @@ struct Stored<'a> {
     /// For each, the variant, the limit on a take, and the piles.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     known_positions: Vec<(&'a str, Option<u8>, Vec<u8>)>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    between_entries: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -108,7 +110,7 @@ struct StoredReview<'a> {
     /// The variant, the piles, and the two parts of a [`StoredMove`].
     #[serde(borrow)]
     slips: Vec<(&'a str, Vec<u8>, u8, u8)>,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default, skip_serializing_if = "is_default")]
     resigned_a_win: bool,
 }
 
@@ -117,7 +119,8 @@ struct StoredRecord<'a> {
     variant: &'a str,
     wins: u32,
     losses: u32,
-    /// Against random, clever and perfect.
+    /// Against random, clever and perfect. Side games have none.
+    #[serde(default, skip_serializing_if = "is_default")]
     streaks: [u32; 3],
     hints: u32,
     chances: u32,
@@ -130,7 +133,6 @@ struct StoredRecord<'a> {
     closed_games: Option<[u32; 2]>,
 }
 
-/// Side games have no streaks, so those of its `record` are 0.
 #[derive(Serialize, Deserialize)]
 struct StoredSideRecord<'a> {
     mode: &'a str,
@@ -157,7 +159,7 @@ impl Visit {
         let Preferences { variant, opponent, color, picture, line_prompts } = self.preferences;
         let mut stored = Stored {
             form: FORM,
-            lines_id: self.lines_id,
+            entry_key: self.entry_key,
             name: self.name.as_str().into(),
             began: self.began.0,
             seed: self.seed,
@@ -185,7 +187,7 @@ impl Visit {
             duel_seat: None,
             left_duel: self.left_duel,
             side_records: self.side_records.iter().map(StoredSideRecord::of).collect(),
-            closed_lines: (self.lines_id != self.id).then_some((self.id, self.closed_moves)),
+            closed_entries: (self.entry_key != self.id).then_some((self.id, self.closed_moves)),
             unseen_end: (self.unseen_end.as_ref())
                 .map(|end| (StoredDuel::begun(0, 0, &end.duel), end.seat == Seat::Host)),
             ended_side_game: (self.ended_side_game.as_ref())
@@ -193,6 +195,7 @@ impl Visit {
             known_positions: (self.known_positions.positions().iter())
                 .map(|it| (it.variant().name(), it.rules().limit(), it.piles().to_vec()))
                 .collect(),
+            between_entries: self.between_entries,
         };
         if let Some(side) = side {
             stored.put_side_game(side);
@@ -210,10 +213,11 @@ impl Visit {
         let last_played =
             records.iter().map(|it| it.last_played).fold(UnixTime(stored.began), Ord::max);
         let opponent = |name| Opponent::named(name).ok_or("an opponent is unknown");
-        let (id, closed_moves) = stored.closed_lines.unwrap_or((stored.lines_id, 0));
+        let (id, closed_moves) = stored.closed_entries.unwrap_or((stored.entry_key, 0));
         let visit = Self {
             id,
-            lines_id: stored.lines_id,
+            entry_key: stored.entry_key,
+            between_entries: stored.between_entries,
             name: read_name(&stored.name)?,
             class: stored.class.as_deref().and_then(Class::parse),
             began: UnixTime(stored.began),

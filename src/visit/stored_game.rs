@@ -44,7 +44,10 @@ pub(super) struct StoredMatch<'a> {
 /// With no `guest` it is an invitation, and `host_left` then means that it was withdrawn.
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredDuel<'a> {
+    /// The copy of an ended duel in a visit has no `id` or `version`.
+    #[serde(default, skip_serializing_if = "is_default")]
     id: i64,
+    #[serde(default, skip_serializing_if = "is_default")]
     version: i64,
     invitation: i64,
     host: Cow<'a, str>,
@@ -246,6 +249,11 @@ pub(super) fn parse<'a, T: Deserialize<'a>>(json: &'a [u8]) -> Result<T, Unreada
         true => "a key is missing, or has the wrong kind of value",
         false => "it is not JSON, or is cut short",
     })
+}
+
+/// Such a value is left out, and its absence is read as the default again.
+pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 pub(super) fn read_name(stored: &str) -> Result<Name, Unreadable> {

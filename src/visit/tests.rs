@@ -46,7 +46,7 @@ fn visit(seed: u64, steps: usize) -> Visit {
         (Name::parse("zoë \"z\" o'neil"), Preferences::new(Variant::Classic, Opponent::Random));
     let mut visit = Visit {
         id: 7,
-        lines_id: 7,
+        entry_key: 7,
         ..Visit::new(name.unwrap(), preferences, seed, UnixTime(1000))
     };
     without_dice(&mut visit, rand::SeedableRng::seed_from_u64(seed));
@@ -75,22 +75,21 @@ fn leaves(value: &Value, path: &str) -> Vec<String> {
 }
 
 #[test]
-fn form_1_stays_as_it_is_and_so_does_the_generator_in_it() {
-    let fixture = include_str!("../../tests/fixtures/visit-v1.json").trim_end();
-    let read_back = Visit::from_stored(fixture.as_bytes()).unwrap().visit;
-    // Later keys come at the end.
-    for visit in [visit(3, 90), read_back] {
-        assert_eq!(
-            visit.to_stored(None, false)[..fixture.len()],
-            fixture[..fixture.len() - 1].to_owned() + ","
-        );
-    }
+fn the_first_releases_visit_is_read_whole_with_its_generator() {
+    let fixture: Value =
+        serde_json::from_str(include_str!("../../tests/fixtures/visit-v1.json")).unwrap();
+    let played = visit(3, 90);
+    // That release stored only the position of the latest game, and not its moves.
+    let mut expected = stored(&played);
+    expected["history"].take();
+    assert_eq!(read(&fixture).unwrap(), read(&expected).unwrap());
 }
 
 #[test]
 fn what_no_game_can_come_to_is_refused() {
     let mut sound = stored(&visit(1, 8));
     sound["latest"][0] = "classic".into();
+    sound["records"][0]["streaks"] = json!([0, 0, 0]);
     assert!(read(&sound).is_some());
     for (pointer, value) in [
         ("/form", json!(2)),

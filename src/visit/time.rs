@@ -8,7 +8,7 @@ use jiff::tz::TimeZone;
 use serde::{Serialize, Serializer};
 
 /// Milliseconds since 1970. Shown to the second, as RFC 3339 in UTC.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct UnixTime(pub(crate) i64);
 
 impl UnixTime {
@@ -37,8 +37,17 @@ impl UnixTime {
 
     /// Like `2026-12-08 09:05`.
     pub(crate) fn in_zone(self, zone: &TimeZone) -> String {
+        self.formatted(zone, "%Y-%m-%d %H:%M")
+    }
+
+    /// Like `09:05`.
+    pub(crate) fn time_of_day(self, zone: &TimeZone) -> String {
+        self.formatted(zone, "%H:%M")
+    }
+
+    fn formatted(self, zone: &TimeZone, format: &str) -> String {
         let time = Timestamp::from_millisecond(self.0.max(0)).unwrap_or(Timestamp::MAX);
-        zone.to_datetime(time).strftime("%Y-%m-%d %H:%M").to_string()
+        zone.to_datetime(time).strftime(format).to_string()
     }
 }
 

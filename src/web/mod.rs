@@ -1,5 +1,6 @@
 //! The HTTP ports: the pages, the game over a WebSocket, and the metrics. Start at `routes.rs`.
 
+mod corrections;
 mod http;
 mod marks;
 mod meter;

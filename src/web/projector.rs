@@ -23,7 +23,7 @@ pub(super) async fn standing(shared: &Shared, query: &str) -> Reply {
         None => Some(Default::default()),
     };
     let doings: Vec<_> = class.iter().flat_map(|class| shared.visits.doings(class)).collect();
-    let count = |wanted| doings.iter().filter(|(_, doing)| *doing == wanted).count();
+    let count = |wanted| doings.iter().filter(|&&doing| doing == wanted).count();
 
     // When the disk has not answered, the reply has no figures at all. Zeros would look like an
     // empty class, and the board would draw them in place of what it has.

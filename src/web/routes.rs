@@ -1,15 +1,16 @@
-//! The response for each path. No route changes stored data.
+//! The response for each path. Only playing, and the teacher's corrections, change stored data.
 
 use std::net::SocketAddr;
 use std::sync::OnceLock;
 use std::time::Duration;
 
+use hyper::body::Incoming;
 use hyper::header::{
     ALLOW, CACHE_CONTROL, CONTENT_SECURITY_POLICY, HeaderName, HeaderValue, LOCATION, ORIGIN,
     REFERRER_POLICY, SEC_WEBSOCKET_PROTOCOL, SEC_WEBSOCKET_VERSION, UPGRADE,
     X_CONTENT_TYPE_OPTIONS,
 };
-use hyper::{Method, Request, StatusCode};
+use hyper::{Request, StatusCode};
 use ipnet::IpNet;
 use tokio::net::TcpStream;
 use tokio::time::{Instant, sleep_until};
@@ -21,7 +22,7 @@ use super::marks::{self, Form};
 use super::qr_code::qr_code;
 use super::request::{Sender, has_one_host, is_same_site, items, sender};
 use super::websocket::WebSocket;
-use super::{pages, projector};
+use super::{corrections, pages, projector};
 use crate::limits::{Budgets, Warnings};
 use crate::shared::Shared;
 use crate::terminal::{Style, linger};
@@ -64,7 +65,8 @@ impl Site<'_> {
     ) -> Option<(Box<WebSocket<TcpStream>>, SocketAddr)> {
         let upgraded = &OnceLock::new();
         let unread = answer(&mut stream, |request| async move {
-            let request = request.map(drop);
+            let (head, body) = request.into_parts();
+            let request = Request::from_parts(head, ());
             let sender = sender(request.headers(), peer, self.proxies);
             // Like the introduction over TCP, a socket never waits for its address's budget.
             let reply = match request.uri().path() {
@@ -72,7 +74,7 @@ impl Site<'_> {
                     failure(StatusCode::BAD_REQUEST, "Send one Host header.")
                 }
                 "/ws" => self.handshake(&request, &sender),
-                _ => return self.get(&request, &sender).await,
+                _ => return self.route(&request, body, &sender).await,
             };
             if reply.status() == StatusCode::SWITCHING_PROTOCOLS {
                 let is_page = reply.headers().contains_key(SEC_WEBSOCKET_PROTOCOL);
@@ -92,21 +94,23 @@ impl Site<'_> {
         Some((WebSocket::new(stream, unread, style).await, player))
     }
 
-    async fn get(&self, request: &Request<()>, sender: &Sender<'_>) -> Reply {
+    async fn route(&self, request: &Request<()>, body: Incoming, sender: &Sender<'_>) -> Reply {
         let path = request.uri().path();
         let query = request.uri().query().unwrap_or_default();
         let lines = match path {
             "/qr.svg" => 50,
             "/board.json" | "/marks.json" | "/marks.csv" | "/term.csv" => 4,
+            "/classes.json" | "/correct" => 4,
             _ => 1,
         };
         let paid = self.draw_on_budget(sender, lines).await;
         let marks = |form| marks::serve(self.shared, form, query, request.headers());
+        let methods = if path == "/correct" { "POST" } else { "GET, HEAD" };
         let mut reply = match path {
-            _ if !matches!(*request.method(), Method::GET | Method::HEAD) => {
-                let mut reply =
-                    failure(StatusCode::METHOD_NOT_ALLOWED, "Only GET and HEAD work here.");
-                reply.headers_mut().insert(ALLOW, HeaderValue::from_static("GET, HEAD"));
+            _ if !methods.split(", ").any(|method| method == request.method().as_str()) => {
+                let advice = format!("This address takes only {methods}.");
+                let mut reply = failure(StatusCode::METHOD_NOT_ALLOWED, &advice);
+                reply.headers_mut().insert(ALLOW, HeaderValue::from_static(methods));
                 reply
             }
             // A file costs next to nothing, and the sender's classmates may need it.
@@ -117,8 +121,12 @@ impl Site<'_> {
             "/board/" => redirect("../board", query),
             "/board.json" => projector::standing(self.shared, query).await,
             "/marks.json" => marks(Form::Everyone).await,
-            "/marks.csv" => marks(Form::Lines).await,
+            "/marks.csv" => marks(Form::Entries).await,
             "/term.csv" => marks(Form::Term).await,
+            "/classes.json" => marks::classes(self.shared, request.headers()).await,
+            "/correct" => {
+                corrections::serve(self.shared, request.headers(), body, sender.peer).await
+            }
             "/qr.svg" => qr_code(query),
             _ => pages::serve(path, request.headers()).unwrap_or_else(|| {
                 failure(StatusCode::NOT_FOUND, "There is nothing here. Try / or /board.")

@@ -59,7 +59,8 @@ fn the_streak_that_is_left_ends_only_if_nimatron_has_moved_or_there_was_a_hint()
         ada.answer("n");
         server.stop();
 
-        let streak = folder.number("SELECT state ->> '$.records[0].streaks[0]' FROM visits");
+        let streak =
+            folder.number("SELECT ifnull(state ->> '$.records[0].streaks[0]', 0) FROM visits");
         assert_eq!(streak > 0, goes_on, "{starter}, {line}");
         let in_rows = &folder.scores(&["--variant=rows"])["random"]["players"][0];
         assert_fields(in_rows, &json!({"wins": 1, "losses": 0, "best_streak": 1}));

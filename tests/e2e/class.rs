@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use crate::support::rules::{VARIANTS, figures};
 use crate::support::{
-    Client, Folder, HUMAN_STARTS, Server, WEB, assert_fields, assert_has, eventually, failure,
-    numbers, output, scrape, top,
+    Client, Folder, HUMAN_STARTS, Server, WEB, assert_fields, assert_has, entries, eventually,
+    failure, numbers, output, scrape, top,
 };
 
 const ROWS: &str = "--variant=rows";
@@ -163,7 +163,7 @@ fn the_csv_keeps_names_as_text_and_no_report_holds_a_code() {
 }
 
 #[test]
-fn lines_leave_recent_after_an_hour_and_the_report_after_90_days() {
+fn players_leave_recent_after_an_hour_and_the_report_after_90_days() {
     let folder = Folder::new();
     let server = folder.server(&[ROWS]);
     for (name, hours) in
@@ -171,7 +171,8 @@ fn lines_leave_recent_after_an_hour_and_the_report_after_90_days() {
     {
         play(&server, name, true);
         let age = format!(
-            "UPDATE lines SET last_played = last_played - {hours} * 3600000 WHERE name = '{name}'"
+            "UPDATE own_figures SET last_played = last_played - {hours} * 3600000
+             WHERE entry IN (SELECT id FROM entries WHERE name = '{name}')"
         );
         folder.database().execute_batch(&age).unwrap();
     }
@@ -186,11 +187,11 @@ fn lines_leave_recent_after_an_hour_and_the_report_after_90_days() {
 }
 
 #[test]
-fn better_lines_of_another_game_never_empty_a_board() {
-    let folder = Folder::holding(&format!(
-        "{} INSERT INTO lines SELECT n, 'classic', 'Bot', 0, unixepoch() * 1000, 9, 0, 0, 99, 99, 99, 99 FROM numbers",
+fn better_runs_of_another_game_never_empty_a_board() {
+    let folder = Folder::holding(&entries(&format!(
+        "{} SELECT n, NULL, 'Bot', 'classic', unixepoch() * 1000, 99, 99 FROM numbers",
         numbers(10_500)
-    ));
+    )));
     let server = folder.server(&[ROWS, WEB]);
     play(&server, "later", false);
     play(&server, "better", true);
@@ -295,15 +296,15 @@ fn the_teacher_sees_a_student_from_the_start_in_mid_game_in_practice_and_away() 
         json!({"moved": true, "chances": counted["chances"], "found": counted["found"]}),
     );
 
-    folder.database().execute_batch("UPDATE members SET last_move = last_move - 600000").unwrap();
+    folder.database().execute_batch("UPDATE entries SET last_move = last_move - 600000").unwrap();
     let idle = || seen_with(&folder, &server, json!({}))["idle_seconds"].as_u64().unwrap();
     eventually(|| (idle() >= 600).then_some(()));
-    let before = folder.number("SELECT last_played FROM lines");
+    let before = folder.number("SELECT last_played FROM own_figures");
     ada.answer("/practice classic 50");
     ada.answer("1");
     eventually(|| (idle() < 600).then_some(()));
-    assert!(folder.number("SELECT last_move FROM members") > before);
-    assert_eq!(folder.number("SELECT last_played FROM lines"), before);
+    assert!(folder.number("SELECT last_move FROM entries") > before);
+    assert_eq!(folder.number("SELECT last_played FROM own_figures"), before);
 
     let code = ada.code.clone();
     drop(ada);
@@ -349,7 +350,7 @@ fn a_class_counts_alone_and_a_visit_takes_its_figures_into_its_first_class_and_n
     let table = report(&["--class=7b"]);
     assert!(table.contains("  Name   Class\n") && table.ends_with("  Still  7B\n"), "{table}");
 
-    output(&mut folder.command(&["scores", "remove", "still"]), b"");
+    output(&mut folder.command(&["scores", "remove", "--class=7b", "still"]), b"");
     assert_eq!(names(&class("7b")), ["Bob"]);
     assert_has(&failure(&mut folder.command(&["report", "--class=7 b"])), "up to 20 letters");
 }
@@ -375,9 +376,10 @@ fn the_board_takes_just_the_tags_that_a_student_can_join() {
 #[test]
 fn a_flooded_class_shows_its_latest_2000_and_downloads_them_all() {
     let folder = Folder::holding(&format!(
-        "{} INSERT INTO members SELECT n, '7B', iif(n > 2500, 'Spam ', 'Student ') || n,
+        "{} INSERT INTO entries (key, class, name, started, last_move, moves)
+         SELECT n, '7B', iif(n > 2500, 'Spam ', 'Student ') || n,
              unixepoch() * 1000, unixepoch() * 1000 + n, 1 FROM numbers;
-         INSERT INTO hidden VALUES ('spam')",
+         INSERT INTO hidden VALUES ('spam', false)",
         numbers(3000)
     ));
     let server = folder.server(&[WEB]);
@@ -385,7 +387,7 @@ fn a_flooded_class_shows_its_latest_2000_and_downloads_them_all() {
     assert_fields(&class, &json!({"class_size": 1500, "hidden": 500}));
     let everyone = folder.everyone(&server, "class=7b");
     let listed = names(everyone["students"].as_array().unwrap());
-    assert_eq!((listed.len(), listed[0], listed[1999]), (2000, "Student 1001", "Spam 3000"));
+    assert_eq!((listed.len(), listed[0], listed[1999]), (2000, "Spam 2501", "Student 2500"));
     assert_eq!(everyone["picked"][0]["students"], 3000);
     assert_eq!(folder.for_teacher(&server, "/marks.csv?class=7b").lines().count(), 3001);
 }

@@ -3,7 +3,7 @@
 use std::fs;
 
 use crate::class::{board, student};
-use crate::side_lines::flush;
+use crate::side_games::flush;
 use crate::support::{
     Client, Folder, Server, WEB, assert_has, eventually, failure, output, scrape, scrape_with, top,
 };
@@ -28,8 +28,8 @@ fn with_a_student() -> (Folder, Server) {
         cassie.answer(line);
     }
     server.stop();
-    let marks = "UPDATE lines SET hints = 88101, chances = 88202, found = 88303;
-        UPDATE side_lines SET hints = 88404, chances = 88505, found = 88606";
+    let marks = "UPDATE own_figures SET hints = 88101, chances = 88202, found = 88303;
+        UPDATE side_figures SET hints = 88404, chances = 88505, found = 88606";
     folder.database().execute_batch(marks).unwrap();
     let server = folder.server(&[WEB, "--metrics-listen=127.0.0.1:0"]);
     (folder, server)

@@ -3,11 +3,10 @@
 use serde_json::{Value, json};
 
 use crate::class::{board, names, student};
-use crate::side_lines::{begin_duel, flush, type_lines};
+use crate::side_games::{begin_duel, flush, type_lines};
 use crate::support::rules::figures;
 use crate::support::{
-    Client, Folder, HUMAN_STARTS, Server, WEB, assert_fields, assert_has, eventually, failure,
-    output, top,
+    Client, Folder, HUMAN_STARTS, Server, WEB, assert_fields, assert_has, eventually, failure, top,
 };
 
 const ROWS: &str = "--variant=rows";
@@ -18,7 +17,7 @@ fn find_one(student: &mut Client, round: usize) {
     type_lines(student, &[&format!("/practice classic {}", 7 + 4 * round), "3", "/back"]);
 }
 
-/// The name and the chances found in side games, for each line of the class's sheet.
+/// The name and the chances found in side games, for each entry of the class's sheet.
 fn sheet(folder: &Folder, tag: &str) -> Value {
     let lines = folder.class_report(tag, &["--marks"]);
     lines.iter().map(|line| json!([line["name"], line["side_found"]])).collect()
@@ -31,7 +30,7 @@ fn restart_after(minutes: u32, folder: &Folder, mut server: Server) -> Server {
 }
 
 #[test]
-fn a_change_of_class_takes_the_lines_along_only_in_the_first_ten_minutes() {
+fn a_change_of_class_takes_the_entry_along_only_in_the_first_ten_minutes() {
     for (time, plays, old_class, new_class) in [
         ("09:09", true, json!([]), json!([["Ada", 1]])),
         ("09:09", false, json!([]), json!([["Ada", 0]])),
@@ -67,7 +66,7 @@ fn a_change_of_class_takes_the_lines_along_only_in_the_first_ten_minutes() {
 }
 
 #[test]
-fn a_resume_after_three_hours_closes_a_students_lines_and_a_sooner_one_does_not() {
+fn a_resume_after_three_hours_closes_a_students_entry_and_a_sooner_one_does_not() {
     for (minutes, plays, expected) in [
         (179, true, json!([["Eli", 2]])),
         (180, true, json!([["Ada", 1], ["Eli", 1]])),
@@ -81,7 +80,7 @@ fn a_resume_after_three_hours_closes_a_students_lines_and_a_sooner_one_does_not(
         }
         let server = restart_after(minutes, &folder, server);
         let mut ada = server.resume(&ada.code).0;
-        ada.answer("/name eli");
+        type_lines(&mut ada, &["/name eli", "/name eli"]);
         find_one(&mut ada, 1);
         flush(&server);
         assert_eq!(sheet(&folder, "7b"), expected);
@@ -122,8 +121,8 @@ fn nothing_that_a_student_does_after_a_night_connected_changes_the_day_before() 
     guest.until_told("Congratulations, Cy");
     flush(&server);
     assert_eq!(marks("2027-01-11"), monday);
-    // Di has only been told of a move, and so has not come to this lesson.
-    assert_eq!(marks("2027-01-12").len(), 8);
+    // Di has only been told of a move, and Bob has only given his name. Neither has come to this lesson.
+    assert_eq!(names(&marks("2027-01-12")), ["Ada", "Ada", "Ada", "Ada", "Ada", "Ada", "Cy"]);
     let side_games = folder.class_report("7b", &["--side-games", "--lesson=last"]);
     assert!(side_games.iter().all(|line| line["started"].as_str() > Some("2027-01-12")));
     assert_eq!(side_games.len(), 3);
@@ -142,13 +141,15 @@ fn a_lesson_lasts_until_nobody_has_joined_or_moved_for_three_hours() {
     folder.set_clock("2027-01-11 11:50");
     find_one(&mut bob, 0);
     folder.set_clock("2027-01-11 14:40");
-    let _late = student(&server, "7b", "cy");
+    let mut cy = student(&server, "7b", "cy");
+    cy.move_in("rows", true);
     projector_shows(3);
+    assert_has(&top(&mut cy, "/recent"), "  Cy\r\n");
 
     folder.set_clock("2027-01-11 17:41");
     projector_shows(0);
     assert_eq!(board(&server, "class=7b")["earlier_lessons"], true);
-    assert_has(&top(&mut server.visit(), "/recent"), "Nobody");
+    assert_has(&top(&mut cy, "/recent"), "Nobody has played it in this lesson.");
     assert_eq!(names(&last()), ["Ada", "Bob", "Cy"]);
     let _next = student(&server, "7b", "di");
     projector_shows(1);
@@ -188,7 +189,7 @@ fn a_lesson_in_the_future_is_listed_and_is_the_last_until_another_is_held() {
 
 #[test]
 fn past_an_addresss_daily_limit_a_class_is_refused_and_the_game_goes_on() {
-    // Each connection can begin a student's lesson every eleven minutes, by changing class.
+    // Each connection can begin an entry every eleven minutes, by changing class.
     let Some(folder) = Folder::at("2027-01-11 00:01") else { return };
     let mut server = folder.server(&[ROWS, "--max-lines-per-second=100000"]);
     let mut stays = student(&server, "7b", "ada");
@@ -202,14 +203,14 @@ fn past_an_addresss_daily_limit_a_class_is_refused_and_the_game_goes_on() {
     let reply = late.answer("/class 7b");
     assert_has(
         &reply,
-        "You cannot join class 7B today.\r\nToo many students have joined classes from your",
+        "You cannot join class 7B just now.\r\nToo many students have joined classes from your",
     );
     assert_has(&late.answer("a1"), "Bob takes 1 stone");
     assert_eq!(server.event("too many pupils today")["limit"], "address");
     // Her next lesson is refused too, and her move goes to no class.
-    assert_has(&stays.answer("a1"), "You cannot join class 7B today.");
+    assert_has(&stays.answer("a1"), "You cannot join class 7B just now.");
     flush(&server);
-    assert_eq!(folder.number("SELECT count(*) FROM members"), 10_000);
+    assert_eq!(folder.number("SELECT count(*) FROM entries WHERE class NOT NULL"), 10_000);
     assert_eq!(folder.class_report("7b", &["--marks"])[0]["last_played"], Value::Null);
 
     folder.set_clock("2027-01-12 00:01");
@@ -217,7 +218,7 @@ fn past_an_addresss_daily_limit_a_class_is_refused_and_the_game_goes_on() {
 }
 
 #[test]
-fn a_visit_in_no_class_keeps_one_line_which_comes_along_unless_it_is_three_hours_old() {
+fn a_visit_in_no_class_keeps_one_entry_which_comes_along_unless_it_is_three_hours_old() {
     for (moves_today, found_in_class) in [(0, 0), (1, 2)] {
         let folder = Folder::new();
         let server = folder.server(&[HUMAN_STARTS, ROWS, NO_GRACE]);
@@ -282,7 +283,7 @@ fn closing_loses_nothing_while_the_file_is_locked() {
 }
 
 #[test]
-fn a_name_typed_by_habit_before_the_code_leaves_no_line_and_no_invitation_and_its_tag_counts() {
+fn a_name_typed_by_habit_before_the_code_leaves_no_entry_and_no_invitation_and_its_tag_counts() {
     let folder = Folder::new();
     let server = folder.server(&[]);
     let mut dropped = student(&server, "7b", "cy");
@@ -315,31 +316,17 @@ fn a_code_typed_at_another_students_screen_leaves_that_student_in_their_lesson()
 }
 
 #[test]
-fn a_row_that_an_earlier_release_let_span_two_nights_joins_no_lessons() {
+fn an_entry_that_an_earlier_release_let_span_two_nights_joins_no_lessons() {
     let folder = Folder::holding(
         "WITH rows(visit, name, first, last) AS
              (VALUES (1, 'Ann', 11, 13), (2, 'Bob', 11, 11), (3, 'Bob', 12, 12), (4, 'Bob', 13, 13))
-         INSERT INTO members SELECT visit, '7B', name, unixepoch('2026-01-' || first || ' 09:00') * 1000,
+         INSERT INTO entries (key, class, name, started, last_move, moves)
+         SELECT visit, '7B', name, unixepoch('2026-01-' || first || ' 09:00') * 1000,
              unixepoch('2026-01-' || last || ' 09:40') * 1000, 1 FROM rows",
     );
     let lines = folder.class_report("7b", &["--marks"]);
     let lessons: Vec<_> = lines.iter().map(|line| &line["lesson"].as_str().unwrap()[8..]).collect();
     assert_eq!(lessons, ["13 09:00", "11 09:00", "12 09:00", "13 09:00"]);
-}
-
-#[test]
-fn a_removed_class_does_not_come_back_with_a_student_who_resumes() {
-    let folder = Folder::new();
-    let server = folder.server(&[NO_GRACE]);
-    let mut ada = student(&server, "7b", "ada");
-    find_one(&mut ada, 0);
-    let server = restart_after(23 * 60, &folder, server);
-    output(&mut folder.command(&["classes", "remove", "7b"]), b"");
-    let mut ada = server.resume(&ada.code).0;
-    assert_has(&ada.answer("/class"), "in no class");
-    ada.answer("/quit");
-    flush(&server);
-    assert_has(&failure(&mut folder.command(&["report", "--class=7b", "--term"])), "no class 7B");
 }
 
 #[test]

@@ -35,7 +35,7 @@ mod resuming;
 mod scores;
 mod seeds;
 mod settings;
-mod side_lines;
+mod side_games;
 mod starting;
 mod stopping;
 mod support;

@@ -1,18 +1,16 @@
-//! The teacher's sheet, on the command line and from the board, and mending a class's lines.
-
-use std::fs;
+//! The teacher's sheet, on the command line and from the board.
 
 use serde_json::json;
 
 use crate::class::{names, seen_with, student};
-use crate::side_lines::{flush, type_lines};
+use crate::side_games::{flush, type_lines};
 use crate::support::{
     Folder, HUMAN_STARTS, Server, WEB, assert_fields, assert_has, failure, output,
     output_and_remarks, scrape_with,
 };
 
 const KEYS: &str = "name,class,started,last_played,percent,chances,found,hints,best_run,\
-    side_chances,side_found,side_hints,side_best_run,lesson";
+    side_chances,side_found,side_hints,side_best_run,lesson,entry";
 
 #[test]
 fn the_sheet_adds_up_every_game_and_lists_everyone_by_name() {
@@ -40,13 +38,6 @@ fn the_sheet_adds_up_every_game_and_lists_everyone_by_name() {
     assert!(csv.lines().last().unwrap().contains("Z\",75,2,1,1,1,2,2,0,1,\"20"), "{csv}");
     let json = report(&["--json"]);
     assert!(KEYS.split(',').map(|key| json.find(&format!("\"{key}\":")).unwrap()).is_sorted());
-    let table = report(&[]);
-    assert!(table.starts_with("Name   Class  Started  ") && table.lines().count() == 5, "{table}");
-    let lesson_column = table.find("Lesson").unwrap();
-    assert!(
-        table.lines().skip(1).all(|line| line.chars().count() == lesson_column + 16),
-        "{table}"
-    );
     assert_has(&failure(&mut folder.command(&["report", "--marks"])), "--class");
 }
 
@@ -103,26 +94,25 @@ fn names_are_in_the_order_of_a_dictionary_and_tags_stay_text() {
 }
 
 #[test]
-fn classes_lists_each_class_and_removes_only_the_one_named() {
-    let folder = Folder::new();
-    fs::write(folder.file(), include_bytes!("../fixtures/scores-v1-term.db")).unwrap();
-    let classes = |args: &[&str]| output(folder.command(&["classes"]).args(args), b"");
-    let head = "Lessons Students  Last lesson       Class\n";
-    let first = "      3        6  2026-11-03 08:05  7B\n";
-    assert_eq!(classes(&[]), format!("{head}{first}      3        4  2026-10-23 00:12  8C\n"));
-    let before = folder.class_report("7b", &["--marks"]);
-
-    let error = failure(&mut folder.command(&["classes", "remove", "8x"]));
-    assert_has(&error, "there is no class 8X; recent tags: 7B, 8C");
-    assert_eq!(
-        classes(&["remove", "8c"]),
-        "Removed class 8C: the marks of 4 students in 3 lessons. Its last lesson was 2026-10-23 00:12.\n"
+fn a_lessons_table_has_local_times_and_fits_80_columns_with_long_and_wide_names() {
+    let folder = Folder::holding(
+        "INSERT INTO entries (id, key, class, name, started, last_move, moves) VALUES
+             (1234567, 1, '7B', 'Maximiliana Reed', 1796717100000, 1796719800000, 999),
+             (8, 2, '7B', '李雷雷', 1796717160000, NULL, 0);
+         INSERT INTO own_figures VALUES (1234567, 'rows', 0, 0, 0, 120, 400, 400, 400, 999);
+         INSERT INTO side_figures VALUES (1234567, 'duel', 'rows', 0, 0, 0, 0, 130, 300, 300, 300)",
     );
-    assert_eq!(classes(&[]), format!("{head}{first}"));
-    assert_eq!(folder.class_report("7b", &["--marks"]), before);
-    let orphans = "SELECT count(*) FROM (SELECT visit FROM side_lines
-        UNION ALL SELECT visit FROM lines WHERE name != 'Walter') WHERE visit NOT IN (SELECT visit FROM members)";
-    assert_eq!(folder.number(orphans), 0);
+    let mut report = folder.command(&["report", "--class=7b", "--lesson=last"]);
+    let table = output(report.env("TZ", "Europe/Berlin"), b"");
+    let expected = "\
+Class 7B, lesson 2026-12-08 09:05
+                                Last          Own   Own Own    Side  Side Side
+  Entry Name             Joined move    %   found hints run   found hints  run
+1234567 Maximiliana Reed 09:05  09:50 100 400/400   120 400 300/300   130  300
+      8 李雷雷           09:06  -       -     0/0     0   0     0/0     0    0
+";
+    assert_eq!(table, expected);
+    assert!(table.lines().all(|line| line.chars().count() <= 80));
 }
 
 #[test]
@@ -137,7 +127,10 @@ fn an_empty_report_or_one_of_zeros_says_why_on_standard_error() {
     type_lines(&mut ada, &["/practice 7", "3"]);
     flush(&server);
 
-    let remark = "nimatron: there is no class 7X; recent tags: 7B, 8C\n";
+    let remark = &*format!(
+        "nimatron: {}: there is no class 7X; recent tags: 7B, 8C\n",
+        folder.file().display()
+    );
     assert_eq!(report(&["--class=7x", "--json"]), ("[]\n".to_owned(), remark.to_owned()));
     assert_eq!(report(&["--class=7x", "--marks"]).1, remark);
     assert_has(&report(&["--class=8c", "--side-games"]).1, "class 8C has students");
@@ -148,36 +141,6 @@ fn an_empty_report_or_one_of_zeros_says_why_on_standard_error() {
     for args in [&["--class=7b"][..], &["--class=7b", "--marks"], &[]] {
         assert_eq!(report(args).1, "");
     }
-}
-
-#[test]
-fn remove_names_the_classes_that_lose_lines_and_can_keep_to_one() {
-    let folder = Folder::new();
-    let mut server = folder.server(&[]);
-    for (tag, name) in [("7b", "emma"), ("7b", "bob"), ("8c", "emma"), ("9d", "emma")] {
-        type_lines(&mut student(&server, tag, name), &["/resign", "/practice 7", "3", "/quit"]);
-    }
-    server.stop();
-    let scores = |args: &[&str]| {
-        let mut command = folder.command(&["scores"]);
-        command.args(args);
-        command
-    };
-    let rows = || {
-        ["players", "members", "lines", "side_lines"]
-            .map(|table| folder.number(&format!("SELECT count(*) FROM {table}")))
-    };
-    assert_has(&failure(&mut scores(&["--since=1h", "remove", "emma"])), "cannot take --since");
-    assert_has(&failure(&mut scores(&["remove", "--class=8c", "bob"])), "nobody in class 8C");
-    assert_eq!(rows(), [2, 4, 4, 4]);
-
-    let removed = output(&mut scores(&["remove", "EMMA", "--class", "7b"]), b"");
-    assert_eq!(removed, "Removed Emma.\nClasses that lost lines: 7B\n");
-    assert_eq!(rows(), [2, 3, 3, 3]);
-    assert_eq!(names(&folder.class_report("7b", &["--marks"])), ["Bob"]);
-    let removed = output(&mut scores(&["remove", "emma"]), b"");
-    assert_eq!(removed, "Removed Emma.\nClasses that lost lines: 8C, 9D\n");
-    assert_eq!(rows(), [1, 1, 1, 1]);
 }
 
 #[test]

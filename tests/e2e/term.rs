@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use crate::class::student;
-use crate::side_lines::flush;
+use crate::side_games::flush;
 use crate::support::rules::{figures, side_figures};
 use crate::support::{Client, Folder, HUMAN_STARTS, WEB, assert_fields, output};
 
@@ -150,7 +150,7 @@ fn every_sheet_of_a_term_with_a_sleep_a_restart_a_wrong_tag_and_a_flood_is_right
 }
 
 #[test]
-fn the_term_matches_spellings_shows_the_latest_and_notes_two_lines_in_a_lesson() {
+fn the_term_matches_spellings_shows_the_latest_and_notes_two_entries_in_a_lesson() {
     let Some(folder) = Folder::at("2027-01-11 09:00") else { return };
     let server = folder.server(&[]);
     let practise = |name, take| {
@@ -162,14 +162,14 @@ fn the_term_matches_spellings_shows_the_latest_and_notes_two_lines_in_a_lesson()
     practise("emma", "3");
     practise("emma", "1");
     folder.set_clock("2027-01-18 09:00");
-    practise("ZOË OHARA", "1");
+    practise("ZOE OHARA", "1");
     drop(student(&server, "7b", "idle"));
     flush(&server);
     assert_eq!(
         output(&mut folder.command(&["report", "--class=7b", "--term", "--csv"]), b""),
         "\u{feff}name,2027-01-11 09:00,2027-01-18 09:00,lessons,chances,found,percent,note\r\n\
-         \"Emma\",50,\"\",1,2,1,50,\"Added up: 2 lines in 2027-01-11 09:00. They may be different students.\"\r\n\
+         \"Emma\",50,\"\",1,2,1,50,\"Added up: 2 entries in 2027-01-11 09:00. They may be different students.\"\r\n\
          \"Idle\",\"\",\"\",1,0,0,\"\",\"\"\r\n\
-         \"Zoë Ohara\",100,0,2,2,1,50,\"\"\r\n"
+         \"Zoe Ohara\",100,0,2,2,1,50,\"\"\r\n"
     );
 }

@@ -186,7 +186,10 @@ fn streaks_and_boards_are_kept_by_variant() {
         folder.scores(&["--variant", variant])["perfect"]["players"][0]["best_streak"].as_u64()
     };
     assert_eq!(VARIANTS.map(best), [None, None, Some(0), Some(2)]);
-    assert!(output(&mut folder.command(&["scores"]), b"").starts_with("All games against random"));
+    let classic = output(&mut folder.command(&["scores"]), b"");
+    let heading =
+        "Variant: classic\nOthers with players: wythoff, rows. See one with --variant wythoff\n\n";
+    assert!(classic.starts_with(heading), "{classic}");
     output(&mut folder.command(&["scores", "remove", "ada"]), b"");
     assert_eq!(VARIANTS.map(best), [None; 4]);
 }

@@ -7,7 +7,7 @@ use rusqlite::{Connection, OptionalExtension, Result, params};
 use serde::Serialize;
 
 use super::hidden::Filter;
-use super::{ranks, until};
+use super::{shared_ranks, until};
 use crate::game::{Opponent, Variant};
 use crate::store::bounds::{MAX_ROWS, RECENT_ROWS};
 use crate::text::Name;
@@ -182,7 +182,7 @@ fn board(db: &Connection, contest: Contest, mut players: Vec<Row>) -> Result<Boa
     let tally = "SELECT human_wins, nimatron_wins FROM tallies WHERE opponent = ?";
     let (human_wins, nimatron_wins) =
         db.query_row(tally, [key(contest)], |row| row.try_into()).optional()?.unwrap_or((0, 0));
-    let ranks = ranks(&players, |row| (row.best_streak, row.wins, row.losses));
+    let ranks = shared_ranks(&players, |row| (row.best_streak, row.wins, row.losses));
     players.iter_mut().zip(ranks).for_each(|(row, rank)| row.rank = rank);
     Ok(Board { human_wins, nimatron_wins, players })
 }
@@ -203,6 +203,31 @@ fn best_names(db: &Connection, contest: Contest, filter: &Filter) -> Result<Vec<
         }
     }
     Ok(names)
+}
+
+/// The variants that anybody has played at or after `since`.
+pub(crate) fn variants_played(db: &Connection, since: UnixTime) -> Result<Vec<Variant>> {
+    let mut select = db.prepare(&format!("{SELECT_ROWS} AND last_played BETWEEN ? AND ?"))?;
+    let mut variants = Vec::new();
+    for contest in contests() {
+        if select.exists(params![key(contest), since.seconds(), until(since).seconds()])? {
+            variants.push(contest.0);
+        }
+    }
+    variants.dedup();
+    Ok(variants)
+}
+
+/// Each name on any board, with when it last played there.
+pub(crate) fn names(db: &Connection) -> Result<Vec<(String, UnixTime)>> {
+    let mut select = db.prepare("SELECT name, last_played FROM players")?;
+    select.query_map([], |row| Ok((row.get(0)?, UnixTime::from_seconds(row.get(1)?))))?.collect()
+}
+
+/// Takes one spelling of a name off every board. The tallies stay.
+pub(crate) fn remove(db: &Connection, name: &str) -> Result<()> {
+    let mut delete = db.prepare_cached("DELETE FROM players WHERE opponent = ? AND name = ?")?;
+    contests().try_for_each(|contest| delete.execute([&key(contest), name]).map(drop))
 }
 
 pub(crate) fn surplus(db: &Connection) -> Result<usize> {

@@ -1,63 +1,47 @@
-//! Lists the classes, and deletes their lines. Only a person's command ever deletes one.
+//! Finds the classes that played last, so that a forgotten or mistyped tag can be found.
 
-use rusqlite::{Connection, Result, params};
+use rusqlite::{Connection, Result};
 
-use super::lessons::{self, LAST_ACTIVE, Lesson};
+use super::lessons::{self, Pick};
 use crate::text::Class;
+use crate::visit::UnixTime;
 
-pub(crate) struct ClassSummary {
+pub(crate) struct RecentClass {
     pub(crate) class: Class,
-    /// Oldest first.
-    pub(crate) lessons: Vec<Lesson>,
-    /// Each spelling of each student's name.
-    pub(crate) names: Vec<String>,
+    /// When its last lesson began.
+    pub(crate) last_lesson: UnixTime,
+    /// How many entries that lesson has. There are none if all of the class's entries are left out.
+    pub(crate) entries: usize,
 }
 
-/// Every class, the one that played last first.
-pub(crate) fn tags(db: &Connection) -> Result<Vec<Class>> {
-    let sql = format!("SELECT class FROM members GROUP BY class ORDER BY max({LAST_ACTIVE}) DESC");
+pub(crate) fn exists(db: &Connection, class: &Class) -> Result<bool> {
+    db.prepare("SELECT 1 FROM entries WHERE class = ?")?.exists([class.as_str()])
+}
+
+/// Up to `most` tags. That of the class that played last comes first.
+pub(crate) fn recent_tags(db: &Connection, most: usize) -> Result<Vec<Class>> {
+    let mut select = db.prepare_cached(
+        "SELECT DISTINCT class FROM entries INDEXED BY activity WHERE class NOT NULL
+         ORDER BY last_active DESC",
+    )?;
     let tags: Vec<String> =
-        db.prepare(&sql)?.query_map([], |row| row.get(0))?.collect::<Result<_>>()?;
+        select.query_map([], |row| row.get(0))?.take(most).collect::<Result<_>>()?;
     Ok(tags.iter().filter_map(|tag| Class::parse(tag)).collect())
 }
 
-pub(crate) fn summary(db: &Connection, class: &Class) -> Result<ClassSummary> {
-    let mut select = db.prepare_cached("SELECT DISTINCT name FROM members WHERE class = ?")?;
-    let names = select.query_map([class.as_str()], |row| row.get(0))?.collect::<Result<_>>()?;
-    Ok(ClassSummary { lessons: lessons::all(db, class)?, class: class.clone(), names })
-}
-
-pub(crate) fn remove(db: &Connection, class: &Class) -> Result<()> {
-    // Otherwise a student who resumed would bring back their own line, as if nobody else had come.
-    db.execute(
-        "UPDATE visits SET state = json_remove(state, '$.class')
-         WHERE json_valid(state) AND state ->> 'class' = ?",
-        [class.as_str()],
-    )?;
-    remove_members(db, "members WHERE class = ?", params![class.as_str()]).map(drop)
-}
-
-/// Deletes the lines of the students called `name`, in one class or in all. Gives the class of each.
-pub(crate) fn remove_student(
-    db: &Connection,
-    name: &str,
-    only: Option<&Class>,
-) -> Result<Vec<String>> {
-    let members = "members WHERE name = ? AND class = coalesce(?, class)";
-    remove_members(db, members, params![name, only.map(Class::as_str)])
-}
-
-fn remove_members(
-    db: &Connection,
-    members: &str,
-    parameters: &[&dyn rusqlite::ToSql],
-) -> Result<Vec<String>> {
-    // These go first, because only `members` says which class they are in.
-    for table in ["lines", "side_lines"] {
-        let sql = format!("DELETE FROM {table} WHERE visit IN (SELECT visit FROM {members})");
-        db.execute(&sql, parameters)?;
+/// The same classes, each with its last lesson.
+pub(crate) fn recent(db: &Connection, most: usize) -> Result<Vec<RecentClass>> {
+    let mut classes = Vec::new();
+    for class in recent_tags(db, most)? {
+        let last = |with_left_out| {
+            lessons::all(db, &class, with_left_out)
+                .map(|all| Pick::Last.among(&all).first().copied())
+        };
+        if let Some(lesson) = last(false)? {
+            classes.push(RecentClass { class, last_lesson: lesson.began, entries: lesson.entries });
+        } else if let Some(lesson) = last(true)? {
+            classes.push(RecentClass { class, last_lesson: lesson.began, entries: 0 });
+        }
     }
-    db.prepare(&format!("DELETE FROM {members} RETURNING class"))?
-        .query_map(parameters, |row| row.get(0))?
-        .collect()
+    Ok(classes)
 }

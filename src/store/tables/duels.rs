@@ -24,21 +24,14 @@ pub(in crate::store) fn save<'a>(
             Stage::Open(invitation) => Some(invitation.code.0),
             Stage::Withdrawn(_) | Stage::Begun(_) => None,
         };
-        let entry = saved.entry();
+        let prunable = saved.prunable();
         let state = saved.state.to_stored();
         db.prepare_cached(
-            "INSERT INTO duels (id, invitation, version, seen, worth, state)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE
-             SET invitation = ?2, version = ?3, seen = ?4, worth = ?5, state = ?6",
+            "INSERT INTO duels (id, invitation, seen, worth, state)
+             VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT DO UPDATE
+             SET invitation = ?2, seen = ?3, worth = ?4, state = ?5",
         )?
-        .execute(params![
-            id,
-            open_code,
-            saved.state.version,
-            entry.time.0,
-            entry.worth,
-            state
-        ])?;
+        .execute(params![id, open_code, prunable.time.0, prunable.worth, state])?;
         progress();
     }
     Ok(())

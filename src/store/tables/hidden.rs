@@ -1,4 +1,4 @@
-//! The `hidden` and `hidden_words` tables: texts that keep a name out of the players' sight.
+//! The `hidden` table: texts that keep a name out of the players' sight.
 
 use rusqlite::{Connection, Result};
 
@@ -11,33 +11,23 @@ pub(crate) struct Hidden {
     pub(crate) whole_word: bool,
 }
 
-impl Hidden {
-    fn table(&self) -> &'static str {
-        if self.whole_word { "hidden_words" } else { "hidden" }
-    }
-}
-
 pub(crate) fn list(db: &Connection) -> Result<Vec<Hidden>> {
-    db.prepare_cached(
-        "SELECT text, false FROM hidden UNION ALL SELECT text, true FROM hidden_words",
-    )?
-    .query_map([], |row| Ok(Hidden { text: row.get(0)?, whole_word: row.get(1)? }))?
-    .collect()
+    db.prepare_cached("SELECT text, whole_word FROM hidden")?
+        .query_map([], |row| Ok(Hidden { text: row.get(0)?, whole_word: row.get(1)? }))?
+        .collect()
 }
 
 /// It replaces the same text, so `--word` narrows an earlier `hide`.
-pub(crate) fn add(db: &Connection, hidden: &Hidden) -> Result<()> {
-    remove(db, &hidden.text)?;
-    let insert = format!("INSERT INTO {} (text) VALUES (?)", hidden.table());
-    db.execute(&insert, [&hidden.text]).map(drop)
+pub(crate) fn add(db: &Connection, Hidden { text, whole_word }: &Hidden) -> Result<()> {
+    remove(db, text)?;
+    db.execute("INSERT INTO hidden (text, whole_word) VALUES (?, ?)", (text, whole_word)).map(drop)
 }
 
 /// Tells whether `text` was there, however it was written.
 pub(crate) fn remove(db: &Connection, text: &str) -> Result<bool> {
     let mut removed = 0;
     for same in list(db)?.iter().filter(|listed| fold(&listed.text) == fold(text)) {
-        removed +=
-            db.execute(&format!("DELETE FROM {} WHERE text = ?", same.table()), [&same.text])?;
+        removed += db.execute("DELETE FROM hidden WHERE text = ?", [&same.text])?;
     }
     Ok(removed > 0)
 }

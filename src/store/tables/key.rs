@@ -1,8 +1,21 @@
-//! The `teacher_key` table.
+//! The `teacher_key` table, and the one check of the key.
 
 use rusqlite::{Connection, OptionalExtension, Result};
 
 use crate::visit::TeacherKey;
+
+/// Until a key has been made, every key is wrong.
+pub(crate) struct WrongKey;
+
+/// Does `work` only if `given` is the teacher's key. A server reads and corrects marks in no other way.
+pub(crate) fn unlock<T>(
+    db: &Connection,
+    given: TeacherKey,
+    work: impl FnOnce() -> Result<T>,
+) -> Result<Result<T, WrongKey>> {
+    let opens = read(db)?.is_some_and(|key| key.is_same_as(given));
+    Ok(if opens { Ok(work()?) } else { Err(WrongKey) })
+}
 
 /// `None` until a key has been made. A damaged key counts as none, and so opens nothing.
 pub(crate) fn read(db: &Connection) -> Result<Option<TeacherKey>> {

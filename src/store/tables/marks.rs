@@ -1,40 +1,38 @@
-//! Reads a class's marks: for each student and lesson, all their lines added up. `report --marks`, the
-//! term's sheet, *Everyone* and *Download* all come from here.
+//! Reads a class's marks: each entry, with its figures added up. `report --marks`, the term's sheet,
+//! *Everyone* and *Download* all come from here.
 
-use rusqlite::{Connection, Result, Row, Statement, params};
+use rusqlite::{Connection, OptionalExtension, Result, params};
 use serde::Serialize;
 
 use super::hidden::Filter;
-use super::key;
-use super::lessons::{self, LAST_ACTIVE, Lesson, Pick};
+use super::lessons::{self, Lesson, Listed, Listing, Scope};
 use crate::text::Class;
-use crate::visit::{TeacherKey, UnixTime};
-
-/// Which marks are wanted.
-pub(crate) struct SheetQuery {
-    pub(crate) class: Class,
-    pub(crate) pick: Pick,
-    /// Past this many lines, those of the students who were last active longest ago are left out.
-    pub(crate) most_lines: usize,
-}
+use crate::visit::UnixTime;
 
 pub(crate) struct Sheet {
     /// All of the class's lessons, oldest first.
     pub(crate) lessons: Vec<Lesson>,
-    /// Those that the lines are from.
+    /// Those that the entries are from.
     pub(crate) picked: Vec<Lesson>,
-    pub(crate) lines: Vec<Marks>,
+    pub(crate) entries: Vec<Marks>,
 }
 
-/// Until a key has been made, every key is wrong.
-pub(crate) struct WrongKey;
+/// A sheet, with what else *Everyone* shows.
+pub(crate) struct BoardSheet {
+    pub(crate) sheet: Sheet,
+    /// How many of the class's entries are left out.
+    pub(crate) left_out: i64,
+    /// Tells which names are kept out of the players' sight.
+    pub(crate) filter: Filter,
+}
 
-/// One student in one lesson.
+/// One entry: one student in one lesson.
 pub(crate) struct Marks {
-    pub(crate) lines_id: i64,
+    /// The entry's number.
+    pub(crate) id: i64,
+    /// What the student's visit calls the entry.
+    pub(crate) key: i64,
     pub(crate) name: String,
-    /// Whether the name is kept out of the players' sight.
-    pub(crate) is_hidden: bool,
     pub(crate) class: Class,
     /// When the lesson began.
     pub(crate) lesson: UnixTime,
@@ -58,15 +56,6 @@ pub(crate) struct Totals {
 }
 
 impl Totals {
-    fn of(line: &Row) -> Result<Self> {
-        Ok(Self {
-            chances: line.get(0)?,
-            found: line.get(1)?,
-            hints: line.get(2)?,
-            best_run: line.get(3)?,
-        })
-    }
-
     #[must_use]
     pub(crate) fn plus(self, other: Self) -> Self {
         Self {
@@ -95,74 +84,70 @@ impl Marks {
     }
 }
 
-/// The only way in which a server reads marks. The key is checked in the same transaction.
-pub(crate) fn unlock(
-    db: &Connection,
-    given: TeacherKey,
-    query: &SheetQuery,
-) -> Result<Result<Sheet, WrongKey>> {
-    let opens = key::read(db)?.is_some_and(|key| key.is_same_as(given));
-    Ok(if opens { Ok(sheet(db, query)?) } else { Err(WrongKey) })
+/// Past `most` entries, those that were last active longest ago are left off.
+pub(crate) fn board_sheet(db: &Connection, scope: &Scope, most: usize) -> Result<BoardSheet> {
+    let class = &scope.class;
+    let Listing { mut lessons, picked, entries } = lessons::list(db, scope)?;
+    // The board's list of lessons stays the same while it shows the left-out entries.
+    if scope.left_out {
+        lessons = lessons::all(db, class, false)?;
+    }
+    let entries = entries.iter().take(most).filter_map(|&it| read(db, class, it).transpose());
+    let sheet = Sheet { lessons, picked, entries: entries.collect::<Result<_>>()? };
+    let count = "SELECT count(*) FROM entries WHERE class = ? AND left_out = true";
+    let left_out = db.query_row(count, [class.as_str()], |row| row.get(0))?;
+    Ok(BoardSheet { sheet, left_out, filter: Filter::read(db)? })
 }
 
-pub(crate) fn sheet(db: &Connection, query: &SheetQuery) -> Result<Sheet> {
-    let lessons = lessons::all(db, &query.class)?;
-    let picked = query.pick.among(&lessons).to_vec();
-    let lines = lines(db, query, &picked)?;
-    Ok(Sheet { lessons, picked, lines })
-}
-
-fn lines(db: &Connection, query: &SheetQuery, picked: &[Lesson]) -> Result<Vec<Marks>> {
-    let (Some(first), Some(last)) = (picked.first(), picked.last()) else { return Ok(Vec::new()) };
-    let filter = Filter::read(db)?;
-    let mut members = db.prepare(&format!(
-        "SELECT name, visit, started, iif(moves > 0 OR last_move > started, last_move, NULL),
-             {LAST_ACTIVE}
-         FROM members WHERE class = ? AND {LAST_ACTIVE} BETWEEN ? AND ? ORDER BY {LAST_ACTIVE} DESC"
-    ))?;
-    let mut games = db.prepare(
-        "SELECT chances, found, hints, best_run, last_played, variant FROM lines WHERE visit = ?1
-         UNION ALL
-         SELECT chances, found, hints, best_run, last_played, NULL FROM side_lines WHERE visit = ?1",
+/// `None` if the entry has left `class` since it was listed.
+pub(crate) fn read(db: &Connection, class: &Class, listed: Listed) -> Result<Option<Marks>> {
+    let mut select = db.prepare_cached(
+        "SELECT key, name, started, last_move FROM entries WHERE id = ? AND class = ?",
     )?;
-    let read = |member: &Row| {
-        let name: String = member.get(0)?;
-        let last_active = UnixTime(member.get(4)?);
-        let lesson = picked[picked.partition_point(|lesson| lesson.last_active < last_active)];
-        let mut marks = Marks {
-            lines_id: member.get(1)?,
-            is_hidden: !filter.shows(&name),
-            name,
-            class: query.class.clone(),
-            lesson: lesson.began,
-            started: UnixTime(member.get(2)?),
-            last_played: member.get::<_, Option<i64>>(3)?.map(UnixTime),
+    let entry = select.query_row(params![listed.id, class.as_str()], |row| {
+        Ok(Marks {
+            id: listed.id,
+            key: row.get(0)?,
+            name: row.get(1)?,
+            class: class.clone(),
+            lesson: listed.lesson,
+            started: UnixTime(row.get(2)?),
+            last_played: row.get::<_, Option<i64>>(3)?.map(UnixTime),
             variant: None,
             own: Totals::default(),
             side: Totals::default(),
-        };
-        add_games(&mut marks, &mut games)?;
-        Ok(marks)
-    };
-    let parameters = params![query.class.as_str(), first.began.0, last.last_active.0];
-    members.query_map(parameters, read)?.take(query.most_lines).collect()
+        })
+    });
+    entry.optional()?.map(|marks| with_figures(db, marks)).transpose()
 }
 
-fn add_games(marks: &mut Marks, select: &mut Statement) -> Result<()> {
-    let mut lines = select.query([marks.lines_id])?;
+fn with_figures(db: &Connection, mut marks: Marks) -> Result<Marks> {
+    let mut select = db.prepare_cached(
+        "SELECT chances, found, hints, best_run, last_played, variant FROM own_figures WHERE entry = ?1
+         UNION ALL
+         SELECT chances, found, hints, best_run, last_played, NULL FROM side_figures WHERE entry = ?1",
+    )?;
+    let mut rows = select.query([marks.id])?;
     let mut latest_own = i64::MIN;
-    while let Some(line) = lines.next()? {
-        let totals = Totals::of(line)?;
-        let Some(variant) = line.get(5)? else {
+    while let Some(row) = rows.next()? {
+        let (chances, found, hints, best_run, last_played, own_variant): (
+            _,
+            _,
+            _,
+            _,
+            i64,
+            Option<String>,
+        ) = row.try_into()?;
+        let totals = Totals { chances, found, hints, best_run };
+        if own_variant.is_none() {
             marks.side = marks.side.plus(totals);
             continue;
-        };
+        }
         marks.own = marks.own.plus(totals);
-        let last_played = line.get(4)?;
         if last_played >= latest_own {
             latest_own = last_played;
-            marks.variant = Some(variant);
+            marks.variant = own_variant;
         }
     }
-    Ok(())
+    Ok(marks)
 }

@@ -9,8 +9,8 @@ use std::time::Duration;
 use rusqlite::{Connection, Params, Result, params};
 
 use super::hidden::Filter;
-use super::lessons::{self, LAST_ACTIVE};
-use super::{ranks, until};
+use super::lessons;
+use super::{shared_ranks, until};
 use crate::game::Variant;
 use crate::text::Class;
 use crate::visit::UnixTime;
@@ -23,6 +23,11 @@ const MOST_BEST: usize = 60;
 /// A class's standing counts only this many students, those who were last active. A flooded class
 /// has any number, and reading them all would hold up the saves.
 const MOST_STUDENTS: usize = 2000;
+
+/// Gives each entry's key, name and start, its best run if it has a move in the variant `?1`, and
+/// whether it has a move in any game. A hint alone earns no place among the runs.
+const PLAYERS: &str = "SELECT key, name, started, best_run, last_move NOT NULL
+    FROM entries LEFT JOIN own_figures ON entry = id AND variant = ?1 AND own_figures.moves > 0";
 
 /// Whose standing, in which variant. A class's is of its lesson in progress. With no class, it is of
 /// the last hour's players who are in none.
@@ -46,7 +51,7 @@ pub(crate) struct Standing {
 }
 
 pub(crate) struct Run {
-    pub(crate) lines_id: i64,
+    pub(crate) entry_key: i64,
     /// Equal runs share one.
     pub(crate) rank: usize,
     pub(crate) name: String,
@@ -63,16 +68,14 @@ pub(crate) fn standing(db: &Connection, (variant, class): &Group) -> Result<Stan
 
 fn of_class(db: &Connection, variant: Variant, class: &Class) -> Result<Standing> {
     let Some(lesson) = lessons::in_progress(db, class, MOST_STUDENTS)? else {
-        let mut any = db.prepare_cached("SELECT 1 FROM members WHERE class = ?")?;
+        let mut any =
+            db.prepare_cached("SELECT 1 FROM entries WHERE class = ? AND left_out = false")?;
         let has_only_earlier_lessons = any.exists([class.as_str()])?;
         return Ok(Standing { has_only_earlier_lessons, ..Standing::default() });
     };
     let sql = format!(
-        "SELECT members.visit, members.name, members.started, best_run,
-             members.moves > 0 OR last_move > members.started
-         FROM members LEFT JOIN lines ON lines.visit = members.visit AND variant = ?
-         WHERE class = ? AND {LAST_ACTIVE} BETWEEN ? AND ?
-         ORDER BY {LAST_ACTIVE} DESC LIMIT {MOST_STUDENTS}"
+        "{PLAYERS} WHERE class = ?2 AND left_out = false AND last_active BETWEEN ?3 AND ?4
+         ORDER BY last_active DESC LIMIT {MOST_STUDENTS}"
     );
     count(db, &sql, params![variant.name(), class.as_str(), lesson.began.0, lesson.last_active.0])
 }
@@ -80,20 +83,20 @@ fn of_class(db: &Connection, variant: Variant, class: &Class) -> Result<Standing
 /// The query has no `LIMIT`, since hidden names could then use up the places of the others.
 fn of_the_last_hour(db: &Connection, variant: Variant) -> Result<Standing> {
     let hour_ago = UnixTime::ago(RECENT);
-    let sql = "SELECT visit, name, started, best_run, true FROM lines
-        WHERE variant = ? AND last_played BETWEEN ? AND ? AND visit NOT IN (SELECT visit FROM members)";
-    count(db, sql, params![variant.name(), hour_ago.0, until(hour_ago).0])
+    let sql = format!(
+        "{PLAYERS} WHERE class IS NULL AND last_active >= ?2 AND last_played BETWEEN ?2 AND ?3"
+    );
+    count(db, &sql, params![variant.name(), hour_ago.0, until(hour_ago).0])
 }
 
-/// `sql` gives each player's `lines_id`, name, start, best run if they have played the variant, and
-/// whether they have moved.
+/// `sql` begins with [`PLAYERS`].
 fn count(db: &Connection, sql: &str, parameters: impl Params) -> Result<Standing> {
     let filter = Filter::read(db)?;
     let mut standing = Standing::default();
     let mut select = db.prepare_cached(sql)?;
     let mut rows = select.query(parameters)?;
     while let Some(row) = rows.next()? {
-        let (lines_id, name, started, best_run, has_moved): (_, String, _, Option<i64>, bool) =
+        let (entry_key, name, started, best_run, has_moved): (_, String, _, Option<i64>, bool) =
             row.try_into()?;
         if !filter.shows(&name) {
             standing.hidden += 1;
@@ -104,7 +107,7 @@ fn count(db: &Connection, sql: &str, parameters: impl Params) -> Result<Standing
         if let Some(best_run) = best_run {
             standing.players += 1;
             standing.reached_goal += usize::from(best_run >= GOAL);
-            standing.best.push(Run { lines_id, rank: 0, name, best_run, started });
+            standing.best.push(Run { entry_key, rank: 0, name, best_run, started });
             // The worse half goes from time to time, so that a flood of rows takes little memory.
             if standing.best.len() == 2 * MOST_BEST {
                 keep_the_best(&mut standing.best);
@@ -112,7 +115,7 @@ fn count(db: &Connection, sql: &str, parameters: impl Params) -> Result<Standing
         }
     }
     keep_the_best(&mut standing.best);
-    let ranks = ranks(&standing.best, |run| run.best_run);
+    let ranks = shared_ranks(&standing.best, |run| run.best_run);
     standing.best.iter_mut().zip(ranks).for_each(|(run, rank)| run.rank = rank);
     Ok(standing)
 }

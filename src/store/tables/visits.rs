@@ -5,10 +5,10 @@ use std::sync::Arc;
 use rusqlite::{Connection, OptionalExtension, Result, params};
 use tracing::warn;
 
-use super::lines;
+use super::entries;
 use crate::store::LOG;
 use crate::store::bounds::VISIT_LIFE;
-use crate::visit::{Code, Lines, SideGame, UnixTime, Visit};
+use crate::visit::{Code, Entry, SideGame, UnixTime, Visit};
 
 #[derive(Clone)]
 pub(crate) struct SavedVisit {
@@ -29,12 +29,12 @@ impl SavedVisit {
     }
 }
 
-/// The last word on lines that a visit has closed.
-pub(crate) struct ClosedLines {
+/// The last save of an entry that a visit has closed.
+pub(crate) struct ClosedEntry {
     pub(crate) code: Code,
-    /// That of the session which closed them.
+    /// That of the session which closed it.
     pub(crate) generation: i64,
-    pub(crate) lines: Lines,
+    pub(crate) entry: Entry,
 }
 
 /// What a resume asks for.
@@ -67,7 +67,7 @@ pub(crate) enum Claimed<T> {
     Elsewhere,
 }
 
-/// Saves each visit with its part of the report, unless the save is from before the latest claim.
+/// Saves each visit with its open entry, unless the save is from before the latest claim.
 pub(crate) fn save(
     db: &Connection,
     saves: &[(Code, Arc<SavedVisit>)],
@@ -81,7 +81,7 @@ pub(crate) fn save(
          VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE
          SET generation = ?2, held = ?3, seen = ?4, moves = ?5, state = ?6 WHERE generation <= ?2",
     )?;
-    let mut report = lines::Writer::new(db)?;
+    let mut entries = entries::Writer::new(db)?;
     // In the order of their rows, so that a large save passes each page once.
     let mut saves = Vec::from_iter(saves);
     saves.sort_by_cached_key(|(_, saved)| saved.visit.began);
@@ -89,29 +89,30 @@ pub(crate) fn save(
         let SavedVisit { generation, held, seen, visit, side } = &**saved;
         let state = visit.to_stored(side.as_ref(), *held);
         if upsert.execute(params![code.key(), generation, held, seen.0, visit.moves(), state])? > 0
+            && let Some(entry) = visit.open_entry()
         {
-            report.save(&visit.open_lines())?;
+            entries.save(&entry)?;
         }
         progress();
     }
     Ok(())
 }
 
-/// If another server has claimed a visit since, it may be going on with the same lines. Those are
+/// If another server has claimed a visit since, it may be going on with the same entry. That is
 /// left to that server.
 pub(crate) fn save_closed(
     db: &Connection,
-    closed: &[ClosedLines],
+    closed: &[ClosedEntry],
     mut progress: impl FnMut(),
 ) -> Result<()> {
     if closed.is_empty() {
         return Ok(());
     }
     let mut claimed_since = db.prepare("SELECT 1 FROM visits WHERE code = ? AND generation > ?")?;
-    let mut report = lines::Writer::new(db)?;
-    for ClosedLines { code, generation, lines } in closed {
+    let mut entries = entries::Writer::new(db)?;
+    for ClosedEntry { code, generation, entry } in closed {
         if !claimed_since.exists([code.key(), *generation])? {
-            report.save(lines)?;
+            entries.save(entry)?;
         }
         progress();
     }

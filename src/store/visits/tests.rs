@@ -106,11 +106,14 @@ async fn a_visit_counts_in_one_class_for_as_long_as_it_is_held() {
         assert_eq!(playing(), expected);
     }
     lease.release(visit, None);
-    assert!(classes.iter().all(|class| visits.holders.lock().in_class(class).is_none()));
+    assert_eq!(playing(), [0, 0]);
     let Resumed { lease: _lease, visit, .. } =
         visits.claim(Wanted::in_any_case(code), &session()).await.unwrap();
     assert_eq!(playing(), [0, 1]);
-    assert_eq!(visits.doings(&classes[1]), [(visit.lines_id, Doing::OwnGame(visit.variant()))]);
+    assert_eq!(
+        visits.doings_by_entry(),
+        [(visit.entry_key, Doing::OwnGame(visit.variant()))].into()
+    );
 }
 
 #[test]

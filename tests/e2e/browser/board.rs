@@ -6,7 +6,9 @@ use std::thread;
 use serde_json::{Value, json};
 
 use super::driver::{Browser, DESKTOP, ENTER, PROJECTOR, SMALLEST, Screen};
-use crate::support::{Client, Folder, Server, WEB, assert_has, free_address, numbers, output, top};
+use crate::support::{
+    Client, Folder, Server, WEB, assert_has, entries, free_address, numbers, output, top,
+};
 
 const QR_ADDRESS: &str = "new URL($('#qr').src).searchParams.get('address')";
 
@@ -85,7 +87,7 @@ fn the_board_shows_the_last_hour_then_a_new_class_through_a_restart() {
     let server = start();
     let _next = play(join(&server, "7B", "next"), false, 1);
     board.wait_for("#reached", "0 of 2");
-    let yesterday = "UPDATE lines SET last_played = last_played - 86400000";
+    let yesterday = "UPDATE own_figures SET last_played = last_played - 86400000";
     folder.database().execute_batch(yesterday).unwrap();
     board.go(&format!("http://{address}/board"));
     board.wait_for("#empty", "Finish a game");
@@ -316,10 +318,10 @@ fn lesson(server: &Server, class: &str, initial: char) -> Vec<Client> {
 
 #[test]
 fn two_classes_beside_a_flood_each_see_their_own_and_who_is_stuck() {
-    let folder = Folder::holding(&format!(
-        "{} INSERT INTO lines SELECT n, 'classic', 'Bot', 0, unixepoch() * 1000, 9, 0, 0, 99, 99, 99, 99 FROM numbers",
+    let folder = Folder::holding(&entries(&format!(
+        "{} SELECT n, NULL, 'Bot', 'classic', unixepoch() * 1000, 99, 99 FROM numbers",
         numbers(10_500)
-    ));
+    )));
     let server = folder.server(&[WEB, "--max-lines-per-second=0"]);
     let screen = Screen { width: 1280, height: 720, ..PROJECTOR };
     let Some(board) = Browser::open(screen, "about:blank") else { return };
@@ -348,7 +350,7 @@ fn two_classes_beside_a_flood_each_see_their_own_and_who_is_stuck() {
 
         // Five minutes pass for the three.
         let stalled = ["Bea", "Carl", "Dana"].map(|name| format!("{name} {initial}"));
-        let earlier = "UPDATE members SET started = started - 300000, last_move = last_move - 300000 WHERE name IN (?, ?, ?)";
+        let earlier = "UPDATE entries SET started = started - 300000, last_move = last_move - 300000 WHERE name IN (?, ?, ?)";
         assert_eq!(folder.database().execute(earlier, stalled.clone()), Ok(3));
         board.tap("#view");
         unlock(&board, &folder);

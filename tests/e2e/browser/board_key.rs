@@ -5,7 +5,7 @@ use serde_json::json;
 use super::board::unlock;
 use super::driver::{Browser, DESKTOP, ENTER};
 use crate::class::student;
-use crate::side_lines::type_lines;
+use crate::side_games::type_lines;
 use crate::support::{Folder, Server, WEB, assert_has, output};
 
 const NO_MARKS: &str = "!$('#students').textContent && $('#lesson').length === 2";

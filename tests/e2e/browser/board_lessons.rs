@@ -9,7 +9,7 @@ use super::board::{texts, unlock};
 use super::driver::{Browser, DESKTOP, ENTER, SMALLEST};
 use super::relay::{Fault, Relay};
 use crate::class::student;
-use crate::side_lines::type_lines;
+use crate::side_games::type_lines;
 use crate::support::{Folder, Server, WEB, assert_has, eventually, free_address, output};
 
 /// Far from UTC, and not by whole hours.

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::board::{NAMES, texts, unlock};
 use super::driver::{Browser, PHONE, PROJECTOR, Screen};
 use crate::class::student;
-use crate::side_lines::{begin_duel, finish_duel, side_lines};
+use crate::side_games::{begin_duel, finish_duel, side_games};
 use crate::support::rules::side_figures;
 use crate::support::{Client, Folder, HUMAN_STARTS, WEB, assert_fields, assert_has, project_file};
 
@@ -144,7 +144,7 @@ fn the_teacher_sees_the_whole_lesson() {
     // Every move is made recent, so that on a slow machine nobody has paused.
     folder
         .database()
-        .execute_batch("UPDATE members SET last_move = unixepoch() * 1000 WHERE moves")
+        .execute_batch("UPDATE entries SET last_move = unixepoch() * 1000 WHERE moves")
         .unwrap();
     board.resize(Screen { height: 1400, ..screen });
     board.tap("#view");
@@ -160,7 +160,7 @@ fn the_teacher_sees_the_whole_lesson() {
     board.inspect("lesson-everyone-phone");
 
     // Ada has won three games of each set-up.
-    let lines = side_lines(&folder);
+    let lines = side_games(&folder);
     let hers: Vec<_> = lines.iter().filter(|line| line["name"] == "Ada").collect();
     assert_eq!(hers.len(), SET_UPS.len());
     hers.iter().for_each(|line| assert_fields(line, &json!({"wins": 3, "found": line["chances"]})));

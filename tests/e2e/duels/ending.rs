@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::duel;
 use crate::class::student;
-use crate::side_lines::{begin_duel, flush, side_lines};
+use crate::side_games::{begin_duel, flush, side_games};
 use crate::support::{Folder, HUMAN_STARTS, Server, assert_fields, assert_has, code_line};
 
 const END: &str = "Your duel with Bob has ended.\r\nBob won the last game.\r\n\
@@ -95,7 +95,7 @@ fn a_game_that_is_ended_on_each_of_two_servers_counts_once() {
     a.stop();
     let _ada = b.resume(&ada.code);
     flush(&b);
-    let lines = side_lines(&folder);
+    let lines = side_games(&folder);
     let line_of = |name: &str| lines.iter().find(|line| line["name"] == name).unwrap();
     assert_fields(line_of("Ada"), &json!({"wins": 1, "losses": 0}));
     assert_fields(line_of("Bob"), &json!({"wins": 0, "losses": 1}));

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::duel;
-use crate::side_lines::begin_duel;
+use crate::side_games::begin_duel;
 use crate::support::{Client, Folder, HUMAN_STARTS, Server, WEB, assert_has};
 
 /// A page that has been asked for its name.
@@ -116,7 +116,7 @@ fn abandon_does_not_bring_a_student_into_the_next_lesson() {
     let mut server = folder.server(&[WEB]);
     abandon_duel(&mut server, &ada.code);
     server.stop();
-    assert_eq!(folder.number("SELECT count(*) FROM members"), 1);
+    assert_eq!(folder.number("SELECT count(*) FROM entries WHERE class NOT NULL"), 1);
     assert_eq!(folder.class_report("7b", &["--side-games"])[0]["found"], before[0]["found"]);
 }
 

@@ -52,7 +52,7 @@ fn play(seed: u64, on_disk: bool, script: &[(&str, Break)]) -> Vec<String> {
     drop(client);
     server.stop();
     if on_disk {
-        let saved = "SELECT (SELECT group_concat(opponent || best_streak) FROM players), sum(best_run) FROM lines";
+        let saved = "SELECT (SELECT group_concat(opponent || best_streak) FROM players), sum(best_run) FROM own_figures";
         let saved: (Option<String>, Option<i64>) =
             folder.database().query_row(saved, [], |row| row.try_into()).unwrap();
         replies.push(format!("{saved:?}"));

@@ -3,7 +3,9 @@
 use serde_json::{Value, json};
 
 use super::{Folder, play_one_game, top};
-use crate::support::{HUMAN_STARTS, Style, assert_has, eventually, failure, numbers, output};
+use crate::support::{
+    HUMAN_STARTS, Style, assert_has, entries, eventually, failure, numbers, output,
+};
 
 fn names(board: &Value) -> Vec<&str> {
     board["players"].as_array().unwrap().iter().map(|row| row["name"].as_str().unwrap()).collect()
@@ -68,7 +70,7 @@ fn top_shows_the_best_ten_and_scores_shows_everyone() {
     assert_eq!(names(&folder.scores(&[])["random"]).len(), 31);
     assert_eq!(names(&folder.scores(&["--since=2h"])["random"]), ["Ada"]);
     let table = output(&mut folder.command(&["scores"]), b"");
-    assert_has(&table, "    69     99      0  1970-01-01T00:00:30Z  Old 30\n");
+    assert_has(&table, "    69    99       0  1970-01-01T00:00:30Z  Old 30\n");
 }
 
 #[test]
@@ -130,25 +132,32 @@ fn a_name_of_quotes_and_sql_stays_text_and_can_be_removed_in_any_case() {
 
 #[test]
 fn equals_share_a_rank() {
-    let folder = Folder::holding(
-        "INSERT INTO players VALUES ('random', 'A', 5, 0, 3, 0), ('random', 'B', 2, 1, 2, 0),
-            ('random', 'C', 2, 1, 2, 9), ('random', 'D', 2, 2, 2, 0);
-         INSERT INTO lines SELECT unicode(name), 'classic', name, last_played, unixepoch() * 1000,
-            wins, losses, 0, 4 + losses, 3, best_streak, 9 FROM players;",
-    );
+    let in_order = "SELECT unicode(name), NULL, name, 'classic', unixepoch() * 1000 - last_played,
+        best_streak, 9 FROM players";
+    let folder = Folder::holding(&format!(
+        "INSERT INTO players VALUES ('random', 'A', 5, 0, 3, 0), ('random', 'B', 2, 1, 2, 1),
+            ('random', 'C', 2, 1, 2, 0), ('random', 'D', 2, 2, 2, 9);
+         {}
+         UPDATE own_figures SET chances = 9 WHERE entry IN (SELECT id FROM entries WHERE name = 'D')",
+        entries(in_order)
+    ));
     let server = folder.server(&[]);
-    // D has had more chances than B and C. That is a mark, so the order of `/recent` must not show it.
-    for (command, expected) in [("/top", [1, 2, 2, 4]), ("/recent", [1, 2, 2, 2])] {
+    // D came first, and has missed more chances than B and C. That is a mark, so the order of
+    // `/recent` must not show it.
+    for (command, expected) in [("/top", "1 A, 2 B, 2 C, 4 D"), ("/recent", "1 A, 2 D, 2 B, 2 C")] {
         let screen = top(&mut server.visit(), command);
-        let ranks = screen.lines().filter_map(|line| line.split_whitespace().next()?.parse().ok());
-        assert_eq!(Vec::<u32>::from_iter(ranks)[..4], expected, "{screen}");
+        let rows = screen.lines().filter_map(|line| {
+            let rank: u32 = line.split_whitespace().next()?.parse().ok()?;
+            Some(format!("{rank} {}", line.split_whitespace().last()?))
+        });
+        assert_eq!(Vec::from_iter(rows.take(4)).join(", "), expected, "{screen}");
     }
 }
 
 #[test]
 fn pruning_spares_the_best_ten_that_players_see_behind_100_000_hidden_names() {
     let folder = Folder::holding(&format!(
-        "{}INSERT INTO players VALUES ('random', 'Veteran', 0, 1, 0, 0); INSERT INTO hidden VALUES ('old');",
+        "{}INSERT INTO players VALUES ('random', 'Veteran', 0, 1, 0, 0); INSERT INTO hidden VALUES ('old', false);",
         old_players(99_999)
     ));
     let server = folder.server(&[]);
@@ -166,7 +175,7 @@ fn a_player_outside_the_best_ten_sees_their_own_row_and_rank_after_them() {
     let folder = Folder::holding(&format!(
         "{} INSERT INTO players SELECT 'random', iif(n > 100, 'Spam ', 'Other ') || n, n % 7 + 1, 0, 1, 0 FROM numbers;
          INSERT INTO players VALUES ('random', 'Equal', 0, 1, 0, 0), ('random', 'Worse', 0, 5, 0, 0);
-         INSERT INTO hidden VALUES ('spam')",
+         INSERT INTO hidden VALUES ('spam', false)",
         numbers(150)
     ));
     let server = folder.server(&[]);

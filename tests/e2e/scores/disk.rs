@@ -62,7 +62,7 @@ fn a_newer_or_damaged_file_is_refused_by_name_and_left_untouched() {
     let mut scribbled = made_by("");
     scribbled[4096..].fill(b'x');
     for (contents, why) in [
-        (made_by("PRAGMA user_version = 2"), "newer Nimatron"),
+        (made_by("PRAGMA user_version = 3"), "newer Nimatron"),
         (
             made_by("PRAGMA user_version = 0; PRAGMA application_id = 0"),
             "not a Nimatron score file",

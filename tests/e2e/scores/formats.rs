@@ -139,13 +139,14 @@ fn a_file_with_a_terms_marks_keeps_every_one_and_shows_its_lessons() {
             let began = class["lessons"].as_array().unwrap().iter();
             let began = began.map(|it| it["began"].as_str().unwrap()[..16].replace('T', " "));
             assert_eq!(lessons, began.collect());
+            marks.iter_mut().for_each(|line| drop(line.as_object_mut().unwrap().remove("entry")));
             let mut before = class["marks"].as_array().unwrap().clone();
             [&mut marks, &mut before].into_iter().for_each(|it| it.sort_by_key(Value::to_string));
             assert_eq!(marks, before);
         }
         folder.server(&[]).stop();
     }
-    let may_be_pruned = "SELECT group_concat(name) = 'Walter' FROM classless_lines JOIN lines ON lines.rowid = line";
+    let may_be_pruned = "SELECT group_concat(name) = 'Walter' FROM entries WHERE class IS NULL";
     assert_eq!(folder.number(may_be_pruned), 1);
 }
 
@@ -159,7 +160,6 @@ fn a_file_with_a_key_known_positions_and_a_duels_changes_opens_whole() {
         UPDATE visits SET seen = ?, state = json_set(state, '$.began', ?, '$.last_move', ?)";
     folder.database().execute_batch(&renew.replace('?', "unixepoch() * 1000")).unwrap();
     assert_eq!(folder.key(), expected["key"]);
-    assert_eq!(folder.number("SELECT count(*) FROM classless_lines"), 1);
 
     let mut server = folder.server(&["--shutdown-grace=0s"]);
     // The host has changed the next game ten times.

@@ -70,7 +70,7 @@ impl Folder {
         serde_json::from_str(&output(&mut self.command(&["report", "--json"]), b"")).unwrap()
     }
 
-    /// The lines of `report --class TAG` with these further arguments.
+    /// The rows of `report --class TAG` with these further arguments.
     pub fn class_report(&self, tag: &str, args: &[&str]) -> Vec<Value> {
         let mut report = self.command(&["report", "--json", "--class", tag]);
         serde_json::from_str(&output(report.args(args), b"")).unwrap()
@@ -94,11 +94,11 @@ impl Folder {
         serde_json::from_str(&self.for_teacher(server, &format!("/marks.json?{query}"))).unwrap()
     }
 
-    /// Makes every visit and line this much older, as if the time had passed. Stop the server first.
+    /// Makes every visit and entry this much older, as if the time had passed. Stop the server first.
     pub fn let_minutes_pass(&self, minutes: u32) {
-        let older = "UPDATE lines SET started = started - ?, last_played = last_played - ?;
-            UPDATE side_lines SET last_played = last_played - ?;
-            UPDATE members SET started = started - ?, last_move = last_move - ?;
+        let older = "UPDATE own_figures SET last_played = last_played - ?;
+            UPDATE side_figures SET last_played = last_played - ?;
+            UPDATE entries SET started = started - ?, last_move = last_move - ?;
             UPDATE duels SET seen = seen - ?;
             UPDATE visits SET seen = seen - ?, state = json_set(state,
                 '$.began', (state ->> 'began') - ?, '$.last_move', (state ->> 'last_move') - ?)";
@@ -115,6 +115,20 @@ impl Folder {
 pub fn numbers(count: u32) -> String {
     format!(
         "WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < {count})"
+    )
+}
+
+/// SQL that adds an entry with one own game for each row of `select`. Its columns are the entry's key,
+/// its class and its name, the variant, the time, the best run and the moves.
+pub fn entries(select: &str) -> String {
+    format!(
+        "CREATE TEMP TABLE given (key INTEGER, class, name, variant, time, run, moves);
+         INSERT INTO given {select};
+         INSERT INTO entries (key, class, name, started, last_move, moves)
+             SELECT key, class, name, time, time, moves FROM given;
+         INSERT INTO own_figures SELECT id, variant, time, 0, 0, 0, run, run, run, given.moves
+             FROM given JOIN entries USING (key);
+         DROP TABLE given;"
     )
 }
 

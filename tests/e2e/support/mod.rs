@@ -16,7 +16,7 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 pub use client::{Client, Style, code_line};
 use clock::Clock;
-pub use folder::{Folder, numbers, top};
+pub use folder::{Folder, entries, numbers, top};
 pub use program::{
     Process, failure, installed, installed_file, nimatron, nimatron_after, output,
     output_and_remarks, play, project_file,

@@ -15,7 +15,7 @@ fn report(folder: &Folder, args: &[&str]) -> String {
     output(folder.command(&["report", "--class=7b"]).args(args), b"")
 }
 
-pub fn side_lines(folder: &Folder) -> Vec<Value> {
+pub fn side_games(folder: &Folder) -> Vec<Value> {
     folder.class_report("7b", &["--side-games"])
 }
 
@@ -44,7 +44,7 @@ pub fn finish_duel(players: [&mut Client; 2], rules: &str, well: [bool; 2]) {
 }
 
 #[test]
-fn each_set_of_rules_has_a_line_that_agrees_with_the_transcript_through_a_restart() {
+fn each_set_of_rules_has_a_row_that_agrees_with_the_transcript_through_a_restart() {
     let folder = Folder::new();
     let mut server = folder.server(&[HUMAN_STARTS]);
     let mut ada = student(&server, "7b", "ada");
@@ -78,7 +78,7 @@ fn each_set_of_rules_has_a_line_that_agrees_with_the_transcript_through_a_restar
         ada = server.resume(&code).0;
     }
 
-    let lines = side_lines(&folder);
+    let lines = side_games(&folder);
     assert_eq!(lines.len(), 4);
     assert!(lines.iter().rev().is_sorted_by_key(|line| line["best_run"].as_u64()));
     for counted in expected {
@@ -105,7 +105,7 @@ fn a_turn_that_is_played_again_is_no_chance_and_a_game_counts_by_its_first_resul
     ada.finish_in("classic take 2", true);
     let last_turn_was_a_chance = u32::from(ada.screen.contains("Ada takes 2 stones, leaving 0"));
     flush(&server);
-    let [line] = &side_lines(&folder)[..] else { panic!() };
+    let [line] = &side_games(&folder)[..] else { panic!() };
     assert_fields(line, &json!({"wins": 0, "losses": 1}));
     assert_eq!(line["chances"], 1 + last_turn_was_a_chance);
     assert_eq!(line["found"], last_turn_was_a_chance);
@@ -149,7 +149,7 @@ fn a_position_found_in_practice_is_no_chance_in_a_duel_until_the_next_lesson() {
     begin_duel(&mut ada, &mut bob, "2");
     type_lines(&mut ada, &["2", "/back"]);
     server.stop();
-    let found = || folder.number("SELECT sum(found) FROM side_lines");
+    let found = || folder.number("SELECT sum(found) FROM side_figures");
     assert_eq!(found(), 1);
 
     folder.let_minutes_pass(4 * 60);
@@ -179,8 +179,8 @@ fn a_duel_counts_for_each_player_who_is_in_a_class() {
     type_lines(&mut stranger, &["/practice 7", "3", "/quit"]);
     flush(&server);
 
-    let lines = side_lines(&folder);
-    assert_eq!(folder.number("SELECT count(*) FROM side_lines"), 2);
+    let lines = side_games(&folder);
+    assert_eq!(folder.number("SELECT count(*) FROM side_figures"), 2);
     (0..2).for_each(|index| assert_fields(&lines[index], &counted[index]));
 }
 
@@ -214,7 +214,7 @@ fn the_table_and_the_csv_end_with_the_mode_and_the_take() {
 }
 
 #[test]
-fn side_lines_follow_a_new_name_and_are_removed_but_never_outlived() {
+fn side_figures_follow_a_new_name_and_are_removed_but_never_outlived() {
     let folder = Folder::new();
     let server = folder.server(&[WEB]);
     let scores = |args: &[&str]| output(folder.command(&["scores"]).args(args), b"");
@@ -227,17 +227,17 @@ fn side_lines_follow_a_new_name_and_are_removed_but_never_outlived() {
         student.answer("/quit");
     }
     flush(&server);
-    assert_eq!(names(&side_lines(&folder)), ["Gone", "Old", "Earlier", "Bob"]);
+    assert_eq!(names(&side_games(&folder)), ["Gone", "Old", "Earlier", "Bob"]);
 
-    scores(&["remove", "GONE"]);
-    assert_eq!(folder.number("SELECT count(*) FROM side_lines"), 3);
+    scores(&["remove", "GONE", "--class=7b"]);
+    assert_eq!(folder.number("SELECT count(*) FROM side_figures"), 3);
     for (name, hours) in [("Old", 91 * 24), ("Earlier", 2)] {
-        let age = "UPDATE side_lines SET last_played = last_played - ? * 3600000
-            WHERE visit IN (SELECT visit FROM members WHERE name = ?)";
+        let age = "UPDATE side_figures SET last_played = last_played - ? * 3600000
+            WHERE entry IN (SELECT id FROM entries WHERE name = ?)";
         assert_eq!(folder.database().execute(age, (hours, name)), Ok(1));
     }
     scores(&["hide", "earlier"]);
-    assert_eq!(names(&side_lines(&folder)), ["Old", "Earlier", "Bob"]);
+    assert_eq!(names(&side_games(&folder)), ["Old", "Earlier", "Bob"]);
     assert_eq!(report(&folder, &["--side-games", "--since=1h"]).lines().count(), 2);
     let shown = folder.everyone(&server, "class=7b");
     let shown = shown["students"].as_array().unwrap().iter();
@@ -290,7 +290,7 @@ fn the_board_follows_a_student_through_practice_an_invitation_and_a_duel() {
 }
 
 #[test]
-fn a_file_with_side_lines_opens_whole() {
+fn a_file_with_side_games_opens_whole() {
     let folder = Folder::new();
     fs::write(folder.file(), include_bytes!("../fixtures/scores-v1-side-lines.db")).unwrap();
     let expected: Value =
@@ -301,7 +301,7 @@ fn a_file_with_side_lines_opens_whole() {
         UPDATE members SET last_move = ?; UPDATE side_lines SET last_played = ?";
     folder.database().execute_batch(&renew.replace('?', "unixepoch() * 1000")).unwrap();
     let lines = || {
-        let mut lines = side_lines(&folder);
+        let mut lines = side_games(&folder);
         lines.iter_mut().for_each(|line| drop(line.as_object_mut().unwrap().remove("last_played")));
         json!(lines)
     };
@@ -329,7 +329,7 @@ fn a_resume_after_a_crash_counts_the_moves_that_the_duel_has_kept() {
     assert_has(&ada.answer("3"), "Congratulations, Ada!");
     server.stop();
     let step_back =
-        "DELETE FROM side_lines; DELETE FROM visits; INSERT INTO visits SELECT * FROM kept";
+        "DELETE FROM side_figures; DELETE FROM visits; INSERT INTO visits SELECT * FROM kept";
     folder.database().execute_batch(step_back).unwrap();
 
     let server = folder.server(&[]);
@@ -337,6 +337,6 @@ fn a_resume_after_a_crash_counts_the_moves_that_the_duel_has_kept() {
         let reply = server.resume(&ada.code).1;
         assert_eq!(reply.contains("moves may have been lost"), may_have_lost_moves, "{reply}");
         flush(&server);
-        assert_fields(&side_lines(&folder)[0], &json!({"wins": 1, "chances": 1, "found": 1}));
+        assert_fields(&side_games(&folder)[0], &json!({"wins": 1, "chances": 1, "found": 1}));
     }
 }

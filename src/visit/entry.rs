@@ -1,8 +1,8 @@
 //! Keeps a student's marks with the class and the lesson in which they were earned.
 //!
-//! A visit's figures are saved as its *lines* in the reports, under the key `lines_id`. To *close*
-//! the lines, the visit takes a new key and counts from zero. So no student's lines span a break, and
-//! `store/tables/lessons.rs` can tell a class's lessons from the times of its lines.
+//! A visit's figures are saved as an *entry*, under the key `entry_key`. Once an entry is *closed*,
+//! nothing more is written to it, and the next one starts from zero under a new key. So no student's
+//! entry spans a break, and `store/tables/lessons.rs` can tell a class's lessons from their times.
 
 use std::time::Duration;
 
@@ -14,16 +14,17 @@ use crate::text::{Class, Name};
 
 /// A break this long ends a lesson.
 pub(crate) const LESSON_BREAK: Duration = Duration::from_hours(3);
-/// A student who changes class this soon after entering it is mending a slip in the tag.
+/// A student who changes their class or name this soon after joining a lesson is mending a slip.
 pub(crate) const TIME_TO_MEND_A_TAG: Duration = Duration::from_mins(10);
 
 /// What the reports hold of a visit under one key.
-pub(crate) struct Lines {
-    pub(crate) id: i64,
+pub(crate) struct Entry {
+    pub(crate) key: i64,
     pub(crate) name: Name,
     pub(crate) class: Option<Class>,
     pub(crate) began: UnixTime,
-    pub(crate) last_move: UnixTime,
+    /// In a game of any kind, if there has been one. Choosing the pile counts here.
+    pub(crate) last_move: Option<UnixTime>,
     /// The takes and resignations, in games of any kind.
     pub(crate) moves: i64,
     pub(crate) records: Vec<Record>,
@@ -31,27 +32,34 @@ pub(crate) struct Lines {
 }
 
 impl Visit {
-    /// Whether the open lines are those of a lesson that has ended.
-    pub(crate) fn is_student_after_a_break(&self) -> bool {
-        self.class.is_some() && self.has_had_a_break()
+    /// Whether a student's entry is still open, although its lesson has ended.
+    pub(crate) fn is_entry_due_to_close(&self) -> bool {
+        self.class.is_some() && !self.between_entries && self.has_had_a_break()
     }
 
-    /// If this is false, the lines go along into `class`. That mends a slip in the tag, and keeps
-    /// what a student played just before giving their first tag.
-    pub(crate) fn entering_closes_lines(&self, class: &Class) -> bool {
+    /// If this is false, the open entry goes along into `class`. That mends a slip in the tag, and
+    /// keeps what a student played just before giving their first tag.
+    pub(crate) fn entering_begins_an_entry(&self, class: &Class) -> bool {
         let changes_class = self.class.as_ref().is_some_and(|present| present != class);
-        self.has_had_a_break() || changes_class && !self.has_just_come()
+        self.between_entries || self.has_had_a_break() || changes_class && !self.has_just_come()
     }
 
     /// Whether a student came into their lesson so lately that its tag may be a slip.
     pub(crate) fn has_just_come(&self) -> bool {
-        is_within(TIME_TO_MEND_A_TAG, self.began)
+        !self.between_entries && is_within(TIME_TO_MEND_A_TAG, self.began)
     }
 
-    /// Takes the open lines into `class`, and gives the class that the player was in until now.
+    /// Whether a new name may well be that of the next student at this screen.
+    pub(crate) fn has_settled_marks(&self) -> bool {
+        let has_moved = !self.between_entries && self.open_moves() > 0;
+        self.class.is_some() && has_moved && !self.has_just_come()
+    }
+
+    /// Takes the open entry into `class`, and gives the class that the player was in until now.
     pub(crate) fn enter(&mut self, class: Class) -> Option<Class> {
-        // Lines from outside any class may be days old, and must not make the lesson begin back then.
-        // A change of class keeps the time, or a student could renew the time to mend a tag for ever.
+        // An entry from outside any class may be days old, and must not make the lesson begin back
+        // then. A change of class keeps the time, or a student could renew the time to mend a tag
+        // for ever.
         if self.class.is_none() {
             let now = UnixTime::now();
             if self.open_moves() == 0 {
@@ -62,25 +70,37 @@ impl Visit {
         self.class.replace(class)
     }
 
-    pub(crate) fn open_lines(&self) -> Lines {
-        Lines {
-            id: self.lines_id,
+    pub(crate) fn open_entry(&self) -> Option<Entry> {
+        let moves = self.open_moves();
+        (!self.between_entries).then(|| Entry {
+            key: self.entry_key,
             name: self.name.clone(),
             class: self.class.clone(),
             began: self.began,
-            last_move: self.last_move,
-            moves: self.open_moves(),
+            last_move: (moves > 0 || self.last_move > self.began).then_some(self.last_move),
+            moves,
             records: self.records.clone(),
             side_records: self.side_records.clone(),
-        }
+        })
     }
 
-    /// Gives the lines as they end. The games, the score and the streaks go on as they were.
+    /// Gives the open entry as it ends, and begins no other.
     #[must_use]
-    pub(crate) fn close_lines(&mut self, now: UnixTime) -> Lines {
-        let closed = self.open_lines();
+    pub(crate) fn close_entry(&mut self) -> Option<Entry> {
+        let closed = self.open_entry();
+        self.between_entries = true;
+        // The key also tells the teacher's board whose student is connected.
+        self.entry_key = rand::random();
+        closed
+    }
+
+    /// Closes any open entry and gives it, and begins the next from zero. The games, the score and
+    /// the streaks go on as they were.
+    #[must_use]
+    pub(crate) fn begin_entry(&mut self, now: UnixTime) -> Option<Entry> {
+        let closed = self.close_entry();
+        self.between_entries = false;
         self.closed_moves = self.moves().try_into().unwrap_or(u32::MAX);
-        self.lines_id = rand::random();
         self.began = now;
         self.last_move = now;
         self.side_records.clear();
@@ -93,13 +113,13 @@ impl Visit {
         closed
     }
 
-    /// The takes and resignations on the open lines, in games of any kind.
+    /// The takes and resignations since the latest entry began, in games of any kind.
     pub(crate) fn open_moves(&self) -> i64 {
         let own = self.records.iter().map(|record| record.moves);
         own.chain(self.side_records.iter().map(|record| record.moves)).map(i64::from).sum()
     }
 
-    /// Whether the open lines have a move or a hint.
+    /// Whether the latest entry has a move or a hint.
     pub(crate) fn has_marks(&self) -> bool {
         let own = self.records.iter().map(|record| record.figures);
         let mut figures = own.chain(self.side_records.iter().map(|record| record.figures));
