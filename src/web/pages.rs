@@ -44,6 +44,7 @@ const FILES: &[(&str, &str)] = &[
     ("modal.js", include_str!("pages/modal.js")),
     ("notes.js", include_str!("pages/notes.js")),
     ("pause.js", include_str!("pages/pause.js")),
+    ("picker.js", include_str!("pages/picker.js")),
     ("receive.js", include_str!("pages/receive.js")),
     ("refusals.js", include_str!("pages/refusals.js")),
     ("setup.js", include_str!("pages/setup.js")),

@@ -66,7 +66,7 @@ export function acceptOffer() {
 }
 
 export function startAsNewPlayer() {
-	abandoned.set(memory.visit);
+	abandoned.set(memory.latest);
 	memory.handOver();
 	showFirstScreen();
 }

@@ -10,7 +10,7 @@ import { largeCode, marked, verbatim } from "./words.js";
 /** @import {Invitation, Wishes} from "./page" */
 
 const QR_RETRY_MS = 3000;
-const UNREACHABLE = "No friend can open this link. Open this page by the computer's network address instead.";
+const UNREACHABLE = "No friend can open this link. Open the page by its network address.";
 const DEAD_LINK = "The link and its QR code are hidden, because they may no longer work.";
 const NO_NEWS = "Your friend may have joined by now. Tap Carry on to find out.";
 
@@ -23,6 +23,8 @@ export function drawCards() {
 	fill("tag", wishes?.class || memory.offer?.class ? "Change class" : "In a class? Enter its tag");
 	const lines = view?.menu?.welcome ?? [];
 	fill("from-operator", lines, () => (lines.length > 0 ? [lines.join("\n")] : []));
+	const isLaidOutWithSpaces = lines.some((line) => line.includes("  "));
+	byId("from-operator").classList.toggle("banner", isLaidOutWithSpaces);
 
 	const invitation = view?.invitation;
 	const doubt = doubtAboutInvitation();
@@ -51,7 +53,7 @@ function joining(tag) {
 	if (!tag) return offer?.class ? [verbatim(offer.name), " is in class ", verbatim(offer.class), "."] : [];
 	if (!offer || !isInAnotherClass(offer)) return ["You are joining class ", verbatim(tag), "."];
 	const change = [verbatim(offer.name), " would leave class ", verbatim(offer.class), "."];
-	return ["This link is for class ", verbatim(tag), ". ", ...change];
+	return ["This link is for class ", verbatim(tag), ". ", ...change, ` ${connection.menu.changing_class}`];
 }
 
 /** @param {Invitation} invitation */

@@ -31,7 +31,7 @@ class Connection {
 	/** @type {Trouble} */
 	trouble = "";
 	/** @type {Menu} */
-	menu = { variants: [], opponents: [], keeps_games: true, welcome: [] };
+	menu = { variants: [], opponents: [], keeps_games: true, welcome: [], changing_class: "" };
 	/** main.js sets this before the first socket opens. */
 	listener = /** @type {Listener} */ ({});
 	/** @type {Socket | undefined} */

@@ -1,5 +1,5 @@
 // Draws the question, the answers and the tools.
-// A control that does not apply just now is dimmed, so that the others keep their places.
+// The style sheet gives each control its place. One that does not apply just now is dimmed or hidden.
 
 import { connection } from "./connection.js";
 import { byId, fill, make, times } from "./dom.js";
@@ -7,7 +7,7 @@ import { memory } from "./memory.js";
 import { isPaused } from "./pause.js";
 import { duelEndOnTable, state } from "./state.js";
 import { pilesAreNumbers, stonesAreSmall, takeLabel } from "./stones.js";
-import { marked, pairing, picksDiffer, verbatim } from "./words.js";
+import { isProposed, marked, pairing, picksDiffer, verbatim } from "./words.js";
 
 /** @import {Stage, View} from "./page" */
 
@@ -23,8 +23,6 @@ export function drawControls(stage, canAct) {
 	document.body.dataset.stage = stage;
 	drawQuestion(stage, view);
 	drawAnswers(stage, view);
-	if (stage === "take")
-		byId("answers").style.setProperty("--moves-height", `${byId("answers").offsetHeight}px`);
 	drawTools(stage, view);
 	field.placeholder = stage === "name" ? "Your name" : "Or type, like /help";
 
@@ -45,15 +43,15 @@ function question(stage, view) {
 	const rival = view?.names?.[1];
 	if (stage === "choose") return "Welcome back! Who is playing?";
 	if (stage === "refused") return "This page keeps trying.";
-	if (stage === "parted") return "The duel is over.";
+	if (stage === "parted") return "The duel is over. Tap Back to my game.";
 	if (stage === "paused" || stage === "ended") return state.explanation ?? "Thanks for playing!";
 	if (!view || stage !== view.asks) return "";
 	if (stage === "friend") return "Waiting for your friend…";
 	if (stage === "rival" && view.rival_away) return `${rival} is away.`;
 	if (stage === "rival") return view.game?.winner ? `Waiting for ${rival}…` : `${rival}'s turn…`;
-	if (stage === "again" && view.duel?.next) return `${rival} wants a new game. Play it?`;
+	if (stage === "again" && isProposed(view)) return `${rival} wants a new game. Play it?`;
 	if (stage === "again" && view.rival_said_yes) return `${rival} said yes. ${view.ask}`;
-	if (stage === "again" && view.mode === "own_game" && picksDiffer(view))
+	if (stage === "again" && view.mode === "own_game" && picksDiffer(view, view.next))
 		return `Play ${pairing(view.next)}?`;
 	if (stage === "take" && !view.game?.take) {
 		if (pilesAreNumbers()) return "Tap a pile, then how many.";
@@ -76,7 +74,6 @@ function drawQuestion(stage, view) {
 /** @param {Stage} stage @param {View} [view] */
 function answerRow(stage, view) {
 	if (stage === "paused") return "ended";
-	if (stage === "again" && view?.duel?.next) return "proposal";
 	if (stage !== "take" && stage !== "rival") return stage;
 	if (view?.game?.winner) return "again";
 	if (view?.game?.take) return "takes";
@@ -89,8 +86,9 @@ function drawAnswers(stage, view) {
 	for (const row of document.querySelectorAll("[data-row]")) {
 		row.toggleAttribute("hidden", row.getAttribute("data-row") !== shownRow);
 	}
-	const isAfterGame = Boolean(document.querySelector(".after-game:not([hidden])"));
-	byId("answers").classList.toggle("is-after-game", isAfterGame);
+	byId("answers").classList.toggle("has-moves", ["pile", "takes", "confirm"].includes(shownRow));
+	fill("yes", isProposed(view) ? "Play it" : "Yes");
+	fill("no", isProposed(view) ? "Leave" : "No");
 	for (const button of byId("yes-no").children) button.classList.toggle("idle", stage === "rival");
 
 	const limit = (duelEndOnTable() ?? view)?.game?.take ?? 0;
@@ -126,19 +124,19 @@ function takeButton(count, limit) {
 
 /**
  * The tools that are shown, by their `data-tool`. They depend on the kind of game and not on the
- * turn, except that Review takes the first place when a game is over. The rest are in the menu.
+ * turn, except that Review comes when a game is over. The rest are in the menu.
  * @param {Stage} stage @param {View} [view]
  */
 function toolsFor(stage, view) {
-	const isOver = Boolean(view?.game?.winner);
-	if (stage === "ended") return isOver ? ["review", "top"] : ["top"];
-	if (stage === "parted") return duelEndOnTable()?.game.winner ? ["review"] : [];
-	if (stage === "name") return ["rules", "top", "picker"];
+	const review = (duelEndOnTable() ?? view)?.game?.winner ? ["review"] : [];
+	if (stage === "ended") return review;
+	if (stage === "parted") return ["back", ...review];
+	if (stage === "name") return ["rules", "top", "change"];
 	if (stage !== view?.asks) return [];
-	if (view.mode === "invitation") return ["back", "rules"];
-	if (view.mode === "duel") return ["back", isOver ? "review" : "resign", "rules", "position", "practice"];
-	const common = [isOver ? "review" : "hint", "practice", "invite"];
-	return view.mode === "practice" ? [...common, "undo", "back"] : [...common, "picker"];
+	if (view.mode === "invitation") return ["back", "join", "change"];
+	if (view.mode === "duel") return ["back", ...review, "change", "practice"];
+	const common = ["hint", ...review, "practice", "invite"];
+	return view.mode === "practice" ? [...common, "undo", "back"] : [...common, "change"];
 }
 
 /** @param {Stage} stage @param {View} [view] */
@@ -146,11 +144,13 @@ function drawTools(stage, view) {
 	const shown = toolsFor(stage, view);
 	for (const button of document.querySelectorAll("[data-tool]")) {
 		const tool = button.getAttribute("data-tool") ?? "";
-		const command = tool === "position" ? "invite" : tool;
-		const dependsOnTurn = ["hint", "undo", "resign", "practice", "invite"].includes(command);
+		const command = tool === "change" && view?.mode === "duel" ? "invite" : tool;
+		const dependsOnTurn = ["hint", "undo", "practice", "invite"].includes(command);
 		button.toggleAttribute("hidden", !shown.includes(tool));
 		button.classList.toggle("idle", dependsOnTurn && !view?.can.includes(command));
 	}
+	if (view?.mode === "invitation") fill("change", "Set a position");
+	else fill("change", isProposed(view) ? "Propose another" : "Change game");
 	document.body.toggleAttribute("data-side-game", shown.includes("back"));
 	fill("cost", view?.mode === "own_game" ? "ends streak" : "");
 }

@@ -3,20 +3,14 @@
 import { answer, reconnect, say, showBestTen, startAsNewPlayer } from "./actions.js";
 import { wished, withdraw, withdrawSideGame } from "./address.js";
 import { connection } from "./connection.js";
-import { byId, make } from "./dom.js";
+import { make } from "./dom.js";
 import { keepsFriendWaiting, memory, withdrawInherited } from "./memory.js";
 import { button, closeDialog, MAIN, openDialog, SENDS } from "./modal.js";
 import { ownAdvice } from "./refusals.js";
-import { duelEndOnTable, state } from "./state.js";
-import { capital, largeCode, marked, paragraph, picksDiffer, sentencesOf } from "./words.js";
+import { can, duelEndOnTable, state } from "./state.js";
+import { largeCode, marked, paragraph, sentencesOf } from "./words.js";
 
 /** @import {Line, Reply, TextRequest, View} from "./page" */
-
-export const PICKER = "Your next game";
-const STARTS_AT_ONCE = "A pick starts at once. If Nimatron has already moved, that ends your streak.";
-
-/** @param {string} command */
-const can = (command) => Boolean(state.view?.can.includes(command));
 
 export function openMenu() {
 	const hasName = Boolean(state.view?.name);
@@ -94,6 +88,7 @@ export function askForClass() {
 		title: "My class",
 		label: "The tag on your class's board",
 		value: state.view?.class ?? (wished("class") || memory.offer?.class),
+		warning: memory.visit?.class ? paragraph(connection.menu.changing_class) : undefined,
 		cleared: wished("class") ? joinNoClass : undefined,
 	});
 }
@@ -121,7 +116,7 @@ function forgettingWarning() {
 	const { name = "", code = "" } = memory.visit ?? {};
 	const warning = `This browser will forget ${name}, with the game and the score. To come back later, write down this code first:`;
 	const forgetting = make("p", {}, ...marked(warning, state.view), largeCode(code));
-	return keepsFriendWaiting(memory.visit) ? make("div", {}, costToFriend(), forgetting) : forgetting;
+	return keepsFriendWaiting(memory.latest) ? make("div", {}, costToFriend(), forgetting) : forgetting;
 }
 
 function costToFriend() {
@@ -150,7 +145,7 @@ export function closingButton(label, action, look = MAIN) {
 	return button(label, act, { ...look, ...SENDS });
 }
 
-export function askToResign() {
+function askToResign() {
 	const { view } = state;
 	const counts = view?.mode === "own_game";
 	openDialog({
@@ -202,35 +197,18 @@ export function askToLeaveFor(line) {
 	});
 }
 
-export function openPicker() {
-	const { view } = state;
-	if (!view) return;
-	/** @param {"variant" | "opponent"} word @param {string} name @param {string} about */
-	const option = (word, name, about) => {
-		const label = make("span", {}, capital(name), make("small", {}, about));
-		const attributes = { id: name, "aria-pressed": String(view.next[word] === name), ...SENDS };
-		return button(label, () => say({ text: `/${word} ${name}` }), attributes);
-	};
-	const { variants, opponents } = connection.menu;
-	const games = variants.map(({ name, goal }) => option("variant", name, goal));
-	const ways = opponents.map(({ name, about }) => option("opponent", name, `${capital(about)}.`));
-	const body = [
-		make("div", { class: "options" }, ...games),
-		make("h3", {}, "Opponent"),
-		make("div", { class: "options" }, ...ways),
-	];
-	const isInGame = can("resign") && !can("change");
-	if (isInGame) body.unshift(paragraph("A pick starts after this game."));
-	if (can("change")) body.unshift(paragraph(STARTS_AT_ONCE));
-	openDialog({ title: PICKER, body, buttons: isInGame ? [startNowButton(view)] : [], closeLabel: "Done" });
-	byId("close").className = "main";
-}
-
-/** It is there before anything is picked, so that a pick does not move Done. @param {View} view */
-function startNowButton(view) {
-	const startNow = () => answer("/resign") && say({ text: "y" });
-	const label = make("span", {}, "Resign and start now", make("small", {}, "counts as a loss"));
-	return picksDiffer(view)
-		? closingButton(label, startNow, { id: "now" })
-		: button(label, startNow, { disabled: "" });
+/**
+ * The host can change the game while their friend is typing a name under the old rules.
+ * @param {string} shown What the first screen said of the game. @param {View} view Of the duel that has begun.
+ */
+export function tellOfChangedGame(shown, view) {
+	openDialog({
+		title: "The game has changed",
+		body: [
+			paragraph(`${view.names?.[1]} changed it after you opened the link.`, view),
+			make("p", {}, make("b", {}, view.duel?.about ?? "")),
+			make("small", {}, `Before: ${shown}`),
+		],
+		closeLabel: "Play",
+	});
 }

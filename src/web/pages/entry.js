@@ -62,7 +62,7 @@ async function resumeOtherVisit(socket, listener, line) {
 	const answer = await socket.ask(line.text);
 	line.answered?.(refusalIn(answer));
 	if (!answer.view?.name) return undefined;
-	if (answer.view.code !== memory.code && memory.code) abandoned.set(memory.visit);
+	if (answer.view.code !== memory.visit?.code) abandoned.set(memory.latest);
 	listener.beginAgain();
 	// A student who brings a class of their own does not take on this machine's.
 	if (answer.view.class) withdrawInherited(WORDS);
@@ -73,10 +73,13 @@ async function resumeOtherVisit(socket, listener, line) {
  * A page that comes back by itself must not take the visit from a device to which its player has moved.
  * @param {Socket} socket
  */
-function resumeOwnVisit(socket) {
-	/** @type {Prefix} */
-	const prefix = memory.isAskedFor ? "link" : `wake:${generationOf(memory.visit)}`;
-	return insist(socket, `/resume ${memory.code}`, prefix);
+async function resumeOwnVisit(socket) {
+	const known = generationOf(memory.visit);
+	// This resume raises the generation even if its answer is lost, and that is not another device's doing.
+	memory.setGeneration(known + 1);
+	const answer = await insist(socket, `/resume ${memory.code}`, memory.isAskedFor ? "link" : `wake:${known}`);
+	if (!answer.view?.name) memory.setGeneration(known);
+	return answer;
 }
 
 /** Otherwise the friend would wait for someone who is not coming back. @param {Socket} socket @param {Listener} listener */
@@ -133,16 +136,23 @@ async function carryOutWishes(socket, listener) {
 }
 
 /** @param {Wish} word @returns {Line} */
-const lineFor = (word) => ({ text: `/${word} ${wished(word)}`, wish: word });
+function lineFor(word) {
+	const isFirstPick = word === "variant" && Boolean(wished("opponent"));
+	return { text: `/${word} ${wished(word)}`, wish: word, isFirstPick };
+}
 
 /**
  * Sends a line, and gives its answer. A wish leaves the address once it has been carried out, or has
  * proved impossible. It stays while the page asks whether to leave a duel for it.
  * @param {Socket} socket @param {Line} line
  */
-export async function answerTo(socket, { text, question, wish, mayLeave }) {
-	if (!wish) return socket.ask(text, mayLeave ? "leave" : question);
-	const answer = await insist(socket, text, mayLeave ? "leave" : "link");
+export async function answerTo(socket, { text, question, wish, mayLeave, isFirstPick }) {
+	/** @type {Prefix | undefined} */
+	let prefix;
+	if (mayLeave) prefix = "leave";
+	if (isFirstPick) prefix = "first";
+	if (!wish) return socket.ask(text, prefix ?? question);
+	const answer = await insist(socket, text, prefix ?? "link");
 	const refusal = refusalIn(answer);
 	if (!needsLeaving(refusal)) withdraw(wish);
 	// A link may name both a position and a friend, and then the friend comes first.

@@ -7,9 +7,11 @@ import { field, slider } from "./controls.js";
 import * as dialogs from "./dialogs.js";
 import { byId } from "./dom.js";
 import { openTitle } from "./modal.js";
+import { openPicker } from "./picker.js";
 import { inviteAFriend, setUpInvitation, setUpPractice } from "./setup.js";
-import { redraw, state } from "./state.js";
+import { duelEndOnTable, redraw, state } from "./state.js";
 import { stonesAreSmall } from "./stones.js";
+import { isProposed } from "./words.js";
 
 /** @import {Stage} from "./page" */
 
@@ -22,20 +24,18 @@ const ACTIONS = {
 	rules: () => say({ text: "/rules" }),
 	back: goBack,
 	top: showBestTen,
-	resign: dialogs.askToResign,
-	picker: dialogs.openPicker,
+	change: () => (state.view?.mode === "own_game" ? openPicker() : setUpInvitation()),
 	practice: setUpPractice,
 	invite: inviteAFriend,
-	position: setUpInvitation,
 	menu: dialogs.openMenu,
 	class: dialogs.askForClass,
 	join: dialogs.askForInvitation,
 	newPlayer: dialogs.askForNewPlayer,
 	continue: acceptOffer,
 	carryOn,
-	ownGame: leaveDuelEnd,
 	copy: copyLink,
-	leaveDuel: dialogs.askToLeaveDuel,
+	// No to a proposed game would end the duel, which the player may not mean.
+	no: () => (isProposed(state.view) ? dialogs.askToLeaveDuel() : answer("n")),
 	takeFewer: () => changeTake(-1),
 	takeMore: () => changeTake(1),
 	smallerPile: () => slider.stepDown(),
@@ -43,7 +43,8 @@ const ACTIONS = {
 };
 
 function goBack() {
-	if (state.view?.mode === "duel") dialogs.askToLeaveDuel();
+	if (duelEndOnTable()) leaveDuelEnd();
+	else if (state.view?.mode === "duel") dialogs.askToLeaveDuel();
 	else if (state.view?.mode === "invitation") dialogs.askToWithdraw();
 	else say({ text: "/back" });
 }

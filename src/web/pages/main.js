@@ -20,13 +20,13 @@ import * as transcript from "./transcript.js";
 /** One long timer would not do, since timers stand still while a laptop sleeps. */
 const BREAK_CHECK_MS = 1000;
 
-/** The stage that was last drawn. All the stages of a game count as one. */
+/** The stage that was last drawn. All the stages after a name count as one, since they share a layout. */
 let lastScreen = "";
 
 /** Another screen has other buttons in the same places. @param {Stage} stage */
 function pauseOnAnotherScreen(stage) {
 	if (stage === "start") return;
-	const screen = state.view?.name && stage === state.view.asks ? "game" : stage;
+	const screen = state.view?.name ? "game" : stage;
 	if (lastScreen && screen !== lastScreen) pause(WHOLE_PAGE);
 	lastScreen = screen;
 }

@@ -72,6 +72,13 @@ export const memory = {
 		return this.code ? undefined : this.visit;
 	},
 
+	/** The same visit as this browser last knew it. Another tab may have played it since this one did. */
+	get latest() {
+		const last = recallVisit("localStorage", "last");
+		const isNewer = last?.code === this.visit?.code && generationOf(last) >= generationOf(this.visit);
+		return isNewer ? last : this.visit;
+	},
+
 	/** Whether the player has done nothing for so long that the page must ask who is playing. */
 	get hasHadBreak() {
 		// The clock may have been put back.
@@ -114,6 +121,16 @@ export const memory = {
 		store("sessionStorage", "code", code);
 		store("sessionStorage", "visit", fields);
 		store("localStorage", "last", fields);
+	},
+
+	/** @param {number} generation */
+	setGeneration(generation) {
+		if (!this.visit) return;
+		const isLast = recall("localStorage", "last") === recall("sessionStorage", "visit");
+		this.visit.generation = String(generation);
+		const fields = String(new URLSearchParams(this.visit));
+		store("sessionStorage", "visit", fields);
+		if (isLast) store("localStorage", "last", fields);
 	},
 
 	forget() {

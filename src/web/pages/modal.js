@@ -3,7 +3,7 @@
 
 import { connection } from "./connection.js";
 import { byId, make } from "./dom.js";
-import { pause, WHOLE_PAGE } from "./pause.js";
+import { pause, SURPRISE_MS, WHOLE_PAGE } from "./pause.js";
 import { redraw } from "./state.js";
 
 /** @import {Dialog} from "./page" */
@@ -52,12 +52,14 @@ export function openDialog(dialog) {
 
 	const offline = make("p", { id: "offline", hidden: "" }, "Not connected to the server just now.");
 	const close = button(closeLabel, decline, { id: "close" });
-	const footer = make("div", { id: "footer" }, offline, ...buttons, close);
+	const scrollOn = button("Scroll for more ▾", scrollToMore, { id: "scroll-on", hidden: "" });
+	const footer = make("div", { id: "footer" }, scrollOn, offline, ...buttons, close);
 	box.replaceChildren(make("h2", { id: "title" }, title), ...body, footer);
 	shade.hidden = false;
+	showWhetherMoreFollows();
 	box.scrollTop = scrolledTo;
 	((focusedId && document.getElementById(focusedId)) || box).focus({ preventScroll: true });
-	pause(isRedrawn ? buttons : [shade]);
+	if (!isRedrawn) pause([shade]);
 	changed();
 }
 
@@ -80,6 +82,7 @@ export function closeDialogIfOutdated() {
 	if (current?.applies?.() !== false) return;
 	const { outdated } = current;
 	closeDialog();
+	pause(WHOLE_PAGE, SURPRISE_MS);
 	outdated?.();
 }
 
@@ -91,9 +94,22 @@ export function drawDialog() {
 	showWhetherMoreFollows();
 }
 
-/** A phone shows no scroll bar, and the footer hides the edge of what is cut off. */
+/**
+ * A phone shows no scroll bar, and the footer hides the edge of what is cut off. At the end the button
+ * keeps its place, or the next tap would press whatever had been under it.
+ */
 function showWhetherMoreFollows() {
-	box.toggleAttribute("data-more", box.scrollHeight - box.scrollTop - box.clientHeight > SLACK_PX);
+	if (!current) return;
+	const hiddenPx = () => box.scrollHeight - box.clientHeight;
+	if (hiddenPx() > SLACK_PX) byId("scroll-on").hidden = false;
+	const isAtTheEnd = hiddenPx() - box.scrollTop <= SLACK_PX;
+	byId("scroll-on").classList.toggle("idle", isAtTheEnd);
+	byId("scroll-on").setAttribute("aria-disabled", String(isAtTheEnd));
+}
+
+/** By a little less than is in view, so that the reader keeps their place. */
+function scrollToMore() {
+	box.scrollBy(0, 0.8 * (box.clientHeight - byId("footer").offsetHeight));
 }
 
 function changed() {
@@ -119,7 +135,7 @@ function matchHistory() {
 
 /** @param {KeyboardEvent} event */
 function keepFocusInside(event) {
-	const controls = [...box.querySelectorAll(":is(button, input, select):enabled")];
+	const controls = [...box.querySelectorAll(":is(button, input, select):enabled:not([hidden])")];
 	if (event.shiftKey) controls.reverse();
 	const index = controls.indexOf(document.activeElement ?? box);
 	const next = controls[(index + 1) % controls.length];
@@ -134,7 +150,11 @@ addEventListener("popstate", () => {
 	if (wasThePlayer) decline();
 	changed();
 });
-addEventListener("resize", showWhetherMoreFollows);
+addEventListener("resize", () => {
+	if (!current) return;
+	byId("scroll-on").hidden = true;
+	showWhetherMoreFollows();
+});
 box.addEventListener("scroll", showWhetherMoreFollows);
 addEventListener("keydown", (event) => {
 	if (current && event.key === "Escape") decline();

@@ -21,7 +21,7 @@ export type Visit = {
 	mode: string;
 	/** The code of its invitation, or of the one that began its duel. Empty if there is none. */
 	duel: string;
-	/** That of the latest view, in digits. */
+	/** That of the latest view, plus one for each resume since that has had no answer. In digits. */
 	generation: string;
 	/** When the player last did something, in milliseconds since 1970. */
 	actedAt: string;
@@ -72,6 +72,8 @@ export interface Line {
 	wish?: Wish;
 	/** The player has agreed to give up their duel or their invitation for it. */
 	mayLeave?: boolean;
+	/** It picks a variant, and the next line picks the opponent for the same game. */
+	isFirstPick?: boolean;
 	/** Its reply goes only to the transcript. */
 	isQuiet?: boolean;
 	/** For a dialog that shows its own refusals. */

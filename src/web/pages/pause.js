@@ -10,6 +10,8 @@ export const SURPRISE_MS = 1500;
 
 /** For a change that moves everything. */
 export const WHOLE_PAGE = [...document.querySelectorAll("header, main")];
+/** For a new question. The tools keep both their places and their meanings. */
+export const ANSWERS = [...document.querySelectorAll("#piles, #answers [data-row]")];
 
 /** @type {Set<{elements: Element[]}>} */
 const pauses = new Set();

@@ -10,6 +10,8 @@ export type Prefix =
 	| number
 	/** The line comes from the page's address, and not from the player. */
 	| "link"
+	/** A pick of the opponent follows this `/variant`, so no game starts yet. */
+	| "first"
 	/** The player gives up their duel or invitation, if this `/join` or `/practice` can begin. */
 	| "leave"
 	/** This `/resume` is refused if anybody has resumed the visit since that generation. */
@@ -111,8 +113,8 @@ export interface View {
 	score: [number, number] | null;
 	rival_away: boolean;
 	rival_said_yes: boolean;
-	/** `next` has the rules of the next game, if a player has changed them. */
-	duel?: { code: string; next: string | null };
+	/** `about` tells the latest game as an invitation would. `next` tells the next, if a player has changed it. */
+	duel?: { code: string; about: string; next: string | null };
 	/** The player's own, while it is open. */
 	invitation: Invitation | null;
 	stopping: boolean;
@@ -138,7 +140,7 @@ export interface Wishes {
 export interface Invitation {
 	code: string;
 	host: string;
-	/** The rules in a sentence or two, with the stones if the host chose them. */
+	/** The rules in brief, with the stones if the host chose them, and who starts. */
 	about: string;
 }
 
@@ -178,6 +180,8 @@ export interface Menu {
 	keeps_games: boolean;
 	/** The lines of the operator's `welcome`. */
 	welcome: string[];
+	/** What a change of class does to a student's marks. */
+	changing_class: string;
 }
 
 export interface Variant {

@@ -2,12 +2,11 @@
 
 import { recordAccepted } from "./address.js";
 import { connection } from "./connection.js";
-import { askToLeaveFor, openPicker, PICKER, showCode } from "./dialogs.js";
-import { byId } from "./dom.js";
+import { askToLeaveFor, showCode, tellOfChangedGame } from "./dialogs.js";
 import { adoptInherited, memory, withdrawInherited } from "./memory.js";
 import { closeDialog, closeDialogIfOutdated, openTitle } from "./modal.js";
 import { fitsOnScreen } from "./notes.js";
-import { BRIEF_MS, pause, SURPRISE_MS, WHOLE_PAGE } from "./pause.js";
+import { ANSWERS, BRIEF_MS, pause, SURPRISE_MS, WHOLE_PAGE } from "./pause.js";
 import { needsLeaving, ownAdvice, refusalIn } from "./refusals.js";
 import { rememberPractice } from "./setup.js";
 import { needsSheet, openSheet, REVIEW } from "./sheets.js";
@@ -15,7 +14,7 @@ import { currentStage, redraw, state } from "./state.js";
 import * as transcript from "./transcript.js";
 import { sentencesOf } from "./words.js";
 
-/** @import {Line, Message, Reply, View} from "./page" */
+/** @import {Invitation, Line, Message, Reply, View} from "./page" */
 
 /** @param {Message} message @param {Line} [line] The player's line that it answers. */
 export function receive(message, line) {
@@ -33,7 +32,7 @@ export function receive(message, line) {
 }
 
 /** @param {Message} goodbye */
-function receiveGoodbye({ text, explanation, answers, duel_ended }) {
+function receiveGoodbye({ text, explanation, duel_ended }) {
 	if (duel_ended) state.duelEnd = duel_ended;
 	const stage = currentStage();
 	state.explanation = explanation ?? undefined;
@@ -42,8 +41,6 @@ function receiveGoodbye({ text, explanation, answers, duel_ended }) {
 	state.notes = [];
 	if (stage !== "ended" && stage !== "paused") return;
 	closeDialog();
-	// Other buttons have taken the place of the answers.
-	if (!answers) pause(WHOLE_PAGE, SURPRISE_MS);
 }
 
 /** @param {View} view */
@@ -56,9 +53,11 @@ function takeView(view, wasAsked) {
 	memory.keep(view, state.duelEnd);
 	rememberPractice(view);
 	if (before && !view.name) recordAccepted(before, view);
+	const isNewTurn = !before || turnOf(before) !== turnOf(view);
+	if (isNewTurn && before?.name && !wasAsked && connection.state === "open") state.notes = [];
 	closeDialogIfOutdated();
-	if (!before || turnOf(before) !== turnOf(view)) beginTurn(before, view, wasAsked);
-	if (openTitle() === PICKER) openPicker();
+	if (isNewTurn) beginTurn(before, view, wasAsked);
+	compareWithInvitation(view);
 	// The last student's game was for the last student's class. The server has no command that takes a
 	// pick back, but a new socket starts without it.
 	const hasChangedClass = wasAsked && !view.name && before?.wishes?.class !== view.wishes?.class;
@@ -71,29 +70,31 @@ function beginTurn(before, view, wasAsked) {
 	state.chosen = undefined;
 	const isAnotherGame = before?.mode !== view.mode || before.name !== view.name;
 	// The player may have scrolled down to type.
-	if (isAnotherGame) scrollTo(0, 0);
+	const scrolls = isAnotherGame && scrollY > 0;
+	if (scrolls) scrollTo(0, 0);
 	if (!before?.name) return;
 	// The winner may leave while the loser is still reading the review.
 	if (isAnotherGame && openTitle() !== REVIEW) closeDialog();
-	if (!wasAsked && connection.state === "open") state.notes = [];
-	if (isAnotherGame) return pause(WHOLE_PAGE, wasAsked ? BRIEF_MS : SURPRISE_MS);
-	pause(changedControls(before, view), pauseInSameGame(before, view, wasAsked));
-}
-
-/**
- * The answers are for a new turn. The tools move only as a game ends or begins, to make room for Yes and No.
- * @param {View} before @param {View} view
- */
-function changedControls(before, view) {
-	const movesTools = before.game?.winner !== view.game?.winner;
-	return movesTools ? WHOLE_PAGE : [byId("answers"), byId("piles")];
+	pause(scrolls ? WHOLE_PAGE : ANSWERS, pauseFor(before, view, wasAsked));
 }
 
 /** @param {View} before @param {View} view @param {boolean} wasAsked */
-function pauseInSameGame(before, view, wasAsked) {
+function pauseFor(before, view, wasAsked) {
 	// A player who was waiting for the rival's move had no finger on its way to an answer.
-	const wasAwaited = before.asks === "rival" && !view.game?.winner;
+	const wasAwaited = before.asks === "rival" && view.mode === "duel" && !view.game?.winner;
 	return wasAsked || wasAwaited ? BRIEF_MS : SURPRISE_MS;
+}
+
+/** @type {Invitation | undefined} A friend's, as the first screen first showed it. */
+let shownInvitation;
+
+/** @param {View} view */
+function compareWithInvitation(view) {
+	const wished = view.wishes?.join;
+	if (wished && wished.code !== shownInvitation?.code) shownInvitation = wished;
+	if (!view.duel || view.duel.code !== shownInvitation?.code) return;
+	if (view.duel.about !== shownInvitation.about) tellOfChangedGame(shownInvitation.about, view);
+	shownInvitation = undefined;
 }
 
 /** @param {Reply} reply @param {Line} [line] */

@@ -1,11 +1,11 @@
 // The dialog that sets up a position, for practice or for a duel.
 
-import { say } from "./actions.js";
+import { remark, say } from "./actions.js";
 import { connection } from "./connection.js";
 import { closingButton } from "./dialogs.js";
 import { byId, dropDown, make, times, valueIn } from "./dom.js";
 import { openDialog } from "./modal.js";
-import { state } from "./state.js";
+import { can, state } from "./state.js";
 import { recall, store } from "./storage.js";
 import { namesIn, paragraph } from "./words.js";
 
@@ -91,6 +91,11 @@ function inWords({ variant, piles, take, goesFirst }) {
 	return [variant, ...piles, ...limit, goesFirst ? "first" : "second"].join(" ");
 }
 
+/** A player who has said Yes can still set up another game, until the rival's Yes begins the first. */
+function tellOfRematch() {
+	remark(`${state.view?.names?.[1]} said yes too, so your next game has begun.`);
+}
+
 /** @param {Purpose} purpose @param {Position} position */
 function setUp(purpose, position) {
 	const { variants } = connection.menu;
@@ -115,7 +120,10 @@ function setUp(purpose, position) {
 		say({ text: `${purpose.command} ${inWords(chosen)}` });
 	};
 	const buttons = [closingButton(purpose.label, begin)];
-	openDialog({ title: purpose.title, body: [paragraph(purpose.about), choices], buttons });
+	const wasInDuel = state.view?.mode === "duel";
+	const applies = () => !wasInDuel || can("invite");
+	const body = [paragraph(purpose.about), choices];
+	openDialog({ title: purpose.title, body, buttons, applies, outdated: tellOfRematch });
 	// Another variant has other piles, so the dialog is drawn again.
 	byId("variant").onchange = () => setUp(purpose, chosenPosition(variant));
 }

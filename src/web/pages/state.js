@@ -10,6 +10,9 @@ export const state = { notes: [], hint: "" };
 
 export const redraw = () => dispatchEvent(new Event("redraw"));
 
+/** Whether the server would take this command now. @param {string} command */
+export const can = (command) => Boolean(state.view?.can.includes(command));
+
 /**
  * A duel that the rival has ended stays on the table until the player moves on. If the player is in
  * another side game already, or ended the duel themselves, a note tells of it instead.

@@ -16,9 +16,12 @@ export const namesIn = (items) => items.map(({ name }) => [name, capital(name)])
 /** @param {Picks} picks */
 export const pairing = ({ variant, opponent }) => `${capital(variant)} against ${opponent}`;
 
-/** @param {View} view */
-export const picksDiffer = ({ game, next }) =>
-	Boolean(game && (game.variant !== next.variant || game.opponent !== next.opponent));
+/** @param {View} view @param {Picks} picks */
+export const picksDiffer = ({ game }, picks) =>
+	Boolean(game && (game.variant !== picks.variant || game.opponent !== picks.opponent));
+
+/** Whether the rival has changed a duel's next game, and the player has yet to answer. @param {View} [view] */
+export const isProposed = (view) => view?.asks === "again" && Boolean(view.duel?.next);
 
 /** @param {Reply} reply */
 export const sentencesOf = (reply) => reply.body.filter((part) => typeof part === "string");

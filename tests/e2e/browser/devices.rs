@@ -47,6 +47,34 @@ fn a_code_from_another_device_ends_the_duel_of_the_player_who_is_forgotten() {
 }
 
 #[test]
+fn a_tab_that_was_left_behind_ends_the_duel_of_the_tab_that_was_closed() {
+    let server = Server::start(&[WEB]);
+    let cy = server.join("cy");
+    let Some(page) = Browser::visit(PHONE, server.web_address()) else { return };
+    for has_a_code in [false, true] {
+        let mut bob = server.join("bob");
+        page.type_line("ann");
+        page.in_another_tab(|| {
+            page.go(&format!("{}?join={}", server.site(), bob.invite("20")));
+            page.press("#continue");
+            page.wait_for("#score .rival", "Bob");
+        });
+        bob.until_told("Ann is away");
+        page.wait_at("paused");
+        if has_a_code {
+            page.reload();
+            page.wait_at("choose");
+            page.enter("resume", &cy.code);
+        } else {
+            page.press("#table [data-do=newPlayer]");
+            assert_has(&page.text("#dialog"), "this ends your duel");
+            page.press("#confirm");
+        }
+        bob.until_told("Ann has left the duel.");
+    }
+}
+
+#[test]
 fn a_new_player_who_came_by_the_last_players_invitation_can_accept_it() {
     let server = Server::start(&[WEB]);
     let Some(page) = Browser::join(PHONE, server.web_address(), "ann") else { return };

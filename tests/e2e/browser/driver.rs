@@ -102,6 +102,16 @@ impl Browser {
         self.prefer("light");
     }
 
+    /// Does `work` in a second tab, and then closes that tab.
+    pub fn in_another_tab(&self, work: impl FnOnce()) {
+        let first = self.runtime.block_on(self.client.window()).unwrap();
+        let second = self.runtime.block_on(self.client.new_window(true)).unwrap().handle;
+        self.runtime.block_on(self.client.switch_to_window(second)).unwrap();
+        work();
+        self.runtime.block_on(self.client.close_window()).unwrap();
+        self.runtime.block_on(self.client.switch_to_window(first)).unwrap();
+    }
+
     /// Lasts until the next page loads.
     pub fn resize(&self, screen: Screen) {
         let Screen { width, height, touch } = screen;

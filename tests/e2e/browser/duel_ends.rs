@@ -7,7 +7,7 @@ use super::relay::{Fault, Relay};
 use crate::support::{Server, WEB, assert_has};
 
 #[test]
-fn an_end_that_went_into_a_dead_line_is_shown_until_she_acts_even_in_her_next_duel() {
+fn an_end_that_went_into_a_dead_line_is_shown_until_her_next_duel_begins() {
     let server = Server::start(&[WEB]);
     let relay = Relay::to(server.web_address());
     let site = format!("http://{}/", relay.address);
@@ -29,19 +29,12 @@ fn an_end_that_went_into_a_dead_line_is_shown_until_she_acts_even_in_her_next_du
         assert!(!page.text("#note").contains("invalid"), "{query}");
     }
 
-    let mut cy = server.join("cy");
-    page.go(&format!("{site}?join={}", cy.invite("9 second")));
-    let note = "Ben has left your duel. Ben won the last game. Score: Ann 0, Ben 1.";
+    page.go(&format!("{site}?join={}", ben.invite("9 second")));
     for _ in 0..2 {
-        page.wait_at("take");
-        assert_eq!([page.text("#score .rival bdi"), page.text("#note")], ["Cy", note]);
+        assert_eq!(page.ready(), "take");
+        assert_eq!([page.text("#score .rival b"), page.text("#note")], ["0", ""]);
         page.reload();
     }
-    page.ready();
-    page.inspect("phone-earlier-duel");
-    page.press("#takes button");
-    page.reload();
-    assert_eq!((page.ready().as_str(), page.text("#note").as_str()), ("rival", ""));
 }
 
 #[test]
@@ -53,11 +46,11 @@ fn a_pair_changes_the_game_and_then_one_leaves_for_a_practice_link() {
     let Some(page) = Browser::load(SMALLEST, &link) else { return };
     page.type_line("ada");
     bob.until_told("How many stones");
-    assert_eq!(page.count("[data-tool=position][aria-disabled=true]"), 1);
+    assert_eq!(page.count("[data-tool=change][aria-disabled=true]"), 1);
     bob.answer("2");
     page.wait_at("again");
 
-    page.tool("position");
+    page.tool("change");
     assert_eq!(page.eval("[$('#variant').value, $('#pile0').value]"), json!(["classic", "2"]));
     page.select("variant", "rows");
     page.select("starter", "first");
@@ -82,7 +75,11 @@ fn a_pair_changes_the_game_and_then_one_leaves_for_a_practice_link() {
     assert_has(&page.text("#ask"), "Bob wants a new game");
     page.ready();
     page.inspect("smallest-new-game");
-    page.go(&practice);
+    // It asks between two games too.
+    page.reopen(&practice);
+    page.press("#continue");
+    page.wait_for("#dialog", "You are still in a duel with Bob.");
+    page.press("#confirm");
     page.wait_for("#playing", "Practice");
     assert_has(&page.text("#note"), "You have left the duel with Bob. You won the last game.");
     bob.until_told("Ada has left the duel.");
@@ -112,8 +109,11 @@ fn a_new_game_is_shown_whole_and_can_be_played_countered_or_left() {
     page.wait_for("#score .rival", "is away");
     for screen in [LOWEST, SMALLEST] {
         page.resize(screen);
-        assert_eq!(page.text("#goal"), "Stones: 9. Take 1 to 3. The last stone loses.");
-        for part in ["#caption", "#score .rival small", "#ask", "[data-row=proposal]"] {
+        assert_eq!(
+            page.text("#goal"),
+            "Stones: 9. Take 1 to 3. The last stone loses. Your friend starts."
+        );
+        for part in ["#caption", "#score .rival small", "#ask", "#yes-no"] {
             assert!(page.is_in_view(part), "{part} at {}", screen.width);
         }
         assert_eq!(page.eval("$('#ask').scrollWidth > $('#ask').clientWidth"), false);
@@ -121,16 +121,16 @@ fn a_new_game_is_shown_whole_and_can_be_played_countered_or_left() {
     page.inspect("smallest-away-with-rules");
 
     let (mut ann, _) = server.resume(&code_of_ann);
-    page.act("leaveDuel");
+    page.press("#no");
     assert_has(&page.text("#dialog"), "Leave the duel?");
     page.press("#close");
-    page.act("position");
+    page.tool("change");
     page.select("pile0", "5");
     page.press("#confirm");
     ann.until_told("Stones: 5.");
     ann.send("/invite misere 8\n");
     page.wait_for("#goal", "Stones: 8.");
-    page.press("[data-row=proposal] [data-answer=y]");
+    page.press("#yes");
     assert_eq!((page.piles(), page.text("#result").as_str()), (vec![8], ""));
 }
 

@@ -21,14 +21,14 @@ fn chromium_invites_real_telnet_and_each_sees_the_others_moves() {
     page.eval("addEventListener('copy', () => { window.copied = String(getSelection()) })");
     page.act("copy");
     assert_eq!(page.eval("window.copied"), link);
-    page.act("position");
+    page.tool("change");
     page.select("pile0", "7");
     page.select("starter", "second");
     page.press("#confirm");
     page.inspect("phone-invitation");
     page.reload();
     page.wait_for("#invitation", &code);
-    page.act("position");
+    page.tool("change");
     assert_eq!(page.eval("[$('#pile0').value, $('#starter').value]"), json!(["7", "second"]));
     page.press("#close");
 
@@ -62,7 +62,7 @@ fn chromium_invites_real_telnet_and_each_sees_the_others_moves() {
     page.wait_at("take");
     bob("/back\r", "Back to your game.");
     page.wait_for("#parting", "Bob has left the duel");
-    page.act("ownGame");
+    page.tool("back");
     assert_eq!(page.text("#table"), own_game);
 }
 
@@ -107,7 +107,7 @@ fn a_guest_joins_by_link_as_anyone_or_by_hand_and_is_told_when_the_host_is_away(
     // Both tapped Play a friend, and one types the other's code.
     let (mut host, code) = invite("cy");
     page.tool("invite");
-    page.act("join");
+    page.tool("join");
     page.keys(&format!("0{ENTER}"));
     page.wait_for("#error", "no such invitation");
     assert_has(&page.text("#error"), "If you were in that duel");

@@ -25,10 +25,11 @@ fn every_variant_is_won_by_taps_on_a_phone() {
         if game > 0 {
             // The finished game keeps its own rules and result, through a reload too.
             let table = [page.text("#game"), page.text("#goal")];
-            page.tool("picker");
+            page.tool("change");
             page.press(&format!("#{variant}"));
+            page.press("#confirm");
             page.reload();
-            page.tool("picker");
+            page.tool("change");
             assert_eq!(page.eval("$('#dialog [aria-pressed=true]').id"), variant);
             page.press("#close");
             assert_eq!([page.text("#game"), page.text("#goal")], table);
@@ -49,13 +50,13 @@ fn every_variant_is_won_by_taps_on_a_phone() {
 
     // No loses nothing.
     for (command, text) in [("review", "last game"), ("top", "Ada")] {
-        page.press("[data-answer=n]");
+        page.press("#no");
         page.wait_at("ended");
-        page.tool(command);
+        page.menu(command);
         page.wait_for("#dialog", text);
         page.press("#close");
     }
-    page.press("[data-answer=n]");
+    page.press("#no");
     page.inspect("phone-ended");
     page.press("#again");
     page.press("[data-answer=y]");
@@ -110,12 +111,12 @@ fn a_game_of_each_kind_is_played_by_keyboard_alone_and_no_key_answers_at_once() 
     page.inspect("desktop-rows");
 
     // A dialog keeps the focus, and gives it back.
-    page.eval("$('[data-tool=picker]').focus()");
+    page.eval("$('[data-tool=change]').focus()");
     keys(ENTER);
     keys(&TAB.repeat(11));
     assert_eq!(page.eval("$('#dialog').contains(document.activeElement)"), true);
     keys(ESCAPE);
-    assert_eq!(page.eval("document.activeElement.dataset.tool"), "picker");
+    assert_eq!(page.eval("document.activeElement.dataset.tool"), "change");
 }
 
 #[test]

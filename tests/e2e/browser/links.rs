@@ -99,3 +99,20 @@ fn a_link_that_cannot_work_is_blamed_in_view_and_no_command_is_named() {
     says("This link has been used, or has expired.");
     open_bad_links();
 }
+
+#[test]
+fn the_link_to_the_position_that_is_being_practised_carries_on_with_it() {
+    let server = Server::start(&[WEB]);
+    let link = format!("{}?practice=23+take+4", server.site());
+    let Some(page) = Browser::load(PHONE, &link) else { return };
+    page.type_line("ada");
+    page.press("#takes [data-answer='3']");
+    let table = page.text("#table");
+    page.reopen(&link);
+    page.press("#continue");
+    assert_eq!([page.text("#table"), page.query()], [table, String::new()]);
+
+    page.go(&format!("{link}+second"));
+    page.ready();
+    assert_eq!(page.piles(), [20]);
+}

@@ -53,15 +53,17 @@ fn practice_is_set_up_taken_back_and_left_by_taps_and_a_game_is_resigned() {
     page.press("#confirm");
     assert_eq!(page.piles(), [1, 2, 15]);
     page.finish_by_taps("rows");
-    assert_has(&offers(&page), "Review, Undo");
+    assert_eq!(
+        [page.text("[data-tool=review]"), page.text("[data-tool=undo]")],
+        ["Review", "Undo"]
+    );
     page.tool("back");
     assert_eq!((page.text("#table"), offers(&page)), (own_game, own_offers.to_owned()));
 
-    page.tool("picker");
+    page.tool("change");
     page.press("#wythoff");
     assert_has(&page.text("#dialog"), "A pick starts after this game.");
     page.inspect("phone-picker");
-    assert_eq!(page.text("#note"), "Your next game is wythoff.");
     page.press("#now");
     assert_eq!((page.piles().len(), page.text("#score .rival b").as_str()), (2, "1"));
     page.menu("resign");
@@ -76,11 +78,11 @@ fn a_game_that_the_player_has_not_begun_is_changed_at_once_and_for_nothing() {
     let server = Server::start(&[WEB, HUMAN_STARTS]);
     let Some(page) = Browser::join(PHONE, server.web_address(), "ada") else { return };
     let change_to = |variant: &str| {
-        page.tool("picker");
-        assert_has(&page.text("#dialog"), "A pick starts at once.");
+        page.tool("change");
+        assert_has(&page.text("#dialog"), "Done starts the new game.");
         page.press(&format!("#{variant}"));
         assert_eq!(page.count("#now"), 0, "there is nothing to resign");
-        page.press("#close");
+        page.press("#confirm");
         [page.text("#playing"), page.text("#score .rival b")]
     };
     assert_eq!(change_to("rows"), ["Rows against random", "0"]);

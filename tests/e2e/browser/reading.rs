@@ -123,6 +123,22 @@ fn the_operators_welcome_is_on_the_first_screen_as_text() {
 }
 
 #[test]
+fn a_banner_in_the_operators_welcome_keeps_its_shape_on_a_narrow_screen() {
+    let banner = ["  i  i", "WWWWWW"].map(|piece| piece.repeat(10)).join("\n");
+    let server = Server::start(&[WEB, &format!("--welcome={banner}")]);
+    let Some(page) = Browser::visit(SMALLEST, server.web_address()) else { return };
+    assert_eq!(page.text("#from-operator"), banner);
+    let line_widths = "(() => {
+        const range = new Range();
+        range.selectNodeContents($('#from-operator'));
+        return [...range.getClientRects()].map((it) => Math.round(it.width)).filter(Boolean);
+    })()";
+    let [first, second]: [u32; 2] = serde_json::from_value(page.eval(line_widths)).unwrap();
+    assert_eq!(first, second);
+    page.inspect("smallest-banner");
+}
+
+#[test]
 fn the_welcome_back_does_not_give_the_rules_of_another_game() {
     let server = Server::start(&[WEB]);
     let link = format!("{}?variant=misere", server.site());
@@ -164,7 +180,7 @@ fn the_end_of_a_duel_stays_on_the_table_until_the_player_moves_on() {
     page.inspect("phone-parted");
     page.reload();
     shows_the_end();
-    page.act("ownGame");
+    page.tool("back");
     assert_eq!(page.text("#table"), own_game);
     page.reload();
     page.ready();

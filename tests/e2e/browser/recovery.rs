@@ -254,3 +254,27 @@ fn after_a_crash_the_page_says_that_moves_may_have_been_lost() {
     page.wait_for("#note", "moves may have been lost");
     assert!(page.is_in_view("#note p"));
 }
+
+/// While `sessionStorage.isSlow` is set, the answer to a `/resume` never comes.
+const SLOW_RESUMES: &str = "{
+    const { send } = WebSocket.prototype;
+    WebSocket.prototype.send = function (text) {
+        if (sessionStorage.isSlow && text.includes('/resume')) this.onmessage = null;
+        send.call(this, text);
+    };
+}";
+
+#[test]
+fn a_resume_that_a_reload_has_interrupted_is_not_taken_for_another_device() {
+    let mut server = Server::start(&[WEB, HUMAN_STARTS]);
+    let Some(page) = Browser::join(PHONE, server.web_address(), "ada") else { return };
+    page.prepare(SLOW_RESUMES);
+    page.eval("sessionStorage.isSlow = 'yes'");
+    for reloads in 1..=2 {
+        page.reload();
+        assert_eq!(server.nth_event("joined", reloads)["resumed"], true);
+    }
+    page.eval("sessionStorage.isSlow = ''");
+    page.reload();
+    assert_eq!([page.ready(), page.text("#note")], ["pile", ""]);
+}

@@ -127,7 +127,7 @@ fn a_zoomed_phone_and_a_large_font_keep_every_label_whole_and_on_the_screen() {
         check("new-player");
         page.press("#confirm");
         page.type_line("cy");
-        page.tool("picker");
+        page.tool("change");
         check("picker");
     }
 }
@@ -142,19 +142,4 @@ fn text_that_a_phone_enlarges_unknown_to_the_style_sheet_splits_no_tools_label()
         page.type_line(line);
         assert_eq!(page.eval(BROKEN_CONTROLS), json!([]), "{line}");
     }
-}
-
-#[test]
-fn a_dialog_says_when_there_is_more_below() {
-    let server = Server::start(&[WEB]);
-    let Some(page) = Browser::join(SMALL[2], server.web_address(), "ada") else { return };
-    let says_so = "getComputedStyle($('#footer'), '::before').content.includes('Scroll')";
-    page.tool("picker");
-    assert_eq!(page.eval(says_so), true);
-    page.inspect("sideways-picker");
-    page.eval("$('#dialog').scrollTop = 1e6");
-    page.wait(&format!("!{says_so}"));
-    page.press("#close");
-    page.menu("code");
-    assert_eq!(page.eval(says_so), false);
 }

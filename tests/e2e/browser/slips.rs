@@ -34,10 +34,9 @@ fn no_double_tap_reaches_the_next_screen_and_an_input_method_finishes_first() {
     double_tap(&page, "#typing button", "$('#dice .pip')", "#put");
     assert_eq!(server.event("joined")["name"], "太郎");
 
-    double_tap(&page, "#put", "$('#takes button')", "#takes button");
+    double_tap(&page, "#put", "$('[data-stage=take]')", "#takes button");
     double_tap(&page, "#takes button", "$('.taken.you')", "#takes button");
-    double_tap(&page, "[data-tool=picker]", "$('#perfect')", "#perfect");
-    double_tap(&page, "#rows", "$('#now')", "#now");
+    double_tap(&page, "[data-tool=change]", "$('#perfect')", "#perfect");
     double_tap(&page, "#close", "true", "#takes button");
     page.act("menu");
     double_tap(&page, "#menu-resign", "$('#confirm')", "#confirm");
@@ -74,7 +73,7 @@ fn a_name_that_is_being_typed_and_the_picks_outlive_the_time_for_a_name() {
 }
 
 /// Where the row of answers and each tool are.
-const CONTROLS: &str = "$$('[data-row], [data-tool], header button').filter((it) => it.getClientRects().length)
+const CONTROLS: &str = "$$('div[data-row], [data-tool], header button').filter((it) => it.getClientRects().length)
     .map((it) => it.getBoundingClientRect()).map((it) => [it.x + scrollX, it.y + scrollY, it.width, it.height].map(Math.round))";
 /// Where each stone is, or was.
 const STONES: &str = "$$('.stones > *').map((it) => it.getBoundingClientRect()).map((it) => [it.x + scrollX, it.y + scrollY].map(Math.round))";
@@ -114,52 +113,6 @@ fn the_controls_keep_their_place_through_a_game() {
     }
     assert_eq!((page.piles(), page.text("#playing").as_str()), (vec![5], "Practice"));
     assert_eq!(page.text("#dialog") + &page.text("#note"), "");
-}
-
-/// Notes where the buttons and the stones that make a move are.
-const NOTE_MOVES: &str = "void (window.moves = $$('#answers button, #piles [data-answer]')
-    .filter((it) => it.getClientRects().length).map((it) => it.getBoundingClientRect()))";
-/// The controls that are now in one of those places.
-const IN_PLACE_OF_MOVES: &str = "$$('button, input').filter((it) => {
-    const box = it.getBoundingClientRect();
-    return !it.matches('.idle') && moves.some((move) =>
-        box.left < move.right && move.left < box.right && box.top < move.bottom && move.top < box.bottom);
-}).map((it) => it.outerHTML)";
-
-#[test]
-fn when_a_game_ends_nothing_that_acts_takes_the_place_of_a_move() {
-    let server = Server::start(&[WEB]);
-    let Some(page) = Browser::join(PHONE, server.web_address(), "ada") else { return };
-    for (screen, font) in [(PHONE, 16), (SMALLEST, 16), (LOW, 16), (LOWEST, 16), (SMALLEST, 32)] {
-        page.devtools("Page.setFontSizes", json!({"fontSizes": {"standard": font}}));
-        page.resize(screen);
-        for (position, last_move) in [("4", "1"), ("10 take 9", "9"), ("wythoff 1 2", "A1")] {
-            let case = format!("{position} at {} px wide, in a font of {font} px", screen.width);
-            page.type_line(&format!("/practice {position}"));
-            page.eval("$('#answers').scrollIntoView({block: 'nearest'})");
-            page.eval(NOTE_MOVES);
-            // Real keys would scroll the field into view.
-            page.eval(&format!("($('#line').value = '{last_move}', $('#typing').requestSubmit())"));
-            page.wait_at("again");
-            assert_eq!(page.eval(IN_PLACE_OF_MOVES), json!([]), "{case}");
-            assert!(font > 16 || page.is_in_view("#yes-no"), "{case}");
-        }
-    }
-}
-
-#[test]
-fn a_second_tap_on_yes_or_no_cannot_take_a_hint() {
-    let server = Server::start(&[WEB]);
-    let Some(page) = Browser::join(PHONE, server.web_address(), "ada") else { return };
-    for screen in [PHONE, SMALLEST, LOW, LOWEST] {
-        page.resize(screen);
-        page.type_line("/resign");
-        page.photograph(&format!("after-a-game-{}", screen.width));
-        page.eval(NOTE_MOVES);
-        page.press("#yes-no [data-answer=y]");
-        let in_their_place = page.eval(IN_PLACE_OF_MOVES).to_string();
-        assert!(!in_their_place.contains("hint"), "{}: {in_their_place}", screen.width);
-    }
 }
 
 #[test]
@@ -209,13 +162,12 @@ fn a_tap_that_was_meant_for_a_game_that_the_rival_has_ended_does_nothing() {
     page.enter("join", &code);
     bob.until_told("Waiting for Ada");
 
-    // No takes the place of this tool.
-    let tool = page.place_of("[data-tool=practice]");
+    let take = page.place_of("#takes button");
     page.eval("clock.holdsPauses = true");
     bob.answer("/resign");
     page.wait_at("again");
     assert_eq!(page.eval("clock.running().includes(1500)"), true);
-    page.tap_at(tool);
+    page.tap_at(take);
     page.eval("clock.endPauses()");
     assert_eq!((page.ready().as_str(), page.text("#result").as_str()), ("again", "You win!"));
 
