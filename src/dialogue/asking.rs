@@ -35,10 +35,12 @@ impl Session<'_> {
                     return Ok(None);
                 }
                 // A player who answers, or gives a command, has seen how their last duel ended.
-                let may_be_from_link =
-                    matches!(prefix, Some(Prefix::FromLink | Prefix::FirstOfTwoPicks));
+                let may_be_the_pages_own = matches!(
+                    prefix,
+                    Some(Prefix::FromLink | Prefix::FirstOfTwoPicks | Prefix::Abandoning(_))
+                );
                 self.player.visit.unseen_end.take_if(|_| match &command {
-                    Some(command) => command.is_ok() && !may_be_from_link,
+                    Some(command) => command.is_ok() && !may_be_the_pages_own,
                     None => read_answer(&text, question).is_ok(),
                 });
                 match command {

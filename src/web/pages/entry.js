@@ -115,10 +115,11 @@ async function lodgeWishes(socket, listener) {
  * refused is still in the address, so it is tried again, and its refusal is dealt with then.
  * @param {Socket} socket @param {Listener} listener @param {Message} answer @param {Line} line
  */
-export function arrive(socket, listener, answer, line) {
+export async function arrive(socket, listener, answer, line) {
 	const replies = answer.replies.filter(({ to }) => to !== "invalid" && to !== "busy");
 	if (!refusalIn(answer)) withdrawSideGame();
 	listener.heard({ ...answer, replies }, line);
+	await endAbandonedDuel(socket, listener);
 	return carryOutWishes(socket, listener);
 }
 

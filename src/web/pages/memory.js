@@ -60,6 +60,21 @@ export const abandoned = {
 	},
 };
 
+/** Whether the visit that a new tab would offer is this tab's, and no other tab has played since. */
+const hasPlayedLast = () => recall("localStorage", "last") === recall("sessionStorage", "visit");
+
+/**
+ * A tab that was open already has a new player, who is about to replace the last one in this browser's
+ * memory. If that one's tab has been closed, nobody is coming back to their duel.
+ * @param {Visit} newcomer
+ */
+function abandonClosedTab(newcomer) {
+	const last = recallVisit("localStorage", "last");
+	// The two may be one player, or the newcomer may have accepted the last one's invitation.
+	const isRelated = last?.code === newcomer.code || last?.duel === newcomer.duel;
+	if (recall("localStorage", "isLastTabClosed") && !isRelated) abandoned.set(last);
+}
+
 export const memory = {
 	/** The code that each new socket resumes. It is empty until somebody is playing. */
 	code: recall("sessionStorage", "code"),
@@ -115,18 +130,20 @@ export const memory = {
 			generation: String(generation),
 			actedAt: isSameVisit && this.visit ? this.visit.actedAt : String(Date.now()),
 		};
+		if (!isSameVisit) abandonClosedTab(this.visit);
 		this.code = code;
 		this.isAskedFor = false;
 		const fields = String(new URLSearchParams(this.visit));
 		store("sessionStorage", "code", code);
 		store("sessionStorage", "visit", fields);
 		store("localStorage", "last", fields);
+		store("localStorage", "isLastTabClosed", "");
 	},
 
 	/** @param {number} generation */
 	setGeneration(generation) {
 		if (!this.visit) return;
-		const isLast = recall("localStorage", "last") === recall("sessionStorage", "visit");
+		const isLast = hasPlayedLast();
 		this.visit.generation = String(generation);
 		const fields = String(new URLSearchParams(this.visit));
 		store("sessionStorage", "visit", fields);
@@ -155,6 +172,8 @@ export const memory = {
 		this.forget();
 	},
 };
+
+addEventListener("pagehide", () => hasPlayedLast() && store("localStorage", "isLastTabClosed", "yes"));
 
 // Machines are shared, so a new tab only offers the last visit. So does a link to another class.
 if (!memory.code) memory.visit = recallVisit("localStorage", "last");

@@ -7,6 +7,8 @@ import { marked, paragraph, verbatim } from "./words.js";
 /** @import {View} from "./page" */
 
 const MOST_ENTRIES = 150;
+/** A reader who has scrolled up keeps more. Every entry makes each turn slower to draw, so not all. */
+const MOST_ENTRIES_SCROLLED_UP = 300;
 /** The screen may be on a projector, so these are left out of an echo. */
 const SECRETS = [
 	// The teacher's key.
@@ -26,9 +28,9 @@ const size = () => `${log.clientWidth} by ${log.clientHeight}`;
 
 function follow() {
 	lastSize = size();
-	if (!isFollowing) return;
-	while (log.childElementCount > MOST_ENTRIES) log.firstElementChild?.remove();
-	log.scrollTo(0, log.scrollHeight);
+	const most = isFollowing ? MOST_ENTRIES : MOST_ENTRIES_SCROLLED_UP;
+	while (log.childElementCount > most) log.firstElementChild?.remove();
+	if (isFollowing) log.scrollTo(0, log.scrollHeight);
 }
 
 function noteWhereTheReaderIs() {

@@ -75,6 +75,35 @@ fn a_tab_that_was_left_behind_ends_the_duel_of_the_tab_that_was_closed() {
 }
 
 #[test]
+fn a_name_on_an_idle_first_screen_ends_the_duel_of_a_tab_that_was_closed_and_of_no_other() {
+    let server = Server::start(&[WEB]);
+    let mut bob = server.join("bob");
+    let Some(page) = Browser::visit(PHONE, server.web_address()) else { return };
+    page.in_another_tab(|| {
+        page.go(&format!("{}?join={}", server.site(), bob.invite("20")));
+        page.type_line("ann");
+    });
+    bob.until_told("Ann is away");
+    page.type_line("cy");
+    bob.until_told("Ann has left the duel.");
+
+    // Two people share the computer, each with a tab.
+    page.enter("join", &bob.invite("20 second"));
+    page.in_another_tab(|| {
+        // This tab starts as one that was opened before Cy came.
+        page.prepare(
+            "Storage.prototype.getItem = ((real) => function (key) {
+            return document.body?.dataset.stage === 'start' ? null : real.call(this, key);
+        })(Storage.prototype.getItem)",
+        );
+        page.go(&server.site());
+        page.type_line("di");
+    });
+    page.press("#takes [data-answer='1']");
+    bob.until_told("Cy takes 1 stone, leaving 19.");
+}
+
+#[test]
 fn a_new_player_who_came_by_the_last_players_invitation_can_accept_it() {
     let server = Server::start(&[WEB]);
     let Some(page) = Browser::join(PHONE, server.web_address(), "ann") else { return };

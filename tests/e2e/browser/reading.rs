@@ -224,3 +224,15 @@ fn the_rules_on_a_links_first_screen_are_those_of_the_link() {
         assert_has(&page.text("#dialog"), rules);
     }
 }
+
+#[test]
+fn the_transcript_is_bounded_for_a_reader_who_stays_scrolled_up() {
+    let server = Server::start(&[WEB]);
+    let Some(page) = Browser::join(SMALLEST, server.web_address(), "ada") else { return };
+    page.eval("new Promise((done) => { $('#log').addEventListener('scroll', done); $('#log').scrollTop = 40; })");
+    let type_lines = "[...Array(160).fill('/score'), '/name eve']
+        .forEach((line) => ($('#line').value = line, $('#typing').requestSubmit()))";
+    page.eval(type_lines);
+    page.wait_for("#score", "Eve");
+    assert_eq!((page.count("#log > *"), page.eval(AT_THE_END)), (300, json!(false)));
+}
