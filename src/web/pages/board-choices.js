@@ -7,7 +7,7 @@ export let query = new URLSearchParams(location.search);
 /** @type {Listener} */
 let listener = () => {};
 
-export const showsEveryone = () => query.has("class") && query.get("view") === "everyone";
+export const showsEveryone = () => query.get("view") === "everyone";
 
 /** @param {Listener} choicesChanged */
 export function followChoices(choicesChanged) {

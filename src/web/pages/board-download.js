@@ -7,10 +7,15 @@ import { requestFile, showTrouble } from "./board-request.js";
 import { byId, fill, make } from "./dom.js";
 import { recall, store } from "./storage.js";
 
-/** @import {Lesson} from "./standing" */
+/** @import {Contents} from "./standing" */
 
 /** The browser has long begun to save the file by then. */
 const KEEP_MS = 60_000;
+/** What stands in a file's name in place of a lesson's date. */
+const FILE_NAMES = new Map([
+	["all", "all-lessons"],
+	["left-out", "left-out"],
+]);
 
 const separator = /** @type {HTMLSelectElement} */ (byId("separator"));
 separator.value = recall("localStorage", "separator") || ",";
@@ -19,13 +24,14 @@ separator.onchange = () => store("localStorage", "separator", separator.value);
 /**
  * Has the buttons download the lesson that is picked, even if its rows have not come yet, and even if
  * a new lesson begins just before the press.
- * @param {string} tag @param {Lesson[]} lessons Oldest first. @param {string} chosen
+ * @param {string} tag @param {Contents} contents @param {string} chosen
  */
-export function offerDownloads(tag, lessons, chosen) {
-	for (const id of ["download", "term"]) byId(id).toggleAttribute("disabled", !lessons.length);
-	if (!lessons.length) return;
-	const lesson = chosen || `${lessons[lessons.length - 1].began}`;
-	const when = lesson === "all" ? "all-lessons" : lessonName(Number(lesson)).slice(0, 10);
+export function offerDownloads(tag, { lessons, left_out }, chosen) {
+	byId("download").toggleAttribute("disabled", chosen === "left-out" ? !left_out : !lessons.length);
+	byId("term").toggleAttribute("disabled", !lessons.length);
+	if (!lessons.length && !left_out) return;
+	const lesson = chosen || `${lessons[lessons.length - 1]?.began}`;
+	const when = FILE_NAMES.get(lesson) ?? lessonName(Number(lesson)).slice(0, 10);
 	byId("download").onclick = () => download("marks.csv", { class: tag, lesson }, `marks-${tag}-${when}.csv`);
 	byId("term").onclick = () => download("term.csv", { class: tag }, `term-${tag}.csv`);
 }

@@ -3,10 +3,17 @@
 // The figures change every second, and the teacher must still be able to read a row or copy it. So
 // each student keeps one row, only its changed cells are written, and the rows seldom change places.
 
-import { lessonName } from "./board-lessons.js";
-import { byId, fill, make } from "./dom.js";
+import { countOfEntries, lessonName } from "./board-lessons.js";
+import { byId, fill, make, times } from "./dom.js";
 
-/** @import {Student, Sheet, Standing} from "./standing" */
+/**
+ * @import {Student, Sheet, Standing} from "./standing"
+ * @typedef {object} Row
+ * @property {Student} student As last drawn.
+ * @property {HTMLElement} element
+ * @property {HTMLElement} edit Its button.
+ * @property {HTMLElement[]} fields The elements that have text: three in its heading, and then its cells.
+ */
 
 /** A student who has not moved for this long has paused. */
 const PAUSE_SECONDS = 60;
@@ -23,7 +30,7 @@ const UNITS = [
 ];
 
 const body = byId("students");
-/** @type {Map<string, HTMLElement>} Each student's row, by their id. */
+/** @type {Map<number, Row>} By the entry's number. */
 const rows = new Map();
 /** @type {(Node | null)[]} Where the selection begins and ends, if there is one. */
 let selectionEnds = [];
@@ -36,39 +43,73 @@ export function sortAtNextDrawing() {
 	sortWanted = true;
 }
 
+/** @param {(student: Student, button: HTMLElement) => void} edit What a row's Edit button does. */
+export function offerEditing(edit) {
+	body.onclick = (event) => {
+		const row = [...rows.values()].find((it) => it.edit === event.target);
+		if (row) edit(row.student, row.edit);
+	};
+}
+
 /**
  * With no `sheet`, this takes every mark off the page.
- * @param {Standing | null} standing @param {Sheet | null} sheet @param {{allLessons: boolean, byName: boolean}} choices
+ * @param {Standing | null} standing @param {Sheet | null} sheet
+ * @param {{chosen: string, byName: boolean}} choices `chosen` is what is picked under Show.
  */
-export function drawEveryone(standing, sheet, { allLessons, byName }) {
-	const lesson = allLessons ? undefined : sheet?.picked[0];
+export function drawEveryone(standing, sheet, { chosen, byName }) {
+	const spansLessons = chosen === "all" || chosen === "left-out";
+	const lesson = spansLessons ? undefined : sheet?.picked[0];
 	fill("which", lesson ? `lesson of ${lessonName(lesson.began)}:` : "");
-	fill("count", sheet ? headCount(sheet, allLessons) : "");
-	fill("when", allLessons ? "Lesson" : "Last move");
-	byId("nobody").hidden = sheet?.lessons.length !== 0;
+	fill("count", sheet ? headCount(sheet, chosen) : "");
+	fill("when", spansLessons ? "Lesson" : "Last move");
+	fill("nobody", sheet?.students.length === 0 ? whyNobody(sheet, chosen) : "");
 	byId("order").hidden = !lesson?.in_progress;
 	if (!standing || !sheet) return removeRowsExcept(new Set());
 
 	// The server lists them by name. Nobody can be helped in a past lesson, so that stays by name.
 	const students = !byName && lesson?.in_progress ? byNeed(sheet.students, standing.goal) : sheet.students;
-	const ids = new Set(students.map((it) => it.id));
+	const entries = new Set(students.map((it) => it.entry));
 	// When a new lesson begins, its rows must not wait at the end for their first sorting.
-	if (![...rows.keys()].some((id) => ids.has(id))) sortAtNextDrawing();
+	if (![...rows.keys()].some((entry) => entries.has(entry))) sortAtNextDrawing();
 	// Asking for the selection makes the browser lay out the page, so it is asked once, before any writing.
 	selectionEnds = endsOfSelection();
-	removeRowsExcept(ids);
-	byId("table").classList.toggle("long", students.length > LONG_LIST);
-	arrange(students.map((it) => drawRow(it, standing, allLessons)));
+	keepingTheFocus(() => {
+		removeRowsExcept(entries);
+		byId("table").classList.toggle("long", students.length > LONG_LIST);
+		arrange(students.map((it) => drawRow(it, standing, spansLessons)));
+	});
 }
 
-/** @param {Sheet} sheet @param {boolean} allLessons */
-function headCount({ picked, students }, allLessons) {
-	const entries = picked.reduce((sum, lesson) => sum + lesson.students, 0);
+/** @param {Sheet} sheet @param {string} chosen */
+function headCount({ picked, students, left_out }, chosen) {
+	const counted = picked.reduce((sum, lesson) => sum + lesson.students, 0);
 	const here = students.filter((it) => it.here).length;
-	const notes = [`${entries} ${allLessons ? "entries" : "joined"}`, `${here} here`];
-	if (students.length < entries)
+	const isLeftOut = chosen === "left-out";
+	const notes = isLeftOut
+		? [`${left_out} left out`]
+		: [chosen === "all" ? countOfEntries(counted) : `${counted} joined`, `${here} here`];
+	if (students.length < (isLeftOut ? left_out : counted))
 		notes.push(`the latest ${students.length} are listed, and Download has them all`);
 	return notes.join(", ");
+}
+
+/** @param {Sheet} sheet @param {string} chosen */
+function whyNobody({ left_out }, chosen) {
+	if (chosen === "left-out") return "No entry of this class is left out.";
+	return left_out ? "Every entry of this class is left out." : "Nobody has joined this class yet.";
+}
+
+/**
+ * A row loses the focus when it is moved. If it is removed, the focus goes to the row that takes its place.
+ * @param {() => void} change
+ */
+function keepingTheFocus(change) {
+	const focused = body.querySelector("button:focus");
+	if (!focused) return change();
+	const place = [...body.children].findIndex((row) => row.contains(focused));
+	change();
+	const row = focused.isConnected ? focused.closest("tr") : (body.children[place] ?? body.lastElementChild);
+	row?.querySelector("button")?.focus({ preventScroll: true });
 }
 
 /** One who has reached the goal may rest. @param {Student} student @param {number} goal */
@@ -104,32 +145,35 @@ function need(student, goal) {
 	];
 }
 
-/** @param {Set<string>} ids */
-function removeRowsExcept(ids) {
-	for (const [id, row] of rows) {
-		if (ids.has(id)) continue;
-		row.remove();
-		rows.delete(id);
+/** @param {Set<number>} entries */
+function removeRowsExcept(entries) {
+	for (const [entry, row] of rows) {
+		if (entries.has(entry)) continue;
+		row.element.remove();
+		rows.delete(entry);
 	}
 }
 
 /**
  * Brings a student's row up to date. A newcomer's is added at the end.
- * @param {Student} student @param {Standing} standing @param {boolean} allLessons
+ * @param {Student} student @param {Standing} standing @param {boolean} spansLessons
  */
-function drawRow(student, { goal, variant }, allLessons) {
-	const row = rows.get(student.id) ?? addRow(student.id);
-	row.classList.toggle("stalled", isStalled(student, goal));
-	row.classList.toggle("reached", student.best_run >= goal);
-	const [name, doing, hidden, ...cells] = row.querySelectorAll("bdi, small, em, td");
+function drawRow(student, { goal, variant }, spansLessons) {
+	const row = rows.get(student.entry) ?? addRow(student);
+	if (row.student.name !== student.name) row.edit.setAttribute("aria-label", `Edit ${student.name}`);
+	row.student = student;
+	row.element.classList.toggle("stalled", isStalled(student, goal));
+	row.element.classList.toggle("reached", student.best_run >= goal);
+	const [name, doing, hidden, ...cells] = row.fields;
 	write(name, student.name);
 	write(hidden, student.hidden ? "hidden name" : "");
 	const isElsewhere = student.variant && student.variant !== variant;
 	const activity = student.doing ? DOING[student.doing] : "away";
 	write(doing, isElsewhere ? `${activity}, on ${student.variant}` : activity);
-	doing.className = student.here ? "here" : "away";
+	doing.classList.toggle("here", student.here);
+	doing.classList.toggle("away", !student.here);
 	const texts = [
-		allLessons ? lessonName(student.lesson) : lastMove(student),
+		spansLessons ? lessonName(student.lesson) : lastMove(student),
 		student.percent === null ? "–" : `${student.percent}%`,
 		...[student, student.side].flatMap((marks) => [
 			`${marks.found} of ${marks.chances}`,
@@ -138,16 +182,19 @@ function drawRow(student, { goal, variant }, allLessons) {
 		]),
 	];
 	for (const [index, text] of texts.entries()) write(cells[index], text);
-	return row;
+	return row.element;
 }
 
-/** @param {string} id */
-function addRow(id) {
-	const name = make("bdi", { translate: "no" });
-	const heading = make("th", { scope: "row" }, name, " ", make("small", {}), " ", make("em", {}));
-	const row = make("tr", {}, heading, ...Array.from({ length: 8 }, () => make("td", {})));
-	rows.set(id, row);
-	body.append(row);
+/** @param {Student} student @returns {Row} */
+function addRow(student) {
+	const [name, doing, hidden] = [make("bdi", { translate: "no" }), make("small", {}), make("em", {})];
+	const heading = make("th", { scope: "row" }, name, " ", doing, " ", hidden);
+	const cells = times(8, () => make("td", {}));
+	const edit = make("button", { type: "button", "aria-label": `Edit ${student.name}` }, "Edit");
+	const element = make("tr", {}, heading, ...cells, make("td", { class: "edit" }, edit));
+	const row = { student, element, edit, fields: [name, doing, hidden, ...cells] };
+	rows.set(student.entry, row);
+	body.append(element);
 	return row;
 }
 

@@ -3,8 +3,7 @@
 // Students use the same computer, so the browser must have no copy to give back. It would restore
 // `sessionStorage` with a closed tab, and offer to save what is typed in a password field.
 
-import { query } from "./board-choices.js";
-import { requestSheet, showTrouble } from "./board-request.js";
+import { requestClasses, showTrouble } from "./board-request.js";
 import { byId, fill, valueIn } from "./dom.js";
 import { recall, store } from "./storage.js";
 
@@ -43,8 +42,10 @@ export function offerKey(listener) {
 	addEventListener("pageshow", (event) => event.persisted && lockThisTab());
 }
 
-/** For when the server refuses a key that it had taken. */
-export const forgetReplacedKey = () => forgetKey("The key has been replaced. Give the new one.");
+/** For when the server refuses a key that it had taken. @param {string} [consequence] */
+export function forgetReplacedKey(consequence = "") {
+	forgetKey(`The key has been replaced. Give the new one. ${consequence}`);
+}
 
 /** @param {string} why What the form is to say. */
 function forgetKey(why) {
@@ -67,7 +68,7 @@ async function checkKey() {
 		.normalize("NFKC")
 		.replace(/[^a-z\d]/gi, "");
 	const timesLockedBefore = timesLocked;
-	const answer = await requestSheet(new URLSearchParams({ class: query.get("class") ?? "" }), key);
+	const answer = await requestClasses(key);
 	if (timesLocked !== timesLockedBefore) return;
 	if (typeof answer === "string") {
 		/** @type {HTMLInputElement} */ (byId("key")).select();

@@ -1,6 +1,8 @@
 // The class board. Every second it asks for the standing, and in the teacher's view for the marks too.
 
 import { choicesFor, choose, followChoices, goTo, query, showsEveryone } from "./board-choices.js";
+import { forgetClasses, refreshClasses } from "./board-classes.js";
+import { offerCorrections, withdrawCorrection } from "./board-correct.js";
 import { sortAtNextDrawing } from "./board-everyone.js";
 import { offerKey } from "./board-key.js";
 import { offerNewClass } from "./board-naming.js";
@@ -24,6 +26,7 @@ const picker = (/** @type {string} */ id) => /** @type {HTMLSelectElement} */ (b
 let standing = null;
 /** @type {Figures | null} An overloaded server sends none. Then these stay, until the choice changes. */
 let figures = null;
+let isAddressBad = false;
 let pollsBegun = 0;
 let stalePolls = 0;
 let timer = 0;
@@ -37,8 +40,9 @@ async function poll() {
 	if (thisPoll !== pollsBegun) return;
 	if (reply === "refused") {
 		standing = null;
+		isAddressBad = true;
 		draw();
-		return fill("status", "This address has a bad class tag or game. Press New class.");
+		return fill("status", "This address has a bad class tag or game. Press New class or Everyone.");
 	}
 	timer = setTimeout(poll, POLL_MS);
 
@@ -83,9 +87,10 @@ function offerLastClass() {
 
 /** Takes off the page whatever was of another choice, at once. @param {(name: string) => boolean} hasChanged */
 function choicesChanged(hasChanged) {
+	isAddressBad = false;
 	if (hasChanged("class")) standing = null;
 	if (hasChanged("class") || hasChanged("variant")) figures = null;
-	if (hasChanged("class") || hasChanged("view")) forgetMarks();
+	if (hasChanged("class") || hasChanged("view")) clearTeachersView();
 	if (hasChanged("lesson")) forgetSheet();
 	picker("sort").value = query.get("sort") === "name" ? "name" : "help";
 	offerLastClass();
@@ -95,16 +100,32 @@ function choicesChanged(hasChanged) {
 }
 
 function keyChanged() {
-	forgetMarks();
+	clearTeachersView();
 	draw();
 	poll();
 }
 
+function corrected() {
+	refreshClasses();
+	poll();
+}
+
+function clearTeachersView() {
+	forgetMarks();
+	forgetClasses();
+	withdrawCorrection();
+}
+
+function switchView() {
+	// With no class, Everyone lists the classes.
+	if (isAddressBad) goTo(new URLSearchParams({ view: "everyone" }));
+	else choose("view", showsEveryone() ? "" : "everyone");
+}
+
 function draw() {
-	byId("everyone").hidden = !standing || !showsEveryone();
+	byId("everyone").hidden = isAddressBad || !showsEveryone();
 	byId("projector").hidden = !standing || showsEveryone();
-	byId("view").hidden = !standing?.class;
-	fill("view", showsEveryone() ? "Projector" : "Everyone");
+	fill("view", showsEveryone() && !isAddressBad ? "Projector" : "Everyone");
 	drawTeachersView(standing);
 	if (!standing) return;
 	const opponent = standing.opponents.find((it) => it === query.get("opponent")) ?? standing.opponent;
@@ -126,10 +147,11 @@ function offer(id, options, picked) {
 
 for (const id of ["variant", "opponent", "lesson", "sort"])
 	picker(id).onchange = () => choose(id, picker(id).value);
-byId("view").onclick = () => choose("view", showsEveryone() ? "" : "everyone");
+byId("view").onclick = switchView;
 byId("resort").onclick = () => choose("sort", picker("sort").value);
 offerNewClass();
 offerKey(keyChanged);
+offerCorrections(corrected);
 followChoices(choicesChanged);
 choicesChanged(() => true);
 started();

@@ -1,4 +1,4 @@
-// What `board.json` and `marks.json` give. `web/projector.rs` and `web/marks.rs` write them.
+// What the server gives the board. `web/projector.rs`, `web/marks.rs` and `web/corrections.rs` write it.
 
 /** A bad tag, game or choice; a key that does not open the marks; or any trouble that may pass. */
 export type Failure = "refused" | "locked" | "unanswered";
@@ -45,11 +45,17 @@ export interface Run {
 	best_run: number;
 }
 
-/** This needs the teacher's key. */
-export interface Sheet {
-	/** All of the class's lessons, oldest first. */
+/** What a class has, whichever lesson is picked. */
+export interface Contents {
+	/** All of its lessons, oldest first. */
 	lessons: Lesson[];
-	/** Those that `students` are from. */
+	/** How many of its entries are left out. They count in no lesson. */
+	left_out: number;
+}
+
+/** `marks.json`. This and all that follows need the teacher's key. */
+export interface Sheet extends Contents {
+	/** The lessons that `students` are from. There are none for the entries that are left out. */
 	picked: Lesson[];
 	/** By name. */
 	students: Student[];
@@ -74,14 +80,14 @@ export interface Student extends Marks {
 	name: string;
 	/** Whether the name is kept out of the players' sight. */
 	hidden: boolean;
-	/** When their lesson began. */
+	/** When their lesson began, or would begin if they were not left out. */
 	lesson: number;
 	/** That of their own game: the one in front of them, or else the last that they played. */
 	variant: string | null;
 	/** The share of all their chances that they found. */
 	percent: number | null;
 	/** It stays the same through a change of name, and tells two Emmas apart. */
-	id: string;
+	entry: number;
 	here: boolean;
 	doing: "own_game" | "practice" | "inviting" | "duel" | null;
 	/** Whether they have made a move in a game of any kind. */
@@ -91,3 +97,13 @@ export interface Student extends Marks {
 	/** All their practice games and duels together, in every variant. */
 	side: Marks;
 }
+
+/** An item of `classes.json`, with the start and the size of the class's last lesson. */
+export interface RecentClass {
+	class: string;
+	last_lesson: number;
+	students: number;
+}
+
+/** How many entries `POST correct` has changed, or its sentence on why it has changed none. */
+export type Correction = { changed: number } | { refusal: string };

@@ -197,7 +197,7 @@ fn rows_keep_their_place_and_their_selection_while_they_are_read() {
         cy.answer(&format!("/practice {}", 50 - 4 * hints));
         cy.answer("/hint");
         let row = "$$('tbody tr').find((it) => it.innerText.startsWith('Cy'))";
-        board.wait(&format!("{row}.lastChild.previousSibling.innerText === '{hints}'"));
+        board.wait(&format!("{row}.cells[7].innerText === '{hints}'"));
     };
     assert_eq!(order(), ["Ada", "Bob", "Cy"]);
 
@@ -251,7 +251,7 @@ fn a_long_list_is_laid_out_once_and_only_where_it_is_seen() {
             "$$('{cells}').map((it) => Math.round(it.getBoundingClientRect().right))"
         ))
     };
-    assert_eq!(edges("thead [scope=col]"), edges("tbody tr:last-child > *"));
+    assert_eq!(edges("thead [scope=col]"), edges("tbody tr:last-child > :not(.edit)"));
     board.photograph("board-long");
 }
 

@@ -8,7 +8,7 @@ use crate::class::student;
 use crate::side_games::type_lines;
 use crate::support::{Folder, Server, WEB, assert_has, output};
 
-const NO_MARKS: &str = "!$('#students').textContent && $('#lesson').length === 2";
+const NO_MARKS: &str = "!$('#students').textContent && $('#lesson').length === 3";
 
 /// Ada of 7B has found one chance. This gives the address of her class's marks too.
 fn a_class(folder: &Folder) -> (Server, String) {
@@ -75,7 +75,7 @@ fn the_key_outlasts_every_choice_but_not_the_page() {
     retype("8c");
     board.wait_for("#tag", "8C");
     board.tap("#view");
-    board.wait_for("#nobody", "Nobody");
+    board.wait_for("#nobody", "Nobody has joined");
     board.back();
     board.wait_for("#tag", "7B");
     board.tap("#view");

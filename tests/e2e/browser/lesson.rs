@@ -4,7 +4,7 @@
 use serde_json::{Value, json};
 
 use super::board::{NAMES, texts, unlock};
-use super::driver::{Browser, PHONE, PROJECTOR, Screen};
+use super::driver::{Browser, PHONE, PROJECTOR, SMALLEST, Screen};
 use crate::class::student;
 use crate::side_games::{begin_duel, finish_duel, side_games};
 use crate::support::rules::side_figures;
@@ -72,7 +72,7 @@ fn row(board: &Browser, name: &str) -> Value {
     let row =
         format!("$$('tbody tr').find((it) => it.querySelector('bdi').innerText === '{name}')");
     board.eval(&format!(
-        "[...{row}.querySelectorAll('small, td + td + td')].map((it) => it.innerText)"
+        "[...{row}.querySelectorAll('small, td + td + td:not(.edit)')].map((it) => it.innerText)"
     ))
 }
 
@@ -158,6 +158,12 @@ fn the_teacher_sees_the_whole_lesson() {
     board.inspect("lesson-everyone");
     board.resize(PHONE);
     board.inspect("lesson-everyone-phone");
+    // The table takes another layout at 896 px. In neither does a text run into the next column.
+    for size in [SMALLEST, Screen { width: 896, ..screen }, Screen { width: 897, ..screen }] {
+        board.resize(size);
+        let overflowing = "$$('th, td').filter((it) => it.scrollWidth > it.clientWidth).map((it) => it.innerText)";
+        assert_eq!(board.eval(overflowing), json!([]), "at {} px", size.width);
+    }
 
     // Ada has won three games of each set-up.
     let lines = side_games(&folder);

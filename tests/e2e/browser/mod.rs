@@ -2,6 +2,8 @@
 
 mod best_ten;
 mod board;
+mod board_classes;
+mod board_corrections;
 mod board_key;
 mod board_lessons;
 mod devices;
