@@ -5,7 +5,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use super::{Folder, play_one_game, top};
+use super::{Folder, top};
 use crate::support::{Server, assert_fields, assert_has, eventually, output};
 
 const FIRST_RELEASE: &[u8] = include_bytes!("../../fixtures/scores-v1.db");
@@ -18,20 +18,6 @@ fn a_version_1_file_opens_whole() {
     let expected: Value =
         serde_json::from_str(include_str!("../../fixtures/scores-v1.json")).unwrap();
     assert_eq!(folder.scores(&[]), expected);
-}
-
-#[test]
-fn a_version_1_file_is_read_without_a_change_and_gains_its_tables_when_a_server_writes() {
-    let folder = Folder::new();
-    fs::write(folder.file(), FIRST_RELEASE).unwrap();
-    assert!(folder.report().is_empty());
-    assert_eq!(output(&mut folder.command(&["scores", "hide"]), b""), "");
-    assert_eq!(fs::read(folder.file()).unwrap(), FIRST_RELEASE);
-
-    let mut server = folder.server(&[]);
-    play_one_game(&server, "ada");
-    server.stop();
-    assert_eq!(folder.report().len(), 1);
 }
 
 #[test]
@@ -175,6 +161,34 @@ fn a_file_with_a_key_known_positions_and_a_duels_changes_opens_whole() {
         &folder.class_report("7b", &["--marks"])[0],
         &json!({"name": "Ada", "side_found": 1}),
     );
+}
+
+#[test]
+fn a_file_of_format_2_with_corrected_left_out_deleted_and_closed_entries_opens_whole() {
+    let Some(folder) = Folder::at("2027-01-02 12:05") else { return };
+    fs::write(folder.file(), include_bytes!("../../fixtures/scores-v2.db")).unwrap();
+    let expected: Value =
+        serde_json::from_str(include_str!("../../fixtures/scores-v2.json")).unwrap();
+    for (words, report) in expected["reports"].as_object().unwrap() {
+        assert_eq!(printed(&folder, words), *report, "{words}");
+    }
+
+    // Ada and Bob are in a duel, and Bob's visit still has the name that the teacher has corrected.
+    // Di's entry is deleted, and Eve's is closed. Those two each make a move.
+    let mut server = folder.server(&["--shutdown-grace=0s"]);
+    assert_resumes(&server, &expected);
+    server.stop();
+    let marks = folder.class_report("7b", &["--lesson=last"]);
+    assert_eq!(Vec::from_iter(marks.iter().map(|entry| &entry["name"])), ["Ada", "Bob", "Eve"]);
+    let eves_first_lesson = &folder.class_report("7b", &["--lesson=2027-01-02 08:00"])[0];
+    let before = expected["reports"]["report --json --class 7B --marks"].as_array().unwrap();
+    assert!(before.contains(eves_first_lesson), "{eves_first_lesson}");
+}
+
+/// What a command prints: its JSON, or else its text.
+pub(super) fn printed(folder: &Folder, words: &str) -> Value {
+    let text = output(&mut folder.command(&Vec::from_iter(words.split(' '))), b"");
+    if words.contains("--json") { serde_json::from_str(&text).unwrap() } else { text.into() }
 }
 
 /// All stay connected, since two of them may be in a duel.

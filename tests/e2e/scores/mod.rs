@@ -4,6 +4,7 @@ mod boards;
 mod disk;
 mod formats;
 mod housekeeping;
+mod migrations;
 
 use crate::support::{Folder, Server, Style, top};
 
