@@ -1,5 +1,13 @@
 -- Format 2. Times are milliseconds since 1970, unless a comment says otherwise.
 
+-- Format 1 did not overwrite what it deleted, so its free pages may hold names. This uses each of them,
+-- with a row of zeros that nearly fills a page.
+CREATE TABLE zeros AS
+    WITH RECURSIVE pages(n) AS (
+        SELECT freelist_count FROM pragma_freelist_count UNION ALL SELECT n - 1 FROM pages WHERE n > 0)
+    SELECT zeroblob((SELECT page_size FROM pragma_page_size) - 100) FROM pages;
+DROP TABLE zeros;
+
 -- Format 1 gained these tables one release after another, so a file may lack any of them.
 CREATE TABLE IF NOT EXISTS lines (
     visit, variant, name, started, last_played, wins, losses, hints, chances, found, best_run, moves);
@@ -7,19 +15,10 @@ CREATE TABLE IF NOT EXISTS side_lines (
     visit, mode, variant, take, last_played, wins, losses, hints, chances, found, best_run);
 CREATE TABLE IF NOT EXISTS members (visit, class, name, started, last_move, moves);
 CREATE TABLE IF NOT EXISTS classless_lines (line);
+CREATE TABLE IF NOT EXISTS visits (code, generation, held, seen, moves, state);
 CREATE TABLE IF NOT EXISTS duels (id, invitation, seen, worth, state);
 CREATE TABLE IF NOT EXISTS hidden (text);
 CREATE TABLE IF NOT EXISTS hidden_words (text);
-
--- Rows lie in the order in which they came, so a save touches few pages.
-CREATE TABLE IF NOT EXISTS visits (
-    code       INTEGER NOT NULL UNIQUE,
-    generation INTEGER NOT NULL,
-    held       INTEGER NOT NULL,
-    seen       INTEGER NOT NULL,
-    moves      INTEGER NOT NULL,
-    state      TEXT NOT NULL
-) STRICT;
 
 -- It has no row until `nimatron key` has been run, and then one.
 CREATE TABLE IF NOT EXISTS teacher_key (key TEXT NOT NULL) STRICT;
@@ -104,8 +103,21 @@ CREATE INDEX activity ON entries (last_active, class);
 -- Only these entries are ever pruned, so pruning need not read years of students' entries.
 CREATE INDEX classless ON entries (id) WHERE class IS NULL;
 
--- The boards keep their columns. They are copied because format 1 left old copies of a name in the
--- unused parts of their pages, where deleting the name would not reach.
+-- The visits and the boards keep their columns. They are copied because format 1 left old copies of a
+-- name in the unused parts of their pages, where deleting the name would not reach.
+ALTER TABLE visits RENAME TO old_visits;
+-- Rows lie in the order in which they came, so a save touches few pages.
+CREATE TABLE visits (
+    code       INTEGER NOT NULL UNIQUE,
+    generation INTEGER NOT NULL,
+    held       INTEGER NOT NULL,
+    seen       INTEGER NOT NULL,
+    moves      INTEGER NOT NULL,
+    state      TEXT NOT NULL
+) STRICT;
+INSERT INTO visits SELECT * FROM old_visits ORDER BY rowid;
+DROP TABLE old_visits;
+
 ALTER TABLE players RENAME TO old_players;
 CREATE TABLE players (
     opponent    TEXT NOT NULL,

@@ -130,7 +130,7 @@ fn a_migrated_file_has_a_new_files_schema_and_every_visit_and_duel() {
     };
     let new = schema(&Folder::holding(""));
     assert_has(&new, "CREATE TABLE entries");
-    for name in fixtures_and_reports().keys() {
+    for name in fixtures_and_reports().keys().map(String::as_str).chain(["scores-v2.db"]) {
         let folder = folder_with(name);
         let before = visits_and_duels(&folder);
         assert!(name != KEY || before.iter().all(|rows| !rows.is_empty()));
@@ -310,4 +310,23 @@ fn of_two_servers_that_start_at_once_one_migrates_and_both_save() {
     assert_eq!(migrations.iter().sum::<usize>(), 1);
     assert_eq!(folder.games(), games + 2);
     assert_whole(&folder, &marks);
+}
+
+#[test]
+fn a_name_that_the_old_format_deleted_without_overwriting_it_is_gone() {
+    let folder = folder_with(TERM);
+    // Most leave whole pages free. The others leave gaps between the visits that stay.
+    let expired_visits = format!(
+        "PRAGMA secure_delete = off;
+         {} INSERT INTO visits SELECT n, 0, 0, 0, 0, iif(n % 2, 'Forgotten', '') || hex(zeroblob(200))
+             FROM numbers;
+         DELETE FROM visits WHERE code BETWEEN 100 AND 2000 OR state LIKE 'Forgotten%'",
+        numbers(2000)
+    );
+    folder.database().execute_batch(&expired_visits).unwrap();
+    let copies =
+        || memchr::memmem::find_iter(&fs::read(folder.file()).unwrap(), "Forgotten").count();
+    assert!(copies() > 500);
+    folder.server(&[]).stop();
+    assert_eq!(copies(), 0);
 }
