@@ -3,6 +3,7 @@
 use std::fs;
 
 use crate::class::{board, student};
+use crate::corrections::post;
 use crate::side_games::flush;
 use crate::support::{
     Client, Folder, Server, WEB, assert_has, eventually, failure, output, scrape, scrape_with, top,
@@ -11,10 +12,11 @@ use crate::support::{
 /// Cassie's hints, chances and found in her own games and in side games, and their two sums.
 const MARKS: [&str; 8] = ["88101", "88202", "88303", "88404", "88505", "88606", "176707", "176909"];
 const WITH_MARKS: [&str; 3] = ["/marks.json", "/marks.csv", "/term.csv"];
-const QUERIES: [&str; 5] = [
+const QUERIES: [&str; 6] = [
     "",
     "class=7b",
     "class=7b&lesson=all",
+    "class=7b&lesson=left-out",
     "class=7b&view=everyone&lessons=all",
     "variant=classic",
 ];
@@ -45,7 +47,13 @@ fn has_marks(reply: &str) -> bool {
     words.any(|word| MARKS.contains(&word) || word == "percent")
 }
 
+/// Nor does any route list the classes, or change an entry.
 fn assert_no_route_has_marks(server: &Server, key: &str) {
+    let classes = get(server, "/classes.json", key);
+    assert!(classes.starts_with("HTTP/1.1 403") && !classes.contains("7B"), "{classes}");
+    for change in ["name=cassie&rename=bo", "move_to=8c", "leave_out=", "name=nobody&put_back="] {
+        assert_has(&post(server, key, &format!("class=7b&{change}")), "HTTP/1.1 403");
+    }
     let others = ["/", "/board", "/board/", "/board.json", "/qr.svg", "/icon.svg", "/ws", "/marks"];
     for path in WITH_MARKS.iter().chain(&others) {
         for query in QUERIES {
@@ -86,11 +94,14 @@ fn no_route_gives_marks_with_no_key_a_wrong_key_or_a_replaced_key() {
     let new_key = output(&mut folder.command(&["key", "--new"]), b"");
     assert_no_route_has_marks(&server, &key);
     assert_has(&get(&server, "/marks.json?class=7b", &key), "HTTP/1.1 403");
-    assert!(has_marks(&get(&server, "/marks.json?class=7b", new_key.trim())));
+    let marks = get(&server, "/marks.json?class=7b", new_key.trim());
+    assert!(has_marks(&marks) && marks.contains("Cassie"), "{marks}");
+    assert_has(&get(&server, "/marks.json?class=7b", &key), "--state-dir");
     assert_has(&scrape(server.web_address(), "/board.json?class=7b"), "cache-control: no-store");
 
     assert!(!has_marks(&scrape(server.metrics_address(), "/metrics")));
     server.stop();
+    assert!(server.logged("corrected").is_empty());
     let log = serde_json::to_string(&server.log).unwrap();
     assert!(!has_marks(&log) && !log.contains(&key[..11]) && !log.contains(&new_key[..11]));
 }

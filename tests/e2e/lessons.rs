@@ -6,7 +6,8 @@ use crate::class::{board, names, student};
 use crate::side_games::{begin_duel, flush, type_lines};
 use crate::support::rules::figures;
 use crate::support::{
-    Client, Folder, HUMAN_STARTS, Server, WEB, assert_fields, assert_has, eventually, failure, top,
+    Client, Folder, HUMAN_STARTS, Server, WEB, assert_fields, assert_has, eventually, failure,
+    scrape_with, top,
 };
 
 const ROWS: &str = "--variant=rows";
@@ -129,6 +130,42 @@ fn nothing_that_a_student_does_after_a_night_connected_changes_the_day_before() 
 }
 
 #[test]
+fn a_resume_a_name_and_the_moves_of_others_begin_no_entry_and_count_in_none() {
+    let Some(folder) = Folder::at("2027-01-11 09:00") else { return };
+    let mut server = folder.server(&[ROWS, WEB, NO_GRACE]);
+    let mut ada = student(&server, "7b", "ada");
+    let mut friend = server.join("friend");
+    begin_duel(&mut ada, &mut friend, "classic 2");
+    ada.answer("1");
+    friend.until_told("Ada takes");
+    flush(&server);
+    let reports =
+        || [&[][..], &["--marks"], &["--side-games"]].map(|it| folder.class_report("7b", it));
+    let morning = reports();
+
+    folder.set_clock("2027-01-11 15:00");
+    friend.answer("1");
+    ada.until_told("Congratulations, Friend");
+    // The entry stays closed through a restart.
+    server.stop();
+    let server = folder.server(&[ROWS, WEB]);
+    let mut ada = server.resume(&ada.code).0;
+    type_lines(
+        &mut ada,
+        &["/back", "/name eli", "/practice classic 1 second", "/practice classic 8 second"],
+    );
+    assert_eq!(folder.everyone(&server, "class=7b")["students"][0]["here"], false);
+    assert_eq!(reports(), morning);
+
+    ada.answer("/hint");
+    flush(&server);
+    let [entry] = &folder.class_report("7b", &["--side-games", "--lesson=last"])[..] else {
+        panic!()
+    };
+    assert_fields(entry, &json!({"name": "Eli", "hints": 1, "wins": 0, "losses": 0}));
+}
+
+#[test]
 fn a_lesson_lasts_until_nobody_has_joined_or_moved_for_three_hours() {
     let Some(folder) = Folder::at("2027-01-11 09:00") else { return };
     let server = folder.server(&[ROWS, WEB]);
@@ -188,10 +225,10 @@ fn a_lesson_in_the_future_is_listed_and_is_the_last_until_another_is_held() {
 }
 
 #[test]
-fn past_an_addresss_daily_limit_a_class_is_refused_and_the_game_goes_on() {
+fn past_an_addresss_daily_limit_a_class_is_refused_until_its_teacher_opens_everyone() {
     // Each connection can begin an entry every eleven minutes, by changing class.
     let Some(folder) = Folder::at("2027-01-11 00:01") else { return };
-    let mut server = folder.server(&[ROWS, "--max-lines-per-second=100000"]);
+    let mut server = folder.server(&[ROWS, WEB, "--max-lines-per-second=100000"]);
     let mut stays = student(&server, "7b", "ada");
     let mut flood: Vec<_> = (0..101).map(|_| server.join("bot")).collect();
     for round in 1..100 {
@@ -213,8 +250,20 @@ fn past_an_addresss_daily_limit_a_class_is_refused_and_the_game_goes_on() {
     assert_eq!(folder.number("SELECT count(*) FROM entries WHERE class NOT NULL"), 10_000);
     assert_eq!(folder.class_report("7b", &["--marks"])[0]["last_played"], Value::Null);
 
-    folder.set_clock("2027-01-12 00:01");
+    // The teacher's key gives that class, and no other, entries of its own.
+    assert_has(&reply, "Ask your teacher to open Everyone");
+    scrape_with(
+        server.web_address(),
+        "/marks.json?class=7b",
+        "Nimatron-Key: K7M2Q-9XD4T-3R8V5-H2W6X\r\n",
+    );
+    assert_has(&late.answer("/class 7b"), "You cannot join");
+    folder.everyone(&server, "class=7b");
     assert_has(&late.answer("/class 7b"), "You are in class 7B.");
+    assert_has(&stays.answer("/class 8c"), "You cannot join");
+
+    folder.set_clock("2027-01-12 00:01");
+    assert_has(&stays.answer("/class 8c"), "You are in class 8C.");
 }
 
 #[test]

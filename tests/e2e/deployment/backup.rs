@@ -76,7 +76,7 @@ fn every_backup_of_a_busy_server_is_whole_and_costs_no_game() {
     let games = while_playing(&live, 100, || {
         let before = live.games();
         output(&mut documented(BACKUP, &live, &copy), b"");
-        // `scores` reads the whole file through first.
+        assert_eq!(copy.number("SELECT quick_check = 'ok' FROM pragma_quick_check"), 1);
         let saved = copy.games();
         assert!(saved >= before);
         seen.insert(saved);
@@ -107,7 +107,11 @@ fn a_missing_empty_or_damaged_backup_is_not_restored() {
     let Some(_) = installed("sqlite3") else { return };
     let ((live, _server), copy) = (folder_where_bob_has_played(), Folder::new());
     let whole = fs::read(live.file()).unwrap();
-    for contents in [None, Some(&whole[..0]), Some(&whole[..5000])] {
+    // `nimatron scores` does not read the entries.
+    let page = live.number("SELECT rootpage FROM sqlite_schema WHERE name = 'entries'") as usize;
+    let mut scribbled = whole.clone();
+    scribbled[(page - 1) * 4096..page * 4096].fill(b'x');
+    for contents in [None, Some(&whole[..0]), Some(&whole[..5000]), Some(&scribbled)] {
         if let Some(contents) = contents {
             fs::write(copy.file(), contents).unwrap();
         }

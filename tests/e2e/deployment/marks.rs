@@ -5,13 +5,14 @@ use crate::support::{Client, Folder, Style, assert_has, eventually};
 const MARKS: [&str; 3] =
     ["/marks.json?class=7b", "/marks.csv?class=7b&zone=UTC", "/term.csv?class=7b&zone=UTC"];
 
-/// `ada` is at the name prompt. `get` takes a path and further header lines, and gives
-/// the proxy's whole response.
+/// `ada` is at the name prompt. `send` takes a method, a path, further header lines and a body, and
+/// gives the proxy's whole response.
 pub fn assert_only_the_key_opens_the_marks(
     state: &Folder,
     mut ada: Client,
-    get: impl Fn(&str, &str) -> String,
+    send: impl Fn(&str, &str, &str, &str) -> String,
 ) {
+    let get = |path, headers: &str| send("GET", path, headers, "");
     let projector = || get("/board.json?class=7b", "");
     // A cache would keep this empty board, and Ada would never show on it.
     assert_not_to_be_stored(&projector());
@@ -29,6 +30,14 @@ pub fn assert_only_the_key_opens_the_marks(
         assert_has(&refusal, "403 Forbidden");
         assert!(!refusal.contains("Ada"), "{refusal}");
     }
+
+    let form = "class=7b&name=ada&rename=eve";
+    let length = format!("Content-Length: {}\r\n", form.len());
+    assert_has(&send("POST", "/correct", &length, form), "403 Forbidden");
+    assert_has(&send("POST", "/correct", &(length + &with_key), form), "200 OK");
+    assert_has(&get(MARKS[0], &with_key), "Eve");
+    assert_has(&get("/classes.json", &with_key), "7B");
+    assert_has(&get("/classes.json", ""), "403 Forbidden");
 }
 
 #[track_caller]

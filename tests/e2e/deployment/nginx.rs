@@ -45,9 +45,9 @@ fn behind_nginx(ip: &str, state: &Folder, site: &str) -> Option<(Server, Proxy, 
 }
 
 /// By HTTP/1.0, so that nginx closes the connection.
-fn request(address: SocketAddr, path: &str, headers: &str) -> String {
+fn request(address: SocketAddr, method: &str, path: &str, headers: &str, body: &str) -> String {
     let mut client = Client::connect(address);
-    client.send(format!("GET {path} HTTP/1.0\r\nHost: {address}\r\n{headers}\r\n"));
+    client.send(format!("{method} {path} HTTP/1.0\r\nHost: {address}\r\n{headers}\r\n{body}"));
     client.until_closed()
 }
 
@@ -55,7 +55,7 @@ fn request(address: SocketAddr, path: &str, headers: &str) -> String {
 fn the_pages_are_served_under_the_sub_path() {
     let state = Folder::new();
     let Some((server, _nginx, address)) = behind_nginx("127.0.4.1", &state, "") else { return };
-    let get = |path: &str| request(address, path, "");
+    let get = |path: &str| request(address, "GET", path, "", "");
     let body = |response: String| response.split_once("\r\n\r\n").unwrap().1.to_owned();
     assert_has(&get("/nim/"), "200 OK");
     assert_eq!(body(get("/nim/")), body(scrape(server.web_address(), "/")));
@@ -93,8 +93,8 @@ fn a_site_that_caches_everything_stores_neither_the_board_nor_the_marks() {
     else {
         return;
     };
-    assert_only_the_key_opens_the_marks(&state, server.visit(), |path, headers| {
-        request(address, &format!("/nim{path}"), headers)
+    assert_only_the_key_opens_the_marks(&state, server.visit(), |method, path, headers, body| {
+        request(address, method, &format!("/nim{path}"), headers, body)
     });
 }
 
@@ -103,9 +103,9 @@ fn the_key_works_behind_a_basic_login_and_neither_stands_in_for_the_other() {
     let state = Folder::new();
     let site = "auth_basic School; auth_basic_user_file logins;";
     let Some((server, _nginx, address)) = behind_nginx("127.0.4.5", &state, site) else { return };
-    assert_only_the_key_opens_the_marks(&state, server.visit(), |path, headers| {
+    assert_only_the_key_opens_the_marks(&state, server.visit(), |method, path, headers, body| {
         let path = format!("/nim{path}");
-        assert_has(&request(address, &path, headers), "401 Unauthorized");
-        request(address, &path, &format!("{LOGIN}{headers}"))
+        assert_has(&request(address, method, &path, headers, body), "401 Unauthorized");
+        request(address, method, &path, &format!("{LOGIN}{headers}"), body)
     });
 }

@@ -78,9 +78,9 @@ impl Site {
         command
     }
 
-    fn request(&self, path: &str, headers: &str) -> String {
+    fn request(&self, method: &str, path: &str, headers: &str, body: &str) -> String {
         let request = format!(
-            "GET {path} HTTP/1.1\r\nHost: nim.example\r\nConnection: close\r\n{headers}\r\n"
+            "{method} {path} HTTP/1.1\r\nHost: nim.example\r\nConnection: close\r\n{headers}\r\n{body}"
         );
         output(self.ncat(self.browsers).arg("--no-shutdown"), request.as_bytes())
     }
@@ -160,7 +160,7 @@ fn a_terminal_plays_over_tls_under_its_own_address() {
 #[test]
 fn a_browser_plays_over_tls_under_its_own_address_and_only_from_this_site() {
     let Some(mut site) = Site::start(6) else { return };
-    let page = site.request("/", "");
+    let page = site.request("GET", "/", "", "");
     assert_has(&page, "200 OK");
     assert_has(&page, "text/html");
     assert!(site.open_socket("https://other.example").is_none());
@@ -180,8 +180,8 @@ fn the_key_opens_the_marks_over_tls() {
     let Some(site) = Site::start(21) else { return };
     let mut student = Client::connect(site.plain);
     student.until_prompt();
-    assert_only_the_key_opens_the_marks(&site.state, student, |path, headers| {
-        site.request(path, headers)
+    assert_only_the_key_opens_the_marks(&site.state, student, |method, path, headers, body| {
+        site.request(method, path, headers, body)
     });
 }
 

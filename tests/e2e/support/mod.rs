@@ -18,10 +18,10 @@ pub use client::{Client, Style, code_line};
 use clock::Clock;
 pub use folder::{Folder, entries, numbers, top};
 pub use program::{
-    Process, failure, installed, installed_file, nimatron, nimatron_after, output,
+    Process, exit_code, failure, installed, installed_file, nimatron, nimatron_after, output,
     output_and_remarks, play, project_file,
 };
-pub use server::{Server, scrape, scrape_with};
+pub use server::{Server, post_with, scrape, scrape_with};
 
 /// The bound on every wait. It is reached only when a test fails.
 pub const PATIENCE: Duration = Duration::from_secs(60);

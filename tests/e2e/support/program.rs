@@ -92,6 +92,10 @@ pub fn failure(command: &mut Command) -> String {
     stderr
 }
 
+pub fn exit_code(command: &mut Command) -> Option<i32> {
+    run(command, b"").0.code()
+}
+
 /// What `nimatron play` prints for these answers.
 pub fn play(seed: &str, answers: impl AsRef<[u8]>) -> String {
     output(&mut nimatron(&["play", seed]), answers.as_ref())

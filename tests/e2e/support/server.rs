@@ -154,9 +154,18 @@ pub fn scrape(address: SocketAddr, path: &str) -> String {
 
 /// Each of the further `headers` ends in CRLF.
 pub fn scrape_with(address: SocketAddr, path: &str, headers: &str) -> String {
+    exchange(address, &format!("GET {path} HTTP/1.1\r\nHost: localhost\r\n{headers}\r\n"))
+}
+
+pub fn post_with(address: SocketAddr, path: &str, headers: &str, body: &str) -> String {
+    let head =
+        format!("POST {path} HTTP/1.1\r\nHost: localhost\r\nContent-Length: {}\r\n", body.len());
+    exchange(address, &format!("{head}{headers}\r\n{body}"))
+}
+
+fn exchange(address: SocketAddr, request: &str) -> String {
     let mut stream = TcpStream::connect(address).unwrap();
     stream.set_read_timeout(Some(PATIENCE)).unwrap();
-    let request = format!("GET {path} HTTP/1.1\r\nHost: localhost\r\n{headers}\r\n");
     stream.write_all(request.as_bytes()).unwrap();
     let mut response = String::new();
     stream.read_to_string(&mut response).unwrap();
