@@ -169,12 +169,13 @@ function fit(counts) {
 	});
 	const largest = Math.max(...layouts.map(({ size }) => size));
 	const isCramped = hasRows && largest < 2 * rem;
-	const enough = isCramped ? largest : largest * 0.85;
+	const legible = hasRows ? LEGIBLE_PX.rows : LEGIBLE_PX.heap;
+	const enough = isCramped ? largest : Math.max(largest * 0.85, legible);
 	const layout = layouts.find(({ size }) => size >= enough) ?? layouts[0];
 	sizePx = Math.floor(layout.size);
 	piles.style.setProperty("--columns", `${layout.columns}`);
 	piles.style.setProperty("--size", `${sizePx}px`);
-	isLegible = sizePx >= (hasRows ? LEGIBLE_PX.rows : LEGIBLE_PX.heap);
+	isLegible = sizePx >= legible;
 }
 
 new ResizeObserver(redraw).observe(piles);
