@@ -1,15 +1,18 @@
 //! The benchmark. `docs/performance.md` explains the method. It needs Linux and two cores.
 //!
 //! `cargo bench` runs all of it, `cargo bench -- busy` the scenarios with that word in their
-//! name, and `duels`, `stop`, `store`, `classes`, `neighbours` or `soak` that part alone.
-//! The ten-minute soak is never implied.
+//! name, and `duels`, `stop`, `store`, `classes`, `growth`, `neighbours` or `soak` that part
+//! alone. The ten-minute soak is never implied.
 
 mod classes;
+mod commands;
 mod cores;
 mod crowd;
 mod duels;
 mod floor;
+mod growth;
 mod line;
+mod migration;
 mod neighbours;
 mod player;
 mod process;
@@ -37,12 +40,13 @@ const NO_LIMITS: [&str; 2] = ["--max-lines-per-second=0", "--max-sessions-per-ip
 type Part = fn() -> io::Result<()>;
 
 /// What `cargo bench` runs, in this order.
-const PARTS: [(&str, Part); 6] = [
+const PARTS: [(&str, Part); 7] = [
     ("scenarios", || compare("")),
     ("duels", duels::run),
     ("stop", stop::run),
     ("store", store::run),
     ("classes", classes::run),
+    ("growth", growth::run),
     ("neighbours", neighbours::run),
 ];
 

@@ -51,3 +51,23 @@ pub fn drop_and_resume(address: SocketAddr) -> io::Result<(TcpStream, Duration)>
     }
     Ok((second, start.elapsed()))
 }
+
+/// Gets `path`, or posts a `form` to it, with the teacher's `key`. Fails unless the status is 200.
+pub fn request(
+    source: Ipv4Addr,
+    web: SocketAddr,
+    path: &str,
+    key: &str,
+    form: Option<&str>,
+) -> io::Result<String> {
+    let (method, body) = form.map_or(("GET", ""), |form| ("POST", form));
+    let headers =
+        format!("Host: localhost\r\nNimatron-Key: {key}\r\nContent-Length: {}", body.len());
+    let mut stream = connect(source, web)?;
+    stream.write_all(format!("{method} {path} HTTP/1.1\r\n{headers}\r\n\r\n{body}").as_bytes())?;
+    let answer = io::read_to_string(stream)?;
+    if !answer.starts_with("HTTP/1.1 200") {
+        return Err(io::Error::other(format!("{path} gave: {answer:.600}")));
+    }
+    Ok(answer)
+}

@@ -4,7 +4,7 @@ use std::env;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
 use std::net::SocketAddr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 use std::thread::sleep;
 use std::time::Duration;
@@ -84,6 +84,18 @@ pub fn new_folder() -> io::Result<TempDir> {
     tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))
 }
 
+/// Runs one of Nimatron's commands on a state folder, and gives what it prints.
+pub fn run_command(folder: &Path, words: &str) -> io::Result<String> {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_nimatron"));
+    let ended =
+        command.env_clear().args(words.split(' ')).arg("--state-dir").arg(folder).output()?;
+    if !ended.status.success() {
+        let complaint = String::from_utf8_lossy(&ended.stderr);
+        return Err(io::Error::other(format!("`{words}` gave: {complaint}")));
+    }
+    String::from_utf8(ended.stdout).map_err(io::Error::other)
+}
+
 pub struct Server {
     pub contender: Contender,
     child: Reaped,
@@ -95,7 +107,7 @@ pub struct Server {
 impl Server {
     /// The address in the log's line with this message.
     fn announced(&self, message: &str) -> io::Result<SocketAddr> {
-        for _ in 0..6000 {
+        for _ in 0..12_000 {
             let log = fs::read_to_string(self.file("log"))?;
             let rest = log
                 .split_once(message)
@@ -110,6 +122,11 @@ impl Server {
 
     pub fn file(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
+    }
+
+    /// For the next server. This one is killed, unless it has stopped.
+    pub fn into_folder(self) -> TempDir {
+        self.folder
     }
 
     /// Where this contender's players come in.
@@ -130,6 +147,12 @@ impl Server {
     pub fn resident_bytes(&self) -> io::Result<f64> {
         let memory = fs::read_to_string(format!("/proc/{}/smaps_rollup", self.child.0.id()))?;
         Ok(first_number(memory.split_once("Rss:").unwrap_or_default().1)? as f64 * 1024.0)
+    }
+
+    /// The most that it has ever had.
+    pub fn peak_resident_bytes(&self) -> io::Result<u64> {
+        let status = fs::read_to_string(format!("/proc/{}/status", self.child.0.id()))?;
+        Ok(first_number(status.split_once("VmHWM:").unwrap_or_default().1)? * 1024)
     }
 
     pub fn descriptors(&self) -> io::Result<usize> {

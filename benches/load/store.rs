@@ -21,13 +21,16 @@ const WARM_UP: Duration = Duration::from_secs(2);
 const MEASURE: Duration = Duration::from_secs(4);
 const MOST_LOST: Duration = Duration::from_secs(1);
 
-/// Each name outranks any newcomer. A visit's state is as long as a real one.
-const FULL_TABLES: &str = "
+/// Each name outranks any newcomer.
+pub const FULL_BOARD: &str = "
     CREATE TEMP TABLE n AS WITH RECURSIVE n(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM n WHERE n < 100000)
         SELECT n, unixepoch() - 7200 - n % 3600 AS time FROM n;
-    INSERT INTO players SELECT 'random', 'Spam ' || n, 99, 0, 99, time FROM n;
+    INSERT INTO players SELECT 'random', 'Spam ' || n, 99, 0, 99, time FROM n;";
+/// This follows [`FULL_BOARD`], and uses its table `n`. A visit's state is as long as a real one.
+const OTHER_FULL_TABLES: &str = "
     INSERT INTO visits SELECT random(), 0, 0, time * 1000, n % 9, hex(randomblob(300)) FROM n;
-    INSERT INTO lines SELECT random(), 'classic', 'Spam ' || n, 0, time * 1000, 1, 0, 0, 5, 3, 2, n % 9 FROM n;";
+    INSERT INTO entries (key, name, started, last_move, moves) SELECT random(), 'Spam ' || n, 0, time * 1000, n % 9 FROM n;
+    INSERT INTO own_figures SELECT id, 'classic', last_move, 1, 0, 0, 5, 3, 2, moves FROM entries;";
 
 struct Load {
     name: &'static str,
@@ -69,51 +72,46 @@ struct Figures {
     cpu: Duration,
 }
 
-/// Fails if a resume is slow or a kill loses too much. A baseline is only shown.
+/// Fails if a resume is slow or a kill loses too much.
 pub fn run() -> io::Result<()> {
     println!(
-        "\n| Beside full tables | Server | Names/s | CPU, % | Resume, ms | Kill loses, ms | Stale /top | Rows |"
+        "\n| Beside full tables | Names/s | CPU, % | Resume, ms | Kill loses, ms | Stale /top | Rows |"
     );
-    println!("|---|---|---:|---:|---:|---:|---:|---:|");
+    println!("|---|---:|---:|---:|---:|---:|---:|");
     let mut missed = Vec::new();
     for load in &LOADS {
-        for contender in Contender::all() {
-            let rounds = match contender {
-                Contender::Text => ROUNDS,
-                Contender::Baseline => 1,
-                _ => continue,
-            };
-            let mut figures = Figures::default();
-            (0..rounds).try_for_each(|_| round(contender, load, &mut figures))?;
-            let Figures { mut resumes, lost, rows, tops, stale_tops, names, cpu } = figures;
-            resumes.sort();
-            let (resume, seconds) =
-                (resumes[resumes.len() / 2], MEASURE.as_secs_f64() * rounds as f64);
-            println!(
-                "| {} | {contender:?} | {:.0} | {:.1} | {} | {} | {stale_tops} of {tops} | {rows} |",
-                load.name,
-                f64::from(names) / seconds,
-                cpu.as_secs_f64() * 100.0 / seconds,
-                resume.as_millis(),
-                lost.as_millis(),
-            );
-            if contender == Contender::Text && (resume >= SLOWEST_RESUME || lost > MOST_LOST) {
-                missed.push(load.name.to_owned());
-            }
+        let mut figures = Figures::default();
+        (0..ROUNDS).try_for_each(|_| round(load, &mut figures))?;
+        let Figures { mut resumes, lost, rows, tops, stale_tops, names, cpu } = figures;
+        resumes.sort();
+        let resume = resumes[resumes.len() / 2];
+        let seconds = MEASURE.as_secs_f64() * ROUNDS as f64;
+        println!(
+            "| {} | {:.0} | {:.1} | {} | {} | {stale_tops} of {tops} | {rows} |",
+            load.name,
+            f64::from(names) / seconds,
+            cpu.as_secs_f64() * 100.0 / seconds,
+            resume.as_millis(),
+            lost.as_millis(),
+        );
+        if resume >= SLOWEST_RESUME || lost > MOST_LOST {
+            missed.push(load.name.to_owned());
         }
     }
     verdict(&missed)
 }
 
-fn round(contender: Contender, load: &Load, figures: &mut Figures) -> io::Result<()> {
-    let server = contender.start(&[])?;
+fn round(load: &Load, figures: &mut Figures) -> io::Result<()> {
+    let server = Contender::Text.start(&[])?;
     // The server's folder goes with the server, and the file has to outlive it.
     let folder = new_folder()?;
     let (file, address) = (folder.path().join("scores.db"), server.address);
     fs::rename(server.file("scores.db"), &file)?;
     symlink(&file, server.file("scores.db"))?;
-    let hide = if load.hidden { "INSERT INTO hidden VALUES ('spam')" } else { "" };
-    query(&file, |db| db.execute_batch(&format!("BEGIN; {FULL_TABLES} {hide}; COMMIT")))?;
+    let hide = if load.hidden { "INSERT INTO hidden VALUES ('spam', false)" } else { "" };
+    query(&file, |db| {
+        db.execute_batch(&format!("BEGIN; {FULL_BOARD} {OTHER_FULL_TABLES} {hide}; COMMIT"))
+    })?;
 
     let (over, names) = (&AtomicBool::new(false), &AtomicU32::new(0));
     let (killed, finished) = thread::scope(|scope| {
@@ -156,7 +154,7 @@ fn round(contender: Contender, load: &Load, figures: &mut Figures) -> io::Result
     let saved: u32 = query(&file, |db| db.query_row(saved, [], |row| row.get(0)))?;
     let (killed, last) =
         (killed?, finished.last().ok_or(io::Error::other("the witness never played"))?);
-    let rows = "SELECT max((SELECT count(*) FROM players), (SELECT count(*) FROM visits), (SELECT count(*) FROM lines))";
+    let rows = "SELECT max((SELECT count(*) FROM players), (SELECT count(*) FROM visits), (SELECT count(*) FROM entries))";
     figures.rows = figures.rows.max(query(&file, |db| db.query_row(rows, [], |row| row.get(0)))?);
     let first_lost = finished.get(saved as usize).unwrap_or(last);
     figures.lost = figures.lost.max(killed.saturating_duration_since(*first_lost));
