@@ -68,7 +68,7 @@ function sameLessonIn(lessons) {
  */
 export function drawTeachersView(standing) {
 	const hasKey = Boolean(teacherKey());
-	const tag = standing?.class ?? "";
+	const tag = standing?.class ?? query.get("class") ?? "";
 	const chosen = chosenLesson();
 	fill("whose", tag ? `in ${tag}` : "");
 	byId("unlock").hidden = hasKey;

@@ -5,6 +5,7 @@ use serde_json::json;
 use super::board::unlock;
 use super::board_lessons::{Downloads, after_a_lesson_of};
 use super::driver::{Browser, DESKTOP, ENTER, ESCAPE, LOWEST, SMALLEST, Screen, TAB};
+use super::launch::Engine;
 use super::relay::{Fault, Relay};
 use crate::class::{names, student};
 use crate::side_games::type_lines;
@@ -213,4 +214,22 @@ fn a_correction_that_fails_is_told_and_nothing_looks_done() {
     board.wait_for("#refusal", "Nothing was changed.");
     assert_eq!(board.eval("$('#subject').textContent + $('#new-name').value"), "");
     assert_saved(&folder, "7b", &["Ada"]);
+}
+
+#[test]
+fn firefox_and_webkit_take_the_key_correct_an_entry_and_lock() {
+    for engine in [Engine::Firefox, Engine::WebKit] {
+        let folder = after_a_lesson_of(&["ada"]);
+        let server = folder.server(&[WEB]);
+        let address = format!("{}board?class=7b&view=everyone", server.site());
+        let Some(board) = Browser::open_in(engine, DESKTOP, &address) else { continue };
+        unlock(&board, &folder);
+        lists(&board, &["Ada"]);
+        edit(&board, "Ada");
+        board.photograph(&format!("{engine:?}-board-correct"));
+        retype(&board, "#new-name", &format!("eve{ENTER}"));
+        lists(&board, &["Eve"]);
+        board.tap("#lock");
+        lists(&board, &[]);
+    }
 }
