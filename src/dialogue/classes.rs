@@ -1,5 +1,8 @@
 //! Entering a class, and closing and beginning a student's entries. `visit/entry.rs` has the rules.
 
+use tokio::sync::oneshot::Receiver;
+use tokio::sync::oneshot::error::TryRecvError;
+
 use super::session::Session;
 use crate::limits::TooManyStudents;
 use crate::player::Activity;
@@ -16,15 +19,12 @@ impl Session<'_> {
         {
             return self.say(notices::class_refused(&class, limit));
         }
-        let is_in_the_file = visit.class.is_some() || visit.has_marks();
-        let store = self.connection.shared.store.as_ref();
-        self.deletion = store
-            .filter(|_| is_in_the_file && !begins_an_entry)
-            .map(|store| store.ask_if_deleted(visit.entry_key));
 
         let visit = &mut self.player.visit;
         let closed = if begins_an_entry { visit.begin_entry(UnixTime::now()) } else { None };
+        visit.may_be_deleted = !begins_an_entry && (visit.class.is_some() || visit.has_marks());
         let before = visit.enter(class.clone());
+        self.ask_if_deleted();
         self.connection.recorder.entered_class(&self.player.visit);
         // Saving is what counts the player as here in the class.
         self.save_with_closed(self.player.activity.side_game(), closed);
@@ -48,12 +48,8 @@ impl Session<'_> {
     }
 
     /// Call this before the player's own move or hint.
-    ///
-    /// A deleted entry takes no more saves. But a student who has given a tag since then wants to be
-    /// marked again, and so gets a new one.
     pub(super) fn begin_entry_if_due(&mut self) {
-        let was_deleted = self.deletion.take_if(|answer| answer.is_yes()).is_some();
-        if !self.player.visit.between_entries && !was_deleted {
+        if !self.player.visit.between_entries && !self.has_given_a_tag_after_a_deletion() {
             return;
         }
         let closed = self.player.visit.begin_entry(UnixTime::now());
@@ -63,8 +59,31 @@ impl Session<'_> {
             self.player.visit.class = None;
             self.say(notices::class_refused(&class, limit));
         }
-        self.deletion = None;
         self.save_with_closed(self.player.activity.side_game(), closed);
+    }
+
+    /// A deleted entry takes no more saves. But a student who gives a tag after the deletion wants to
+    /// be marked again, and so gets a new entry. No turn waits for the disk to tell of the deletion.
+    fn has_given_a_tag_after_a_deletion(&mut self) -> bool {
+        if !self.player.visit.may_be_deleted {
+            return false;
+        }
+        match self.is_deleted.as_mut().map(Receiver::try_recv) {
+            Some(Ok(is_deleted)) => {
+                self.player.visit.may_be_deleted = false;
+                return is_deleted;
+            }
+            Some(Err(TryRecvError::Empty)) => {}
+            // The disk could not answer.
+            Some(Err(TryRecvError::Closed)) | None => self.ask_if_deleted(),
+        }
+        false
+    }
+
+    pub(super) fn ask_if_deleted(&mut self) {
+        let visit = &self.player.visit;
+        let store = self.connection.shared.store.as_ref().filter(|_| visit.may_be_deleted);
+        self.is_deleted = store.map(|store| store.ask_if_deleted(visit.entry_key));
     }
 
     fn admit_student(&self, class: &Class) -> Result<(), TooManyStudents> {

@@ -55,6 +55,7 @@ impl Session<'_> {
             self.say(notices::moves_may_be_lost());
         }
         self.close_entry_if_due(|_| side.clone());
+        self.ask_if_deleted();
         self.connection.remind_of_code();
         self.tell_unseen_end();
         let was_in_own_game = side.is_none() && self.player.visit.unseen_end.is_none();

@@ -2,11 +2,13 @@
 
 use std::mem;
 
+use tokio::sync::oneshot;
+
 use super::connection::Connection;
 use super::late_lines::SinceLastLine;
 use crate::player::{Activity, Player, Question};
 use crate::say::{Invalid, Narration, Reply};
-use crate::store::{Deletion, Lease};
+use crate::store::Lease;
 use crate::terminal::Leave;
 use crate::text::Name;
 use crate::visit::{Entry, Outcome, SideGame, Visit};
@@ -21,8 +23,8 @@ pub(super) struct Session<'a> {
     pub(super) since_last_line: SinceLastLine,
     /// The name that the last line gave to `/name`, if the player has been asked to type it again.
     pub(super) questioned_name: Option<Name>,
-    /// Whether the entry had been deleted when the player last gave a tag.
-    pub(super) deletion: Option<Deletion>,
+    /// Where the disk's answer comes, while the visit's entry `may_be_deleted`.
+    pub(super) is_deleted: Option<oneshot::Receiver<bool>>,
     /// The server is stopping, so no game follows this one.
     pub(super) stopping: bool,
 }
@@ -50,7 +52,7 @@ impl<'a> Session<'a> {
             asked: None,
             since_last_line,
             questioned_name: None,
-            deletion: None,
+            is_deleted: None,
             stopping: false,
         }
     }
@@ -61,7 +63,6 @@ impl<'a> Session<'a> {
         release(earlier, self.lease.take());
         self.lease.insert(lease).forget_other_claims();
         self.asked = None;
-        self.deletion = None;
     }
 
     pub(super) fn say(&mut self, reply: Reply) {

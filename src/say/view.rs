@@ -10,7 +10,7 @@ use super::reply::{Prompt, Scene};
 use crate::game::{BySeat, Game, Move, Opponent, Position, Rules, Seat, Source, Variant};
 use crate::player::{Ability, Activity, Player, Question, Wish, Wishes};
 use crate::text::Class;
-use crate::visit::{EndedDuel, Invitation, Preferences, Setup, TIME_TO_MEND_A_TAG};
+use crate::visit::{EndedDuel, Invitation, Preferences, Setup, TIME_TO_MEND_A_SLIP};
 
 /// Each command that the page may offer, under the word that the page knows it by.
 const ABILITIES: [(&str, Ability); 8] = [
@@ -267,7 +267,7 @@ impl<'a> Menu<'a> {
         let changing_class = format!(
             "Your marks stay with the old class, unless you joined its lesson less than {} \
              minutes ago.",
-            TIME_TO_MEND_A_TAG.as_secs() / 60
+            TIME_TO_MEND_A_SLIP.as_secs() / 60
         );
         Self { variants, opponents, keeps_games, welcome, changing_class }
     }

@@ -51,16 +51,6 @@ pub(crate) enum LookUpError {
     ResumedElsewhere,
 }
 
-/// Whether an entry has been deleted. The answer comes from the disk, and nobody waits for it.
-pub(crate) struct Deletion(oneshot::Receiver<bool>);
-
-impl Deletion {
-    /// False until the answer has come.
-    pub(crate) fn is_yes(&mut self) -> bool {
-        self.0.try_recv() == Ok(true)
-    }
-}
-
 #[derive(Clone)]
 pub(crate) struct StoreHandle {
     pub(super) queue: Arc<Queue>,
@@ -161,10 +151,11 @@ impl StoreHandle {
         self.request(SHEET_WAIT, add).await
     }
 
-    pub(crate) fn ask_if_deleted(&self, entry_key: i64) -> Deletion {
+    /// Nobody waits for this answer. If the disk cannot give it, the channel closes.
+    pub(crate) fn ask_if_deleted(&self, entry_key: i64) -> oneshot::Receiver<bool> {
         let (reply, answer) = oneshot::channel();
         self.queue.request(|requests| requests.queries.push_back(Query::Deleted(entry_key, reply)));
-        Deletion(answer)
+        answer
     }
 
     /// Returns when all that has been saved so far is on disk, or the disk proves to be stuck.

@@ -27,7 +27,7 @@ use std::sync::Arc;
 pub(crate) use duels::{Duels, Found, Place};
 pub(crate) use error::StoreError;
 pub(crate) use file::ScoreFile;
-pub(crate) use handle::{Deletion, LookUpError, StoreHandle};
+pub(crate) use handle::{LookUpError, StoreHandle};
 pub(crate) use operator::{ClassSummary, Operator};
 pub(crate) use shared_duel::SharedDuel;
 pub(crate) use tables::boards::{Board, Row};

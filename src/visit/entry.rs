@@ -15,7 +15,7 @@ use crate::text::{Class, Name};
 /// A break this long ends a lesson.
 pub(crate) const LESSON_BREAK: Duration = Duration::from_hours(3);
 /// A student who changes their class or name this soon after joining a lesson is mending a slip.
-pub(crate) const TIME_TO_MEND_A_TAG: Duration = Duration::from_mins(10);
+pub(crate) const TIME_TO_MEND_A_SLIP: Duration = Duration::from_mins(10);
 
 /// What the reports hold of a visit under one key.
 pub(crate) struct Entry {
@@ -46,7 +46,7 @@ impl Visit {
 
     /// Whether a student came into their lesson so lately that its tag may be a slip.
     pub(crate) fn has_just_come(&self) -> bool {
-        !self.between_entries && is_within(TIME_TO_MEND_A_TAG, self.began)
+        !self.between_entries && is_within(TIME_TO_MEND_A_SLIP, self.began)
     }
 
     /// Whether a new name may well be that of the next student at this screen.
@@ -89,6 +89,7 @@ impl Visit {
     pub(crate) fn close_entry(&mut self) -> Option<Entry> {
         let closed = self.open_entry();
         self.between_entries = true;
+        self.may_be_deleted = false;
         // The key also tells the teacher's board whose student is connected.
         self.entry_key = rand::random();
         closed

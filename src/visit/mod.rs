@@ -19,7 +19,7 @@ mod time;
 
 pub(crate) use code::{Code, Form, InvitationCode};
 pub(crate) use duel::{Duel, DuelId, DuelState, EndedDuel, Invitation, Stage, Told};
-pub(crate) use entry::{Entry, LESSON_BREAK, TIME_TO_MEND_A_TAG};
+pub(crate) use entry::{Entry, LESSON_BREAK, TIME_TO_MEND_A_SLIP};
 pub(crate) use games::{Match, Setup};
 pub(crate) use key::TeacherKey;
 pub(crate) use practice::Practice;

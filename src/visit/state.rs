@@ -36,6 +36,8 @@ pub(crate) struct Visit {
     pub(crate) entry_key: i64,
     /// A student's entry has been closed, and they have not given a tag, moved or taken a hint since.
     pub(crate) between_entries: bool,
+    /// The player has given a tag, and the disk has yet to say whether their entry has been deleted.
+    pub(crate) may_be_deleted: bool,
     pub(crate) name: Name,
     pub(crate) class: Option<Class>,
     /// When the latest entry began, or came into its class.
@@ -77,6 +79,7 @@ impl Visit {
             id,
             entry_key: id,
             between_entries: false,
+            may_be_deleted: false,
             name,
             class: None,
             began: now,

@@ -92,6 +92,8 @@ struct Stored<'a> {
     known_positions: Vec<(&'a str, Option<u8>, Vec<u8>)>,
     #[serde(default, skip_serializing_if = "is_default")]
     between_entries: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    may_be_deleted: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -196,6 +198,7 @@ impl Visit {
                 .map(|it| (it.variant().name(), it.rules().limit(), it.piles().to_vec()))
                 .collect(),
             between_entries: self.between_entries,
+            may_be_deleted: self.may_be_deleted,
         };
         if let Some(side) = side {
             stored.put_side_game(side);
@@ -218,6 +221,7 @@ impl Visit {
             id,
             entry_key: stored.entry_key,
             between_entries: stored.between_entries,
+            may_be_deleted: stored.may_be_deleted,
             name: read_name(&stored.name)?,
             class: stored.class.as_deref().and_then(Class::parse),
             began: UnixTime(stored.began),

@@ -40,6 +40,9 @@ fn deleted_marks_come_back_neither_with_a_connected_student_nor_with_one_who_res
 
             // The tag gives her a new entry, which starts from zero and has a new number.
             ada.answer("/class 7b");
+            if resumes {
+                ada = server.resume(&ada.code).0;
+            }
             flush(&server);
             assert_eq!(rows_in_the_file(&folder)[1..], [0; 3]);
             type_lines(&mut ada, &["/practice classic 7", "1"]);
@@ -56,12 +59,19 @@ fn deleted_marks_come_back_neither_with_a_connected_student_nor_with_one_who_res
 #[test]
 fn a_player_who_is_removed_and_then_joins_a_class_is_marked_from_zero() {
     let folder = Folder::new();
-    let server = folder.server(&[ROWS]);
+    let mut server = folder.server(&[ROWS]);
     let mut ada = server.join("ada");
     ada.finish_in("rows", true);
     flush(&server);
     output(&mut folder.command(&["scores", "remove", "ada"]), b"");
+    // The disk cannot say at first that her entry has been deleted, so her next move asks again.
+    let lock = folder.database();
+    lock.execute_batch("BEGIN EXCLUSIVE").unwrap();
     ada.answer("/class 7b");
+    server.event("score file unavailable");
+    drop(lock);
+    server.event("score file available again");
+    type_lines(&mut ada, &["/practice classic 7", "3"]);
     flush(&server);
     type_lines(&mut ada, &["/practice classic 7", "1"]);
     flush(&server);

@@ -130,15 +130,14 @@ fn with_figures(db: &Connection, mut marks: Marks) -> Result<Marks> {
     let mut rows = select.query([marks.id])?;
     let mut latest_own = i64::MIN;
     while let Some(row) = rows.next()? {
-        let (chances, found, hints, best_run, last_played, own_variant): (
-            _,
-            _,
-            _,
-            _,
-            i64,
-            Option<String>,
-        ) = row.try_into()?;
-        let totals = Totals { chances, found, hints, best_run };
+        let totals = Totals {
+            chances: row.get(0)?,
+            found: row.get(1)?,
+            hints: row.get(2)?,
+            best_run: row.get(3)?,
+        };
+        let last_played = row.get(4)?;
+        let own_variant: Option<String> = row.get(5)?;
         if own_variant.is_none() {
             marks.side = marks.side.plus(totals);
             continue;
