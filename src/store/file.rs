@@ -87,10 +87,11 @@ impl ScoreFile {
         self.attempt(access, work).map_err(|problem| self.error(problem))
     }
 
-    /// A copy of the file in the present format. It is a temporary file with no name, and goes
-    /// when it is closed.
+    /// A copy of the file in the present format. It is in memory, because a container or a hardened
+    /// service has no folder for temporary files.
     pub(super) fn migrated_copy(&self) -> Result<Connection, Problem> {
-        let mut copy = Connection::open("")?;
+        let mut copy = Connection::open_in_memory()?;
+        copy.pragma_update(None, "temp_store", "memory")?;
         let original = self.open(Access::Read)?;
         // In one step, because SQLite would begin again after each of a running server's saves.
         if Backup::new(&original, &mut copy)?.step(-1)? != StepResult::Done {
