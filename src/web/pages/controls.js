@@ -20,7 +20,6 @@ const MOST_IN_ONE_ROW = 5;
 /** @param {Stage} stage @param {boolean} canAct Whether the server is ready for the player. */
 export function drawControls(stage, canAct) {
 	const { view } = state;
-	document.body.dataset.stage = stage;
 	drawQuestion(stage, view);
 	drawAnswers(stage, view);
 	drawTools(stage, view);

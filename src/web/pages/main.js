@@ -42,6 +42,8 @@ function draw() {
 	if (connection.isEntering) return;
 	const sizes = state.view?.sizes;
 	if (sizes) [slider.min, slider.max] = sizes.map(String);
+	// The stage decides the layout, and so the room to which the stones are fitted.
+	document.body.dataset.stage = stage;
 	drawCards();
 	drawTable();
 	drawControls(stage, canAct);
