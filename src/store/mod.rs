@@ -5,6 +5,7 @@
 //! [`ScoreFile`], and prunes that file in between. The commands use an [`Operator`] instead.
 
 mod bounds;
+mod command_file;
 mod correcting;
 mod duels;
 mod error;

@@ -1,20 +1,14 @@
 //! What the operator's commands do to the score file. None of them creates or migrates one.
-//!
-//! While a command has the file, a running server cannot save. So no command checks the whole file,
-//! and work that grows with the file is done in parts, each a short transaction of its own.
 
-use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
-use std::thread::sleep;
-use std::time::{Duration, Instant};
-
-use rusqlite::Connection;
+use std::time::Duration;
 
 use super::bounds::REPORT_LIFE;
-use super::error::{Problem, StoreError};
-use super::file::{Access, ScoreFile};
+use super::command_file::{CommandFile, Result};
+use super::file::Access::{Read, Write};
+use super::file::ScoreFile;
 use super::tables::boards::{self, Board};
 use super::tables::corrections::{Correction, Selection};
 use super::tables::entries::{self, Summary};
@@ -27,21 +21,12 @@ use crate::game::{Opponent, Variant};
 use crate::text::{Class, StudentName};
 use crate::visit::{TeacherKey, UnixTime};
 
-/// A part takes no more items after this long. Its commit comes on top.
-const PART_TIME: Duration = Duration::from_millis(150);
-/// A server that waits to write tries the file at least every 100 ms, so it gets in between two parts
-/// that write. After a part that only reads it needs no pause, because SQLite lets it in first.
-const PAUSE_AFTER_WRITING: Duration = Duration::from_millis(120);
 const SUMMARIES_AT_ONCE: usize = 50_000;
 /// How far back `hide` looks for the names that it now hides.
 const RECENT_NAMES: Duration = Duration::from_hours(7 * 24);
 
-type Result<T> = std::result::Result<T, StoreError>;
-
 pub(crate) struct Operator {
-    file: ScoreFile,
-    /// What is read in place of a file in an older format.
-    copy: OnceCell<Connection>,
+    file: CommandFile,
 }
 
 pub(crate) struct ClassSummary {
@@ -63,7 +48,7 @@ pub(crate) struct Removed {
 /// The commands that only read.
 impl Operator {
     pub(crate) fn new(file: ScoreFile) -> Self {
-        Self { file, copy: OnceCell::new() }
+        Self { file: CommandFile::new(file) }
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -76,13 +61,14 @@ impl Operator {
         variant: Variant,
         since: UnixTime,
     ) -> Result<Vec<(Opponent, Board)>> {
-        let board = |opponent| self.read(|db| boards::everyone(db, (variant, opponent), since));
+        let board =
+            |opponent| self.file.read(|db| boards::everyone(db, (variant, opponent), since));
         Opponent::ALL.into_iter().map(|opponent| Ok((opponent, board(opponent)?))).collect()
     }
 
     /// The variants that anybody has played at or after `since`.
     pub(crate) fn variants_played(&self, since: UnixTime) -> Result<Vec<Variant>> {
-        self.read(|db| boards::variants_played(db, since))
+        self.file.read(|db| boards::variants_played(db, since))
     }
 
     /// Everyone's own games at or after `since`. An expired row is left off, deleted yet or not.
@@ -98,46 +84,49 @@ impl Operator {
                 period.contains(&time) && (row.class.is_some() || time >= expiry)
             })
         };
-        let rows = self.read_in_parts(&ids, |db, &id| report::own_games(db, id))?;
+        let rows = self.file.in_parts(Read, &ids, |db, &id| report::own_games(db, id))?;
         Ok(best_first(rows, is_wanted))
     }
 
     /// A class's own games since `since`, with the students who have joined and played none.
     pub(crate) fn own_games(&self, scope: &Scope, since: UnixTime) -> Result<Vec<ReportRow>> {
-        let rows =
-            self.read_in_parts(&self.list(scope)?.entries, |db, it| report::own_games(db, it.id))?;
+        let rows = self
+            .file
+            .in_parts(Read, &self.list(scope)?.entries, |db, it| report::own_games(db, it.id))?;
         Ok(best_first(rows, |row| row.last_played.unwrap_or(row.last_active) >= since))
     }
 
     pub(crate) fn side_games(&self, scope: &Scope, since: UnixTime) -> Result<Vec<ReportRow>> {
-        let rows =
-            self.read_in_parts(&self.list(scope)?.entries, |db, it| report::side_games(db, it.id))?;
+        let rows = self
+            .file
+            .in_parts(Read, &self.list(scope)?.entries, |db, it| report::side_games(db, it.id))?;
         Ok(best_first(rows, |row| row.last_played >= Some(since)))
     }
 
     pub(crate) fn sheet(&self, scope: &Scope) -> Result<Sheet> {
         let Listing { lessons, picked, entries } = self.list(scope)?;
-        let entries = self.read_in_parts(&entries, |db, &it| marks::read(db, &scope.class, it))?;
+        let entries =
+            self.file.in_parts(Read, &entries, |db, &it| marks::read(db, &scope.class, it))?;
         Ok(Sheet { lessons, picked, entries })
     }
 
     /// All of the scope's lessons, whichever it picks. Oldest first.
     pub(crate) fn lessons(&self, scope: &Scope) -> Result<Vec<Lesson>> {
-        self.read(|db| lessons::all(db, &scope.class, scope.left_out))
+        self.file.read(|db| lessons::all(db, &scope.class, scope.left_out))
     }
 
     /// Left-out entries count here.
     pub(crate) fn has_class(&self, class: &Class) -> Result<bool> {
-        self.read(|db| classes::exists(db, class))
+        self.file.read(|db| classes::exists(db, class))
     }
 
     fn list(&self, scope: &Scope) -> Result<Listing> {
-        self.read(|db| lessons::list(db, scope))
+        self.file.read(|db| lessons::list(db, scope))
     }
 
     /// Up to `most` tags. That of the class that played last comes first.
     pub(crate) fn recent_tags(&self, most: usize) -> Result<Vec<Class>> {
-        self.read(|db| classes::recent_tags(db, most))
+        self.file.read(|db| classes::recent_tags(db, most))
     }
 
     /// Every class. The one that played last comes first.
@@ -153,16 +142,17 @@ impl Operator {
         })?;
         let sizes =
             students.iter().filter_map(|(tag, names)| Some((Class::parse(tag)?, names.len())));
-        let mut classes = self.read_in_parts(&Vec::from_iter(sizes), |db, (class, students)| {
-            let lessons = lessons::all(db, class, false)?;
-            Ok([ClassSummary { class: class.clone(), lessons, students: *students }])
-        })?;
+        let mut classes =
+            self.file.in_parts(Read, &Vec::from_iter(sizes), |db, (class, students)| {
+                let lessons = lessons::all(db, class, false)?;
+                Ok([ClassSummary { class: class.clone(), lessons, students: *students }])
+            })?;
         classes.sort_by_key(|summary| Reverse(summary.lessons.last().map(|it| it.last_active)));
         Ok(classes)
     }
 
     pub(crate) fn hidden(&self) -> Result<Vec<Hidden>> {
-        self.read(hidden::list)
+        self.file.read(hidden::list)
     }
 
     /// The last week's names that `hidden` hides, the latest first.
@@ -170,7 +160,7 @@ impl Operator {
         let filter = Filter::new(std::slice::from_ref(hidden));
         let since = UnixTime::ago(RECENT_NAMES);
         let is_listed = |name: &str, time| time >= since && !filter.shows(name);
-        let mut uses = self.read(boards::names)?;
+        let mut uses = self.file.read(boards::names)?;
         uses.retain(|(name, time)| is_listed(name, *time));
         self.for_each_entry(|Summary { name, last_active, .. }| {
             uses.extend(is_listed(&name, last_active).then_some((name, last_active)));
@@ -185,33 +175,33 @@ impl Operator {
     }
 }
 
-/// The commands that write. Each begins on the file itself, and so refuses an older format at once.
+/// The commands that write.
 impl Operator {
     /// The teacher's key, which is made now if there is none.
     pub(crate) fn key(&self) -> Result<TeacherKey> {
-        if let Some(key) = self.read(key::read)? {
+        if let Some(key) = self.file.read(key::read)? {
             return Ok(key);
         }
-        self.file.transact(Access::Write, |db| key::read(db)?.map_or_else(|| key::replace(db), Ok))
+        self.file.write(|db| key::read(db)?.map_or_else(|| key::replace(db), Ok))
     }
 
     pub(crate) fn new_key(&self) -> Result<TeacherKey> {
-        self.file.transact(Access::Write, key::replace)
+        self.file.write(key::replace)
     }
 
     pub(crate) fn hide(&self, hidden: &Hidden) -> Result<()> {
-        self.file.transact(Access::Write, |db| hidden::add(db, hidden))
+        self.file.write(|db| hidden::add(db, hidden))
     }
 
     /// Tells whether `text` was among the hidden ones.
     pub(crate) fn unhide(&self, text: &str) -> Result<bool> {
-        self.file.transact(Access::Write, |db| hidden::remove(db, text))
+        self.file.write(|db| hidden::remove(db, text))
     }
 
     /// Gives the entries that it has changed, as they were.
     pub(crate) fn correct(&self, correction: &Correction) -> Result<Vec<Marks>> {
-        let listed = self.file.transact(Access::Read, |db| correction.list(db))?;
-        self.write_in_parts(&listed, |db, &it| correction.apply(db, it))
+        let listed = self.file.read_to_write(|db| correction.list(db))?;
+        self.file.in_parts(Write, &listed, |db, &it| correction.apply(db, it))
     }
 
     /// Deletes a class's entries, or only those with one student's name, and gives them as they were.
@@ -221,8 +211,8 @@ impl Operator {
         name: Option<StudentName>,
     ) -> Result<Vec<Marks>> {
         let selection = Selection { class: class.clone(), pick: Pick::All, name, entry: None };
-        let listed = self.file.transact(Access::Read, |db| selection.list_all(db))?;
-        self.write_in_parts(&listed, |db, &it| {
+        let listed = self.file.read_to_write(|db| selection.list_all(db))?;
+        self.file.in_parts(Write, &listed, |db, &it| {
             let Some(marks) = selection.read(db, it)? else { return Ok(None) };
             entries::delete(db, marks.id, Some(class))?;
             Ok(Some(marks))
@@ -232,11 +222,11 @@ impl Operator {
     /// Takes a name off every board, and deletes its entries that are in no class.
     pub(crate) fn remove_player(&self, unwanted: &StudentName) -> Result<Removed> {
         let mut removed = Removed::default();
-        let on_boards = self.file.transact(Access::Read, boards::names)?.into_iter();
+        let on_boards = self.file.read_to_write(boards::names)?.into_iter();
         removed
             .names
             .extend(on_boards.map(|(name, _)| name).filter(|it| StudentName::of(it) == *unwanted));
-        self.write_in_parts(&Vec::from_iter(&removed.names), |db, name| {
+        self.file.in_parts(Write, &Vec::from_iter(&removed.names), |db, name| {
             boards::remove(db, name).map(Some)
         })?;
 
@@ -249,82 +239,21 @@ impl Operator {
                 removed.names.insert(name);
             }
         })?;
-        self.write_in_parts(&ids, |db, &id| entries::delete(db, id, None).map(Some))?;
+        self.file.in_parts(Write, &ids, |db, &id| entries::delete(db, id, None).map(Some))?;
         Ok(removed)
     }
 }
 
-/// The transactions.
 impl Operator {
-    fn read<T>(&self, mut work: impl FnMut(&Connection) -> rusqlite::Result<T>) -> Result<T> {
-        let copy = match self.copy.get() {
-            Some(copy) => copy,
-            None => match self.file.transact(Access::Read, &mut work) {
-                Err(StoreError { problem: Problem::Older(_), .. }) => {
-                    let copy = self.file.migrated_copy().map_err(|it| self.file.error(it))?;
-                    self.copy.get_or_init(|| copy)
-                }
-                result => return result,
-            },
-        };
-        work(copy).map_err(|error| self.file.error(error.into()))
-    }
-
     fn for_each_entry(&self, mut take: impl FnMut(Summary)) -> Result<()> {
         let mut after = i64::MIN;
         loop {
-            let part = self.read(|db| entries::summaries(db, after, SUMMARIES_AT_ONCE))?;
+            let part = self.file.read(|db| entries::summaries(db, after, SUMMARIES_AT_ONCE))?;
             let Some(last) = part.last() else { return Ok(()) };
             after = last.id;
             part.into_iter().for_each(&mut take);
         }
     }
-
-    /// Gives all that `work` gives for each of the items.
-    fn read_in_parts<I, R: IntoIterator>(
-        &self,
-        mut items: &[I],
-        work: impl Fn(&Connection, &I) -> rusqlite::Result<R>,
-    ) -> Result<Vec<R::Item>> {
-        let mut results = Vec::new();
-        while !items.is_empty() {
-            items = self.read(|db| one_part(db, items, &work, &mut results))?;
-        }
-        Ok(results)
-    }
-
-    fn write_in_parts<I, R: IntoIterator>(
-        &self,
-        mut items: &[I],
-        work: impl Fn(&Connection, &I) -> rusqlite::Result<R>,
-    ) -> Result<Vec<R::Item>> {
-        let mut results = Vec::new();
-        while !items.is_empty() {
-            items =
-                self.file.transact(Access::Write, |db| one_part(db, items, &work, &mut results))?;
-            if !items.is_empty() {
-                sleep(PAUSE_AFTER_WRITING);
-            }
-        }
-        Ok(results)
-    }
-}
-
-/// Works on as many of `items` as [`PART_TIME`] allows, and gives those that are left.
-fn one_part<'a, I, R: IntoIterator>(
-    db: &Connection,
-    mut items: &'a [I],
-    work: impl Fn(&Connection, &I) -> rusqlite::Result<R>,
-    results: &mut Vec<R::Item>,
-) -> rusqlite::Result<&'a [I]> {
-    let start = Instant::now();
-    while let Some(item) = items.split_off_first() {
-        results.extend(work(db, item)?);
-        if start.elapsed() > PART_TIME {
-            break;
-        }
-    }
-    Ok(items)
 }
 
 /// By the longest run, then the most found, then the fewest chances, then whoever came first.
