@@ -31,10 +31,13 @@ impl Session<'_> {
 
         let visits = &self.connection.shared.visits;
         let others = visits.playing(Some(&class)).saturating_sub(1);
-        let name = &self.player.visit.name;
-        let namesake = (visits.students_called(name, &class) > 1).then_some(name);
+        let has_a_namesake = visits.students_called(&self.player.visit.name, &class) > 1;
         let left = before.filter(|before| *before != class);
-        self.say(notices::class_joined(&class, others, namesake, left.as_ref(), begins_an_entry));
+        self.say(notices::class_joined(&class, others, left.as_ref(), begins_an_entry));
+        if has_a_namesake {
+            let is_on_the_page = self.connection.is_page();
+            self.say(notices::namesake(&self.player.visit.name, is_on_the_page));
+        }
         self.say_if_teacher_sees_practice();
     }
 

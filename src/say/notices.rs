@@ -127,28 +127,30 @@ pub(crate) fn class_kept(class: &Class, others: usize) -> Reply<'static> {
     Reply::Shown(Topic::Class, text)
 }
 
-/// `left` is the class that the player was in until now, if it is another. There is a `namesake`
-/// if somebody else who is connected to `class` has the player's name.
+/// `left` is the class that the player was in until now, if it is another.
 pub(crate) fn class_joined(
     class: &Class,
     others: usize,
-    namesake: Option<&Name>,
     left: Option<&Class>,
     marks_stay: bool,
 ) -> Reply<'static> {
     let mut text = Text::of(in_class(class));
     text.line(classmates(others));
-    if let Some(name) = namesake.map(Name::as_str) {
-        text.line(format!("Somebody else here is called {name} too."));
-        text.line(format!(
-            "To keep your marks apart, add a letter to your name, like: /name {name} B"
-        ));
-    }
     match left.map(Class::as_str) {
         Some(left) if marks_stay => text.line(format!("Your marks so far stay with class {left}.")),
         Some(left) => text.line(format!("You have left class {left}.")),
         None => {}
     }
+    Reply::Shown(Topic::Class, text)
+}
+
+/// For a student who enters a class while somebody of the same `name` is connected to it.
+pub(crate) fn namesake(name: &Name, is_on_the_page: bool) -> Reply<'static> {
+    let name = name.as_str();
+    let how =
+        if is_on_the_page { "under Menu.".to_owned() } else { format!("like: /name {name} B") };
+    let mut text = Text::of(format!("Somebody else here is called {name} too."));
+    text.line(format!("To keep your marks apart, add a letter to your name, {how}"));
     Reply::Shown(Topic::Class, text)
 }
 

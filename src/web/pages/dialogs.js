@@ -70,7 +70,7 @@ function askForName() {
 	const request = { command: "name", title: "Change my name", label: "Your name", value: view?.name ?? "" };
 	if (!view?.class) return askForText(request);
 	// The next student at an open tab must not take over the last student's marks.
-	const warning = `This renames ${view.name}'s marks in class ${view.class}. If you are somebody else, start as a new player.`;
+	const warning = `This renames ${view.name}'s marks in class ${view.class}. If those are not yours, start as a new player.`;
 	const otherChoice = button("New player", askForNewPlayer, { id: "somebody-else" });
 	askForText({ ...request, warning: paragraph(warning, view), otherChoice });
 }

@@ -54,6 +54,7 @@ fn on_a_phone_an_entry_is_renamed_moved_left_out_and_put_back() {
 
     edit(&board, "Zakc");
     board.inspect("board-correct-phone");
+    assert_has(&board.text("#renaming"), "renames everybody who has this name");
     retype(&board, "#new-name", "<b>zack");
     board.tap("#rename-all");
     board.wait_for("#done", "Renamed 2 entries.");

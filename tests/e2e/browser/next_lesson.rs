@@ -1,6 +1,7 @@
 //! The second lesson, on a shared machine.
 
 use super::driver::{Browser, ENTER, PHONE, SMALLEST};
+use crate::class::student;
 use crate::support::{Server, WEB, assert_has};
 
 #[test]
@@ -61,4 +62,16 @@ fn in_a_class_renaming_and_practice_say_what_they_do_to_the_marks() {
     page.press("#somebody-else");
     page.press("#confirm");
     assert_eq!((page.ready().as_str(), page.text("#class").as_str()), ("name", "Class 7B"));
+}
+
+#[test]
+fn a_student_with_a_classmates_name_is_told_where_to_add_a_letter() {
+    let server = Server::start(&[WEB]);
+    let _first = student(&server, "7b", "emma");
+    let Some(page) = Browser::load(SMALLEST, &format!("{}?class=7b", server.site())) else {
+        return;
+    };
+    page.type_line("emma");
+    page.wait_for("#note", "add a letter to your name, under Menu.");
+    page.inspect("smallest-namesake");
 }

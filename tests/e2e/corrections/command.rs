@@ -125,6 +125,7 @@ fn a_correction_holds_while_the_student_plays_on_and_only_the_figures_change() {
     let folder = Folder::new();
     let server = folder.server(&[WEB, "--variant=rows"]);
     let mut leo = marked_student(&server, "8-a", "loe", true);
+    flush(&server);
     let mut pest = marked_student(&server, "8a", "pest", true);
     flush(&server);
     correct(&folder, &["--class=8-a", "--name=loe", "--rename=leo"]);
