@@ -30,7 +30,11 @@ impl Downloads {
     pub fn next(&self) -> (String, String) {
         let file = eventually(|| {
             let mut files = fs::read_dir(&self.0).unwrap().map(|file| file.unwrap().path());
-            files.find(|path| path.extension().is_some_and(|it| it == "csv"))
+            // Chromium first takes the name with an empty file, and then renames the download onto it.
+            files.find(|path| {
+                path.extension().is_some_and(|it| it == "csv")
+                    && path.metadata().is_ok_and(|it| it.len() > 0)
+            })
         });
         let text = fs::read_to_string(&file).unwrap();
         fs::remove_file(&file).unwrap();
