@@ -56,6 +56,8 @@ fn after_30_seconds_out_of_reach_the_qr_codes_go_and_a_player_is_shown_their_cod
     let Some(page) = Browser::join(PHONE, relay.address, "ada") else { return };
     let code = page.code();
     page.tool("invite");
+    // A QR code that failed to load would set a timer of its own, which would be counted below.
+    page.wait("$('#invitation img').naturalWidth > 0");
     relay.set(Fault::Vanish);
     // The page's own time until it gives the server up: 30 s of silence, and 4 s for a new socket.
     let skip = "(() => {
