@@ -1,4 +1,4 @@
-//! Says what there is, when a command has been asked for a class, a lesson or a name that there is not.
+//! The messages for a class, a lesson or a name that does not exist. Each lists some that do.
 
 use std::collections::BTreeSet;
 

@@ -68,7 +68,9 @@ pub(super) fn run(settings: &Settings, args: &Args) -> Result<(), Error> {
             Some(lesson) => not_found::lesson(class, lesson, &lessons, &zone),
             None => None,
         };
-        missing.map_or(Ok(()), |why| Err(Error::Failed(why)))?;
+        if let Some(why) = missing {
+            return Err(Error::Failed(why));
+        }
     }
     if let Some(lesson) = &args.lesson {
         scope.pick = lesson.pick.clone();

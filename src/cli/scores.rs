@@ -120,7 +120,7 @@ fn board_text(opponent: Opponent, board: &Board) -> String {
     text
 }
 
-/// A pest on the boards may have the name of a student, so this leaves every class alone.
+/// An unwanted player on the boards may have the name of a student, so this leaves every class alone.
 fn remove_player(store: &Operator, name: &str) -> Result<(), Error> {
     let removed = store.remove_player(&StudentName::of(name))?;
     let in_classes = (!removed.classes.is_empty()).then(|| {

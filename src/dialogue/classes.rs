@@ -22,6 +22,7 @@ impl Session<'_> {
 
         let visit = &mut self.player.visit;
         let closed = if begins_an_entry { visit.begin_entry(UnixTime::now()) } else { None };
+        // Only an entry that has been saved before can have been deleted: a student's, or one with marks.
         visit.may_be_deleted = !begins_an_entry && (visit.class.is_some() || visit.has_marks());
         let before = visit.enter(class.clone());
         self.ask_if_deleted();
@@ -83,6 +84,7 @@ impl Session<'_> {
         false
     }
 
+    /// Asks the disk about an entry that `may_be_deleted`. The player's next move reads the answer.
     pub(super) fn ask_if_deleted(&mut self) {
         let visit = &self.player.visit;
         let store = self.connection.shared.store.as_ref().filter(|_| visit.may_be_deleted);

@@ -75,7 +75,9 @@ impl Operator {
     pub(crate) fn everyone(&self, since: UnixTime) -> Result<Vec<ReportRow>> {
         let mut ids = Vec::new();
         self.for_each_entry(|it| {
-            ids.extend((!it.left_out && it.last_active >= since).then_some(it.id))
+            if !it.left_out && it.last_active >= since {
+                ids.push(it.id);
+            }
         })?;
         let period = since..=until(since);
         let expiry = UnixTime::ago(REPORT_LIFE);
@@ -90,16 +92,14 @@ impl Operator {
 
     /// A class's own games since `since`, with the students who have joined and played none.
     pub(crate) fn own_games(&self, scope: &Scope, since: UnixTime) -> Result<Vec<ReportRow>> {
-        let rows = self
-            .file
-            .in_parts(Read, &self.list(scope)?.entries, |db, it| report::own_games(db, it.id))?;
+        let entries = self.list(scope)?.entries;
+        let rows = self.file.in_parts(Read, &entries, |db, it| report::own_games(db, it.id))?;
         Ok(best_first(rows, |row| row.last_played.unwrap_or(row.last_active) >= since))
     }
 
     pub(crate) fn side_games(&self, scope: &Scope, since: UnixTime) -> Result<Vec<ReportRow>> {
-        let rows = self
-            .file
-            .in_parts(Read, &self.list(scope)?.entries, |db, it| report::side_games(db, it.id))?;
+        let entries = self.list(scope)?.entries;
+        let rows = self.file.in_parts(Read, &entries, |db, it| report::side_games(db, it.id))?;
         Ok(best_first(rows, |row| row.last_played >= Some(since)))
     }
 
@@ -115,7 +115,7 @@ impl Operator {
         self.file.read(|db| lessons::all(db, &scope.class, scope.left_out))
     }
 
-    /// Left-out entries count here.
+    /// Whether the class has any entry, even one that is left out.
     pub(crate) fn has_class(&self, class: &Class) -> Result<bool> {
         self.file.read(|db| classes::exists(db, class))
     }
@@ -124,7 +124,7 @@ impl Operator {
         self.file.read(|db| lessons::list(db, scope))
     }
 
-    /// Up to `most` tags. That of the class that played last comes first.
+    /// Up to `most` tags. The class that played last comes first.
     pub(crate) fn recent_tags(&self, most: usize) -> Result<Vec<Class>> {
         self.file.read(|db| classes::recent_tags(db, most))
     }
@@ -133,11 +133,11 @@ impl Operator {
     pub(crate) fn classes(&self) -> Result<Vec<ClassSummary>> {
         let mut students: HashMap<String, HashSet<StudentName>> = HashMap::new();
         self.for_each_entry(|Summary { class, name, left_out, .. }| {
-            if let Some(tag) = class {
-                students
-                    .entry(tag)
-                    .or_default()
-                    .extend((!left_out).then(|| StudentName::of(&name)));
+            let Some(tag) = class else { return };
+            // A class is listed even if all of its entries are left out.
+            let names = students.entry(tag).or_default();
+            if !left_out {
+                names.insert(StudentName::of(&name));
             }
         })?;
         let sizes =
@@ -163,7 +163,9 @@ impl Operator {
         let mut uses = self.file.read(boards::names)?;
         uses.retain(|(name, time)| is_listed(name, *time));
         self.for_each_entry(|Summary { name, last_active, .. }| {
-            uses.extend(is_listed(&name, last_active).then_some((name, last_active)));
+            if is_listed(&name, last_active) {
+                uses.push((name, last_active));
+            }
         })?;
         uses.sort_by(|a, b| b.1.cmp(&a.1).then_with(|| a.0.cmp(&b.0)));
         let mut seen = HashSet::new();
@@ -172,6 +174,17 @@ impl Operator {
             .map(|(name, _)| name)
             .filter(|name| seen.insert(name.clone()))
             .collect())
+    }
+
+    /// Goes through the whole table, with a transaction for each [`SUMMARIES_AT_ONCE`] entries.
+    fn for_each_entry(&self, mut take: impl FnMut(Summary)) -> Result<()> {
+        let mut after = i64::MIN;
+        loop {
+            let part = self.file.read(|db| entries::summaries(db, after, SUMMARIES_AT_ONCE))?;
+            let Some(last) = part.last() else { return Ok(()) };
+            after = last.id;
+            part.into_iter().for_each(&mut take);
+        }
     }
 }
 
@@ -222,19 +235,23 @@ impl Operator {
     /// Takes a name off every board, and deletes its entries that are in no class.
     pub(crate) fn remove_player(&self, unwanted: &StudentName) -> Result<Removed> {
         let mut removed = Removed::default();
-        let on_boards = self.file.read_to_write(boards::names)?.into_iter();
-        removed
-            .names
-            .extend(on_boards.map(|(name, _)| name).filter(|it| StudentName::of(it) == *unwanted));
+        for (name, _) in self.file.read_to_write(boards::names)? {
+            if StudentName::of(&name) == *unwanted {
+                removed.names.insert(name);
+            }
+        }
         self.file.in_parts(Write, &Vec::from_iter(&removed.names), |db, name| {
             boards::remove(db, name).map(Some)
         })?;
 
         let mut ids = Vec::new();
-        self.for_each_entry(|Summary { id, class, name, .. }| match class {
-            _ if StudentName::of(&name) != *unwanted => {}
-            Some(tag) => _ = removed.classes.insert(tag),
-            None => {
+        self.for_each_entry(|Summary { id, class, name, .. }| {
+            if StudentName::of(&name) != *unwanted {
+                return;
+            }
+            if let Some(tag) = class {
+                removed.classes.insert(tag);
+            } else {
                 ids.push(id);
                 removed.names.insert(name);
             }
@@ -244,19 +261,8 @@ impl Operator {
     }
 }
 
-impl Operator {
-    fn for_each_entry(&self, mut take: impl FnMut(Summary)) -> Result<()> {
-        let mut after = i64::MIN;
-        loop {
-            let part = self.file.read(|db| entries::summaries(db, after, SUMMARIES_AT_ONCE))?;
-            let Some(last) = part.last() else { return Ok(()) };
-            after = last.id;
-            part.into_iter().for_each(&mut take);
-        }
-    }
-}
-
-/// By the longest run, then the most found, then the fewest chances, then whoever came first.
+/// The wanted rows, ordered by the longest run, then the most found, then the fewest chances, and
+/// then whoever came first.
 fn best_first(mut rows: Vec<ReportRow>, is_wanted: impl Fn(&ReportRow) -> bool) -> Vec<ReportRow> {
     rows.retain(is_wanted);
     rows.sort_by_key(|row| {

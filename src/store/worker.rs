@@ -1,9 +1,9 @@
 //! The thread that goes to the disk, so that no session has to.
 //!
 //! It works in *rounds*. A round uses one transaction to write all that is unsaved and to carry out
-//! *claims* (a claim is a `/resume` taking over a visit). Then it makes the teacher's
-//! corrections, and answers queries. If the file
-//! cannot be used, that is an *outage*: the saves stay in memory, and the worker keeps trying.
+//! *claims* (a claim is a `/resume` taking over a visit). Then it makes the teacher's corrections,
+//! and answers queries. If the file cannot be used, that is an *outage*: the saves stay in memory,
+//! and the worker keeps trying.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -40,7 +40,7 @@ const READING_TIME: Duration = Duration::from_millis(100);
 const RETRY: Duration = Duration::from_millis(500);
 /// A damaged file is tried less often, because each try reads all of it.
 const RECHECK: Duration = Duration::from_secs(2);
-/// So is a migration, which may fill the disk each time.
+/// A failed migration is tried less often still, because each try may fill the disk.
 const REMIGRATE: Duration = Duration::from_secs(10);
 const OUTAGE_REMINDER: Duration = Duration::from_secs(30);
 

@@ -18,7 +18,7 @@ pub(crate) fn exists(db: &Connection, class: &Class) -> Result<bool> {
     db.prepare("SELECT 1 FROM entries WHERE class = ?")?.exists([class.as_str()])
 }
 
-/// Up to `most` tags. That of the class that played last comes first.
+/// Up to `most` tags. The class that played last comes first.
 pub(crate) fn recent_tags(db: &Connection, most: usize) -> Result<Vec<Class>> {
     let mut select = db.prepare_cached(
         "SELECT DISTINCT class FROM entries INDEXED BY activity WHERE class NOT NULL

@@ -64,13 +64,13 @@ export const abandoned = {
 const hasPlayedLast = () => recall("localStorage", "last") === recall("sessionStorage", "visit");
 
 /**
- * A tab that was open already has a new player, who is about to replace the last one in this browser's
- * memory. If that one's tab has been closed, nobody is coming back to their duel.
+ * The `newcomer` is about to replace the last player in this browser's memory. If the last player's tab
+ * has been closed, nobody is coming back to their duel.
  * @param {Visit} newcomer
  */
 function abandonClosedTab(newcomer) {
 	const last = recallVisit("localStorage", "last");
-	// The two may be one player, or the newcomer may have accepted the last one's invitation.
+	// The two may be one player, or the newcomer may have accepted the last player's invitation.
 	const isRelated = last?.code === newcomer.code || last?.duel === newcomer.duel;
 	if (recall("localStorage", "isLastTabClosed") && !isRelated) abandoned.set(last);
 }
